@@ -1,1 +1,23 @@
-//! Crate.
+//! Dunlin's data model: values, schemas, file formats and the resolver.
+//!
+//! The editor and the player share this crate, so both read a project the same way. It knows nothing
+//! of Bevy or of the editor.
+
+mod diagnostic;
+pub mod limits;
+mod names;
+mod property;
+mod scene;
+mod table;
+mod value;
+pub mod wording;
+
+pub use diagnostic::{Diagnostic, Place, Position, Severity, SourceFile};
+pub use names::{
+    AssetKind, AssetPath, EntityId, FieldPath, Guid, NameError, OrderKey, PropertyRef, Step,
+};
+pub use property::{Parameter, Property};
+pub use scene::{Entity, Header, Layer, Scene, Sibling, TypeEntry};
+pub use smol_str::SmolStr;
+pub use table::Table;
+pub use value::Value;

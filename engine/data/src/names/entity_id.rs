@@ -1,0 +1,59 @@
+use std::str::FromStr;
+
+use smol_str::{SmolStr, format_smolstr};
+
+use super::NameError;
+
+/// Names an entity within one scene.
+///
+/// A stored entity's id is 1 to 64 of `A-Z a-z 0-9 _ -`. An entity inside a prefab instance is
+/// `instance/inner`, to any depth.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EntityId(SmolStr);
+
+super::text_name!(EntityId);
+
+impl EntityId {
+    /// A new id of twelve lower-case letters and digits, about 62 bits of chance.
+    pub fn random() -> Self {
+        Self((0..12).map(|_| fastrand::digit(36)).collect())
+    }
+
+    /// The id of `inner` inside this instance.
+    pub fn join(&self, inner: &Self) -> Self {
+        Self(format_smolstr!("{self}/{inner}"))
+    }
+
+    /// The stored entity that holds this one, and the rest of the path if this one is inside it.
+    pub fn split(&self) -> (Self, Option<Self>) {
+        match self.0.split_once('/') {
+            Some((head, rest)) => (Self(head.into()), Some(Self(rest.into()))),
+            None => (self.clone(), None),
+        }
+    }
+
+    /// Whether this names an entity inside an instance.
+    pub fn is_inner(&self) -> bool {
+        self.0.contains('/')
+    }
+}
+
+impl FromStr for EntityId {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
+        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+        if text
+            .split('/')
+            .all(|part| (1..=64).contains(&part.len()) && part.bytes().all(allowed))
+        {
+            Ok(Self(text.into()))
+        } else {
+            Err(NameError::new(
+                "entity id",
+                text,
+                "an id is 1 to 64 of A-Z a-z 0-9 _ -",
+            ))
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! A scene as it is stored: flat entities, and the indexes that keep an edit as cheap as what it touches.
+
+mod entity;
+mod header;
+
+use std::{collections::BTreeSet, hash::Hash, sync::Arc};
+
+pub use entity::{Entity, Layer};
+use foldhash::HashMap;
+pub use header::{Header, TypeEntry};
+
+use crate::{AssetPath, EntityId, Guid, OrderKey};
+
+/// An entity's place among its siblings, which sort by this.
+pub type Sibling = (Option<OrderKey>, EntityId);
+
+/// The stored content of a scene or prefab.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    /// The type table, and whatever else stands beside the entities.
+    pub header: Header,
+    entities: HashMap<EntityId, Arc<Entity>>,
+    children: Index<Option<EntityId>, Sibling>,
+    instances: Index<AssetPath, EntityId>,
+    property_users: Index<Guid, EntityId>,
+}
+
+impl Scene {
+    /// A scene of the given entities, whose ids are distinct.
+    pub fn new(
+        header: Header,
+        entities: impl IntoIterator<Item = (EntityId, Arc<Entity>)>,
+    ) -> Self {
+        let entities = entities.into_iter();
+        let mut scene = Self {
+            header,
+            ..Self::default()
+        };
+        scene.entities.reserve(entities.size_hint().0);
+        for (id, entity) in entities {
+            scene.put(id, Some(entity));
+        }
+        scene
+    }
+
+    /// The stored entity with this id.
+    pub fn get(&self, id: &EntityId) -> Option<&Arc<Entity>> {
+        self.entities.get(id)
+    }
+
+    /// Every stored entity, in no particular order.
+    pub fn entities(&self) -> impl ExactSizeIterator<Item = (&EntityId, &Arc<Entity>)> {
+        self.entities.iter()
+    }
+
+    /// Adds, replaces or removes an entity, and returns what was there.
+    pub fn put(&mut self, id: EntityId, entity: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
+        let old = match &entity {
+            Some(entity) => self.entities.insert(id.clone(), entity.clone()),
+            None => self.entities.remove(&id),
+        };
+        for (entity, present) in [(&old, false), (&entity, true)] {
+            let Some(entity) = entity else { continue };
+            self.children.set(
+                entity.parent.clone(),
+                (entity.order.clone(), id.clone()),
+                present,
+            );
+            if let Some(prefab) = &entity.prefab {
+                self.instances.set(prefab.clone(), id.clone(), present);
+            }
+            for property in entity
+                .layers()
+                .flat_map(|(_, layer)| layer.properties.values())
+            {
+                self.property_users
+                    .set(property.guid(), id.clone(), present);
+            }
+        }
+        old
+    }
+
+    /// The stored entities that name `parent` as theirs, in order.
+    pub fn children(&self, parent: Option<&EntityId>) -> &BTreeSet<Sibling> {
+        static NONE: BTreeSet<Sibling> = BTreeSet::new();
+        self.children.0.get(&parent.cloned()).unwrap_or(&NONE)
+    }
+
+    /// Every id that some stored entity names as its parent, whether or not it exists.
+    pub fn parents(&self) -> impl Iterator<Item = &EntityId> {
+        self.children.0.keys().flatten()
+    }
+
+    /// The one entity without a parent, which makes the scene usable as a prefab.
+    pub fn root(&self) -> Option<&EntityId> {
+        let roots = self.children(None);
+        roots.first().filter(|_| roots.len() == 1).map(|(_, id)| id)
+    }
+
+    /// The prefabs that it has instances of.
+    pub fn prefabs(&self) -> impl Iterator<Item = &AssetPath> {
+        self.instances.0.keys()
+    }
+
+    /// The stored instances of `prefab`.
+    pub fn instances_of(&self, prefab: &AssetPath) -> impl Iterator<Item = &EntityId> + use<'_> {
+        self.instances.0.get(prefab).into_iter().flatten()
+    }
+
+    /// The stored entities that assign `property`, to themselves or to an entity inside them.
+    pub fn users_of(&self, property: Guid) -> impl Iterator<Item = &EntityId> {
+        self.property_users.0.get(&property).into_iter().flatten()
+    }
+}
+
+impl PartialEq for Scene {
+    fn eq(&self, other: &Self) -> bool {
+        self.header == other.header && self.entities == other.entities
+    }
+}
+
+/// Ordered sets by key. A key is present only while its set has members.
+#[derive(Clone, Debug)]
+struct Index<K, V>(HashMap<K, BTreeSet<V>>);
+
+impl<K, V> Default for Index<K, V> {
+    fn default() -> Self {
+        Self(HashMap::default())
+    }
+}
+
+impl<K: Eq + Hash, V: Ord> Index<K, V> {
+    fn set(&mut self, key: K, member: V, present: bool) {
+        if present {
+            self.0.entry(key).or_default().insert(member);
+        } else if let Some(members) = self.0.get_mut(&key) {
+            members.remove(&member);
+            if members.is_empty() {
+                self.0.remove(&key);
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Pieces that many messages share.
+
+/// `text`, cut short if it would swamp a message.
+pub fn shortened(text: &str) -> String {
+    match text.char_indices().nth(120) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A user's text in quotes, with control characters escaped so that it stays on one line.
+pub fn quoted(text: &str) -> String {
+    serde_json::Value::from(shortened(text)).to_string()
+}
+
+/// The candidate that `wrong` is most likely a misspelling of, if any is close.
+pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wrong = shortened(wrong).to_lowercase();
+    let allowed = (wrong.chars().count() / 3).clamp(1, 4);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(wrong.len()) <= 4 * allowed)
+        .map(|candidate| {
+            (
+                strsim::osa_distance(&wrong, &candidate.to_lowercase()),
+                candidate,
+            )
+        })
+        .filter(|(distance, _)| *distance <= allowed)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// `; did you mean "range"?` to end a message with, or nothing if no candidate is close.
+pub fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(wrong, candidates).map_or_else(String::new, |near| {
+        format!("; did you mean {}?", quoted(near))
+    })
+}
