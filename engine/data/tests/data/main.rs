@@ -1,0 +1,1 @@
+//! The tests of this crate, in one binary because each one costs a link.
