@@ -9,6 +9,7 @@ mod names;
 mod property;
 mod scene;
 mod table;
+pub mod text;
 mod value;
 pub mod wording;
 

@@ -1,0 +1,66 @@
+//! Files that have a Rust type: the project, manifests and schemas.
+
+use ron::{Error, Options, extensions::Extensions};
+use serde::de::DeserializeOwned;
+
+use super::{check_format, decode, parse, position};
+use crate::{
+    Diagnostic, Position, limits,
+    wording::{did_you_mean, quoted, shortened},
+};
+
+/// Reads a file into a `T`. `Some(x)` may be written as `x`.
+///
+/// A misspelt field is reported, with a suggestion, if `T` has `#[serde(deny_unknown_fields)]`.
+pub fn read_typed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Diagnostic> {
+    let text = decode(bytes)?;
+    // Our own reader goes first, so that syntax errors and limits are the same in every file.
+    if let Some(format) = parse(&text)?.field("format") {
+        let at = position(&text, text.find("format").unwrap_or(0));
+        check_format(format).map_err(|problem| problem.at(at))?;
+    }
+    Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME)
+        // `ron` counts several steps for one pair of brackets.
+        .with_recursion_limit(4 * limits::VALUE_DEPTH)
+        .from_str(&text.replace("\r\n", "\n"))
+        .map_err(|error| {
+            describe(&error.code).at(Position {
+                line: error.span.start.line,
+                column: error.span.start.col,
+            })
+        })
+}
+
+fn describe(error: &Error) -> Diagnostic {
+    let unknown = |code, what: &str, found: &str, expected: &[&str]| {
+        let mut hint = did_you_mean(found, expected.iter().copied());
+        if hint.is_empty() && !expected.is_empty() {
+            hint = format!("; expected one of {}", shortened(&expected.join(", ")));
+        }
+        Diagnostic::error(code, format!("unknown {what} {}{hint}", quoted(found)))
+    };
+    match error {
+        Error::NoSuchStructField {
+            expected, found, ..
+        } => unknown("unknown_field", "field", found, expected),
+        Error::NoSuchEnumVariant {
+            expected, found, ..
+        } => unknown("unknown_variant", "variant", found, expected),
+        Error::MissingStructField { field, .. } => Diagnostic::error(
+            "missing_field",
+            format!("the field {} is missing", quoted(field)),
+        ),
+        Error::ExceededRecursionLimit => {
+            Diagnostic::error("too_deep", "values are nested too deeply")
+        }
+        Error::Message(message) => Diagnostic::error("invalid_value", message),
+        other => {
+            let mut message = other.to_string();
+            if let Some(first) = message.get_mut(..1) {
+                first.make_ascii_lowercase();
+            }
+            Diagnostic::error("type_mismatch", message)
+        }
+    }
+}
