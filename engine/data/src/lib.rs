@@ -4,7 +4,9 @@
 //! of Bevy or of the editor.
 
 mod diagnostic;
+mod file;
 pub mod limits;
+pub mod merge;
 mod names;
 mod property;
 mod scene;
@@ -14,6 +16,7 @@ mod value;
 pub mod wording;
 
 pub use diagnostic::{Diagnostic, Place, Position, Severity, SourceFile};
+pub use file::{PropertyFile, RecordFile, SceneFile};
 pub use names::{
     AssetKind, AssetPath, EntityId, FieldPath, Guid, NameError, OrderKey, PropertyRef, Step,
 };

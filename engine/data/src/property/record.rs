@@ -26,6 +26,8 @@ pub struct Property {
     pub parameters: Vec<(SmolStr, Parameter)>,
     /// `values`: a sparse patch over the parent's values. It is `()` if it is left out.
     pub values: Value,
+    /// `conflicts`: what a merge could not decide. Each is an error until a side is chosen.
+    pub conflicts: Vec<crate::merge::Conflict>,
     /// Keys that this version does not know. They are kept, and reported.
     pub unknown: Table<SmolStr, Value>,
 }
@@ -61,6 +63,7 @@ impl Property {
             component: None,
             parameters: Vec::new(),
             values: Value::unit(),
+            conflicts: Vec::new(),
             unknown: Table::default(),
         }
     }

@@ -11,6 +11,8 @@ pub struct Header {
     /// `types`: which type each component name stands for. A name with no entry is looked up as it is
     /// written, and its values count as current.
     pub types: Table<SmolStr, TypeEntry>,
+    /// `conflicts`: what a merge could not decide. Each is an error until a side is chosen.
+    pub conflicts: Vec<crate::merge::Conflict>,
     /// Keys that this version does not know. They are kept, and reported.
     pub unknown: Table<SmolStr, Value>,
 }

@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut Self) -> Read<T>,
     ) -> Result<T, Diagnostic> {
         let mut reader = Self::new(text, 0);
-        let mut all = || {
+        let all = || {
             reader.attributes()?;
             if reader.peek().is_none() {
                 return Err(reader.fail("the text is empty"));
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn block_comment(&mut self) -> Read<()> {
+    pub(crate) fn block_comment(&mut self) -> Read<()> {
         let (mut at, mut depth) = (self.at + 2, 1_usize);
         while depth > 0 {
             match self.text.as_bytes()[at..] {

@@ -1,0 +1,5 @@
+//! Three-way merges of documents.
+
+mod conflict;
+
+pub use conflict::Conflict;
