@@ -1,0 +1,10 @@
+//! Everything that touches an extension's machine code.
+
+#![allow(unsafe_code, reason = "opens libraries and calls the C interface")]
+
+mod instance;
+mod library;
+mod run_folder;
+
+pub(crate) use instance::{Instance, Outcome};
+pub(crate) use run_folder::RunFolder;

@@ -1,0 +1,9 @@
+//! `dunlin plugin new` and `dunlin plugin build`.
+
+mod build;
+mod scaffold;
+mod sdk;
+
+pub use build::{Built, build_all};
+pub use scaffold::scaffold;
+pub(crate) use sdk::HEADER;

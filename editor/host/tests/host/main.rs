@@ -1,0 +1,9 @@
+//! Tests of the extension host, with real libraries.
+
+#![allow(clippy::unwrap_used, reason = "a failure here fails the test")]
+
+mod calls;
+mod graph;
+mod harness;
+mod lifecycle;
+mod workshop;
