@@ -5,11 +5,13 @@
 
 mod diagnostic;
 mod file;
+pub mod json;
 pub mod limits;
 pub mod merge;
 mod names;
 mod property;
 mod scene;
+pub mod schema;
 mod table;
 pub mod text;
 mod value;
