@@ -9,7 +9,9 @@ pub mod json;
 pub mod limits;
 pub mod merge;
 mod names;
+mod project;
 mod property;
+pub mod resolve;
 mod scene;
 pub mod schema;
 mod table;
@@ -22,7 +24,8 @@ pub use file::{PropertyFile, RecordFile, SceneFile};
 pub use names::{
     AssetKind, AssetPath, EntityId, FieldPath, Guid, NameError, OrderKey, PropertyRef, Step,
 };
-pub use property::{Parameter, Property};
+pub use project::{Filter, ImageSettings, ProjectFile, WindowSettings};
+pub use property::{NODE_BASE, Parameter, Property, PropertyKind, PropertyNode, PropertyTree, SURFACE_BASE};
 pub use scene::{Entity, Header, Layer, Scene, Sibling, TypeEntry};
 pub use smol_str::SmolStr;
 pub use table::Table;

@@ -5,10 +5,10 @@
 pub const FILE_BYTES: u64 = 1 << 30;
 /// Levels of nesting in one value.
 pub const VALUE_DEPTH: usize = 128;
-/// Ancestors of one entity.
+/// Ancestors of one entity, or of one property.
 pub const HIERARCHY_DEPTH: usize = 1024;
-/// Prefabs nested in one another, and ancestors of one property.
-pub const INHERITANCE_DEPTH: usize = 64;
+/// Prefabs nested in one another.
+pub const PREFAB_DEPTH: usize = 64;
 /// Entities that one scene expands to, with those inside its instances.
 pub const EXPANDED_ENTITIES: usize = 10_000_000;
 /// Bytes in one request to `dunlin exec`.

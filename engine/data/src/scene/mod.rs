@@ -107,6 +107,11 @@ impl Scene {
         self.instances.0.get(prefab).into_iter().flatten()
     }
 
+    /// How many stored instances of `prefab` it has.
+    pub(crate) fn instance_count(&self, prefab: &AssetPath) -> usize {
+        self.instances.0.get(prefab).map_or(0, BTreeSet::len)
+    }
+
     /// The stored entities that assign `property`, to themselves or to an entity inside them.
     pub fn users_of(&self, property: Guid) -> impl Iterator<Item = &EntityId> {
         self.property_users.0.get(&property).into_iter().flatten()

@@ -7,7 +7,7 @@ use super::{
     Migration, Type,
     file::{is_default, raw},
 };
-use crate::{Guid, TypeEntry, Value};
+use crate::{Diagnostic, Guid, TypeEntry, Value};
 
 /// A type that an entity can have.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -52,6 +52,7 @@ pub(super) struct Derived {
     pub ty: Option<Type>,
     pub source: Source,
     pub refers: bool,
+    pub renames: bool,
 }
 
 /// Where a component type comes from.
@@ -124,6 +125,11 @@ impl Component {
         self.derived.refers
     }
 
+    /// Whether any field or variant in it has had another name.
+    pub(crate) fn renames(&self) -> bool {
+        self.derived.renames
+    }
+
     /// What files identify it by: its factory key, or else its path.
     pub fn identity(&self) -> &SmolStr {
         self.key.as_ref().unwrap_or(&self.path)
@@ -132,6 +138,18 @@ impl Component {
     /// The GUID of its base property.
     pub fn guid(&self) -> Guid {
         Guid::of_name(self.identity())
+    }
+
+    /// The error for values that were written for `version`, if the type has not reached that.
+    pub(crate) fn too_new(&self, version: u32) -> Option<Diagnostic> {
+        let message = || format!("{} is stored at version {version}, which is newer than the code's version {}; its data is kept", self.name(), self.version);
+        (version > self.version).then(|| Diagnostic::error("newer_version", message()))
+    }
+
+    /// The error for putting it on an entity, if it cannot be authored.
+    pub fn refusal(&self) -> Option<Diagnostic> {
+        let reason = self.unauthorable.as_ref()?;
+        Some(Diagnostic::error("not_authorable", format!("{} cannot be authored: {reason}", self.name())))
     }
 
     /// What a file records for values that are written now.

@@ -32,10 +32,6 @@ impl SchemaFile {
     /// Reads the file's content.
     pub fn read(bytes: &[u8]) -> Result<Self, Diagnostic> {
         let file: Self = text::read_typed(bytes)?;
-        if file.format > 1 {
-            let message = format!("format {} is from a newer Dunlin; this one reads format 1", file.format);
-            return Err(Diagnostic::error("newer_format", message));
-        }
         Ok(file)
     }
 

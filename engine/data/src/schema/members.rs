@@ -22,6 +22,8 @@ pub(super) enum Members<'a> {
 pub(super) enum Patch<'v> {
     Named(&'v [(SmolStr, Value)]),
     Placed(&'v [Value]),
+    /// A map with text keys, which is how a field is written whose name RON cannot spell.
+    Keyed(&'v [(Value, Value)]),
 }
 
 impl Schema {
@@ -150,6 +152,7 @@ impl<'a> Members<'a> {
                 Some(Patch::Named(fields))
             }
             _ if self.is_newtype() => bare(),
+            Value::Map(entries) if entries.iter().all(|(key, _)| key.as_str().is_some()) => Some(Patch::Keyed(entries)),
             Value::List(items) if self.is_placed() && items.len() == self.len() => Some(Patch::Placed(items)),
             _ => None,
         }
@@ -171,12 +174,15 @@ impl<'a> Members<'a> {
 impl<'v> Patch<'v> {
     /// Each value that is set, with its member, or with its name if there is no such member.
     pub fn entries(self, members: Members<'_>) -> impl Iterator<Item = (Result<usize, &'v SmolStr>, &'v Value)> {
-        let (named, placed) = match self {
-            Self::Named(named) => (named, [].as_slice()),
-            Self::Placed(placed) => ([].as_slice(), placed),
-        };
-        let named = named.iter().map(move |(name, value)| (members.position(name).ok_or(name), value));
-        named.chain(placed.iter().enumerate().map(|(at, value)| (Ok(at), value)))
+        let named = move |name: &'v SmolStr, value| Some((members.position(name).ok_or(name), value));
+        (0..).map_while(move |at| match self {
+            Self::Placed(values) => Some((Ok(at), values.get(at)?)),
+            Self::Named(fields) => fields.get(at).and_then(|(name, value)| named(name, value)),
+            Self::Keyed(entries) => match entries.get(at)? {
+                (Value::Str(name), value) => named(name, value),
+                _ => None,
+            },
+        })
     }
 
     /// What is set for one member.
@@ -188,9 +194,9 @@ impl<'v> Patch<'v> {
     pub fn to_vec(self, members: Members<'_>) -> Vec<(SmolStr, Value)> {
         match self {
             Self::Named(named) => named.to_vec(),
-            Self::Placed(placed) => {
-                placed.iter().enumerate().map(|(at, value)| (members.stored_name(at), value.clone())).collect()
-            }
+            _ => (self.entries(members))
+                .map(|(member, value)| (member.map_or_else(SmolStr::clone, |at| members.stored_name(at)), value.clone()))
+                .collect(),
         }
     }
 }

@@ -64,7 +64,8 @@ impl Schema {
         for component in file.components.iter().filter(|component| known.insert(component.path.clone())) {
             let mut component = component.clone();
             let ty = Type::Named(component.path.clone());
-            component.derived.refers = self.reaches_reference(&ty);
+            component.derived.refers = self.reaches(&ty, |ty| matches!(ty, Type::Entity | Type::Asset(_) | Type::Property(_)));
+            component.derived.renames = self.reaches(&ty, |ty| self.def(ty).is_some_and(TypeDef::has_former_names));
             component.derived.ty = Some(ty);
             component.derived.source = source;
             self.components.push(component);
@@ -111,6 +112,11 @@ impl Schema {
     pub fn component(&self, name: &str) -> Option<&Component> {
         let at = self.by_name.get(name).or_else(|| self.by_identity.get(name))?;
         self.components.get(*at)
+    }
+
+    /// The component with this type path, whatever has that as its name.
+    pub fn component_at(&self, path: &str) -> Option<&Component> {
+        self.components.get(*self.by_identity.get(path)?)
     }
 
     /// As [`Self::component`], with the reason if there is none.

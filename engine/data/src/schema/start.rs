@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, iter::repeat_n, sync::Arc};
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::{Schema, Shape, Type, TypeDef, Variant, members::Members};
+use super::{Field, Schema, Shape, Type, TypeDef, Variant, members::Members};
 use crate::{Value, limits};
 
 /// A longer array is surely a damaged schema, and would take memory without bound.
@@ -87,14 +87,14 @@ impl Schema {
         self.types.insert(path.clone(), Arc::new(def));
     }
 
-    /// Whether a value of this type can hold an entity, an asset or a property.
-    pub(super) fn reaches_reference(&self, ty: &Type) -> bool {
+    /// Whether a value of this type can hold a `wanted` one.
+    pub(super) fn reaches(&self, ty: &Type, wanted: impl Fn(&Type) -> bool) -> bool {
         let mut seen = HashSet::default();
         let mut open = Vec::new();
         ty.leaves(&mut open);
         while let Some(leaf) = open.pop() {
             match leaf {
-                Type::Entity | Type::Asset(_) | Type::Property(_) => return true,
+                _ if wanted(leaf) => return true,
                 Type::Named(path) if seen.insert(path) => {
                     self.def(leaf).into_iter().flat_map(TypeDef::field_types).for_each(|field| field.leaves(&mut open));
                 }
@@ -106,12 +106,21 @@ impl Schema {
 }
 
 impl TypeDef {
+    pub(super) fn has_former_names(&self) -> bool {
+        let renamed_variant = matches!(&self.shape, Shape::Enum(variants) if variants.iter().any(|variant| !variant.former.is_empty()));
+        renamed_variant || self.fields().any(|field| !field.former.is_empty())
+    }
+
     fn field_types(&self) -> impl Iterator<Item = &Type> {
+        self.fields().map(|field| &field.ty)
+    }
+
+    fn fields(&self) -> impl Iterator<Item = &Field> {
         let (fields, variants) = match &self.shape {
             Shape::Struct(fields) => (fields.as_slice(), [].as_slice()),
             Shape::Enum(variants) => ([].as_slice(), variants.as_slice()),
         };
-        fields.iter().chain(variants.iter().flat_map(|variant| &variant.fields)).map(|field| &field.ty)
+        fields.iter().chain(variants.iter().flat_map(|variant| &variant.fields))
     }
 }
 

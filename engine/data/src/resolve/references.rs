@@ -1,0 +1,97 @@
+//! What a document refers to.
+
+use super::{Library, View};
+use crate::{
+    AssetPath, EntityId, FieldPath, Place, PropertyRef, Value,
+    schema::{AssetRef, Component, Source, Type},
+};
+
+/// One use of something, and where that is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reference {
+    /// What is used.
+    pub target: Target,
+    /// Where in the document.
+    pub place: Place,
+}
+
+/// What a [`Reference`] leads to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Target {
+    /// A prefab, an image or any other file.
+    Asset(AssetPath),
+    /// A property, and the name of the base that it must descend from, if any.
+    Property(PropertyRef, Option<crate::SmolStr>),
+    /// An entity of the same scene.
+    Entity(EntityId),
+}
+
+impl Library {
+    /// Everything that a scene or property file refers to by itself, leaving aside what its prefabs do.
+    pub fn references(&self, file: &AssetPath) -> Vec<Reference> {
+        let mut found = Vec::new();
+        if let Some(view) = self.view(file) {
+            let mut ids: Vec<_> = view.scene().entities().map(|(id, _)| id).collect();
+            ids.sort_unstable();
+            found.extend(ids.into_iter().flat_map(|id| view.references_of(id)));
+        }
+        if let Some(node) = self.properties().in_file(file) {
+            let at = |key: &str| Place { key: Some(key.into()), ..Place::default() };
+            let parent = node.parent.and_then(|parent| self.properties().get(parent));
+            found.extend(parent.map(|parent| Reference { target: Target::Property(parent.reference(), None), place: at("parent") }));
+            if let Some((component, value)) = self.properties().resolve(node, self.schema()) {
+                self.value_references(component, if node.is_type { &value } else { &node.patch }, &at("values"), &mut found);
+            }
+        }
+        found
+    }
+
+    fn value_references(&self, component: &Component, value: &Value, place: &Place, found: &mut Vec<Reference>) {
+        let references = if component.refers() { self.schema().references(component.ty(), value) } else { Vec::new() };
+        let target = |ty: Type, value: &Value| match ty {
+            Type::Entity => value.as_str()?.parse().ok().map(Target::Entity),
+            Type::Property(base) => Some(Target::Property(value.as_str()?.parse().ok()?, Some(base))),
+            _ => AssetRef::from_value(value).map(|asset| Target::Asset(asset.path)),
+        };
+        let reference = |(field, ty, value): (FieldPath, Type, Value)| Some(Reference { target: target(ty, &value)?, place: Place { field, ..place.clone() } });
+        found.extend(references.into_iter().filter_map(reference));
+    }
+}
+
+impl View<'_> {
+    /// Everything that one stored entity refers to, with its overrides.
+    pub fn references_of(&self, id: &EntityId) -> Vec<Reference> {
+        let (library, mut found) = (self.library, Vec::new());
+        let Some(entity) = self.scene().get(id) else { return found };
+        if let Some(prefab) = &entity.prefab {
+            let place = Place { entity: Some(id.clone()), key: Some("prefab".into()), ..Place::default() };
+            found.push(Reference { target: Target::Asset(prefab.clone()), place });
+        }
+        for (inner, layer) in entity.layers() {
+            let place = |key: &str, name: &crate::SmolStr| Place {
+                entity: Some(inner.map_or_else(|| id.clone(), |inner| id.join(inner))),
+                key: Some(key.into()),
+                component: Some(name.clone()),
+                field: FieldPath::default(),
+            };
+            for (name, property) in layer.properties.iter() {
+                found.push(Reference { target: Target::Property(property.clone(), None), place: place("properties", name) });
+            }
+            for (name, stored) in layer.components.iter() {
+                let Some((component, version)) = library.usable_type(&self.scene().header, name) else { continue };
+                if let (Source::Property, Ok(declaration)) = (component.source(), component.path.parse()) {
+                    found.push(Reference { target: Target::Property(declaration, None), place: place("components", name) });
+                }
+                if component.refers() {
+                    // Laid over the default, since a game's default may itself name a file.
+                    let schema = library.schema();
+                    let value = schema.merge(component.ty(), Some(&schema.default_of(component)), &component.migrate(stored, version, true));
+                    library.value_references(component, &value, &place("components", name), &mut found);
+                }
+            }
+        }
+        found
+    }
+}

@@ -1,0 +1,87 @@
+//! Rewriting a document for the present schema. The resolver reads old values without this; it is for
+//! the first edit of a file, and for `dunlin migrate`.
+
+use std::sync::Arc;
+
+use super::{Library, Origin, View};
+use crate::{AssetPath, Entity, EntityId, Header, Layer, Property, Value, schema::Component};
+
+/// What must change in a scene for its type table to be complete and its values current.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Upgrade {
+    /// The header with every usable type at its present key and version.
+    pub header: Header,
+    /// The entities whose values change, sorted by id.
+    pub entities: Vec<(EntityId, Entity)>,
+}
+
+impl View<'_> {
+    /// Works out the upgrade, in one pass over the scene.
+    pub fn upgrade(&self) -> Upgrade {
+        let (library, old) = (self.library, &self.scene().header);
+        let mut header = old.clone();
+        for (name, entry) in header.types.iter_mut() {
+            if let Some((component, _)) = library.usable_type(old, name) {
+                *entry = component.entry();
+            }
+        }
+        let mut entities = Vec::new();
+        for (id, entity) in self.scene().entities() {
+            let mut stale = false;
+            for name in entity.layers().flat_map(|(_, layer)| layer.component_names()) {
+                let Some((component, version)) = library.usable_type(old, name) else { continue };
+                stale |= version < component.version || component.renames();
+                if !header.types.contains(name) {
+                    header.types.insert(name.clone(), component.entry());
+                }
+            }
+            entities.extend(stale.then(|| self.upgraded(id, entity)).filter(|new| *new != **entity).map(|new| (id.clone(), new)));
+        }
+        entities.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Upgrade { header, entities }
+    }
+
+    fn upgraded(&self, id: &EntityId, entity: &Arc<Entity>) -> Entity {
+        let mut entity = Entity::clone(entity);
+        self.upgrade_layer(id, &mut entity.layer);
+        for (inner, layer) in entity.overrides.iter_mut() {
+            self.upgrade_layer(&id.join(inner), layer);
+        }
+        entity
+    }
+
+    fn upgrade_layer(&self, id: &EntityId, layer: &mut Layer) {
+        // What an orphan or a broken instance inherits is not known, so no old default is filled in.
+        let node = self.node(id).filter(|_| !self.is_broken_instance(id));
+        for (name, stored) in layer.components.iter_mut() {
+            let Some((component, version)) = self.library.usable_type(&self.scene().header, name) else { continue };
+            let lowest = node.as_ref().and_then(|node| node.component(component)).is_some_and(|slot| {
+                slot.property_ref().is_none() && !slot.layers().any(|(origin, _)| matches!(origin, Origin::Prefab(_)))
+            });
+            *stored = self.library.present(component, &component.migrate(stored, version, lowest));
+        }
+    }
+}
+
+impl Library {
+    fn present(&self, component: &Component, patch: &Value) -> Value {
+        if component.renames() { self.schema().with_present_names(component.ty(), patch) } else { patch.clone() }
+    }
+
+    /// A property file as it is with its values, type and parent brought up to date.
+    pub fn upgraded_property(&self, file: &AssetPath) -> Option<Property> {
+        let node = self.properties().in_file(file)?;
+        let mut record = Property::clone(node.record.as_ref()?);
+        let component = node.component.as_ref().and_then(|path| self.schema().component_at(path));
+        let too_new = |component: &Component| record.component.as_ref().is_some_and(|entry| entry.key == *component.identity() && entry.version > component.version);
+        if let Some(component) = component.filter(|component| !node.is_type && !too_new(component)) {
+            record.values = self.present(component, &node.patch);
+            if !record.manual || record.component.is_some() {
+                record.component = Some(component.entry());
+            }
+            record.parent = record.parent.map(|stored| node.parent.unwrap_or(stored));
+        }
+        Some(record)
+    }
+}
