@@ -26,11 +26,17 @@ pub fn parse(text: &str) -> Result<Json, serde_json::Error> {
                 at += 1;
             }
             b'-' | b'0'..=b'9' => {
-                while bytes.get(at).is_some_and(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte)) {
+                while bytes
+                    .get(at)
+                    .is_some_and(|byte| byte.is_ascii_digit() || b"+-.eE".contains(byte))
+                {
                     at += 1;
                 }
                 let number = &text[start..at];
-                if number.parse::<i64>().is_err() && number.parse::<u64>().is_err() && wide(number).is_some() {
+                if number.parse::<i64>().is_err()
+                    && number.parse::<u64>().is_err()
+                    && wide(number).is_some()
+                {
                     marked.extend([&text[copied..start], "\"", WIDE, number, "\""]);
                     copied = at;
                 }
@@ -38,7 +44,11 @@ pub fn parse(text: &str) -> Result<Json, serde_json::Error> {
             _ => {}
         }
     }
-    if copied == 0 { Ok(plain) } else { serde_json::from_str(&(marked + &text[copied..])) }
+    if copied == 0 {
+        Ok(plain)
+    } else {
+        serde_json::from_str(&(marked + &text[copied..]))
+    }
 }
 
 /// Writes JSON text on one line.
@@ -48,7 +58,10 @@ pub fn print(json: &Json) -> String {
     let mut parts = text.split(&opening);
     let mut printed = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        match part.split_once('"').filter(|(number, _)| wide(number).is_some() && !printed.ends_with('\\')) {
+        match part
+            .split_once('"')
+            .filter(|(number, _)| wide(number).is_some() && !printed.ends_with('\\'))
+        {
             Some((number, rest)) => printed.extend([number, rest]),
             None => printed.extend([opening.as_str(), part]),
         }
@@ -57,15 +70,26 @@ pub fn print(json: &Json) -> String {
 }
 
 fn wide(number: &str) -> Option<Value> {
-    number.parse().map(Value::Int).or_else(|_| number.parse().map(Value::BigInt)).ok()
+    number
+        .parse()
+        .map(Value::Int)
+        .or_else(|_| number.parse().map(Value::BigInt))
+        .ok()
 }
 
 /// Spells a value whose type is not known, as nearly as serde would.
 pub fn from_value(value: &Value) -> Json {
-    let float = |number: f64| if number.is_finite() { Json::from(number) } else { Json::from(number.to_string()) };
+    let float = |number: f64| {
+        if number.is_finite() {
+            Json::from(number)
+        } else {
+            Json::from(number.to_string())
+        }
+    };
     match value {
         Value::Bool(truth) => Json::from(*truth),
-        Value::Int(number) => serde_json::Number::from_i128(*number).map_or_else(|| format!("{WIDE}{number}").into(), Json::Number),
+        Value::Int(number) => serde_json::Number::from_i128(*number)
+            .map_or_else(|| format!("{WIDE}{number}").into(), Json::Number),
         Value::BigInt(number) => format!("{WIDE}{number}").into(),
         // Through its text, so that 0.1 does not become 0.10000000149011612.
         Value::F32(number) => float(number.to_string().parse().unwrap_or(f64::NAN)),
@@ -78,11 +102,21 @@ pub fn from_value(value: &Value) -> Json {
         Value::List(items) | Value::Tuple(items) => items.iter().map(from_value).collect(),
         Value::Map(entries) => {
             let key = |key: &Value| key.as_str().map_or_else(|| key.to_string(), str::to_owned);
-            entries.iter().map(|(name, value)| (key(name), from_value(value))).collect()
+            entries
+                .iter()
+                .map(|(name, value)| (key(name), from_value(value)))
+                .collect()
         }
-        Value::Struct(fields) => fields.iter().map(|(name, value)| (name.as_str(), from_value(value))).collect(),
+        Value::Struct(fields) => fields
+            .iter()
+            .map(|(name, value)| (name.as_str(), from_value(value)))
+            .collect(),
         Value::Named(named) => {
-            let body = if let Some([only]) = named.1.items() { only } else { &named.1 };
+            let body = if let Some([only]) = named.1.items() {
+                only
+            } else {
+                &named.1
+            };
             Json::from_iter([(named.0.as_str(), from_value(body))])
         }
     }
@@ -93,9 +127,17 @@ pub fn to_value(json: &Json) -> Value {
     match json {
         Json::Null => Value::NONE,
         Json::Bool(truth) => Value::Bool(*truth),
-        Json::Number(number) => number.as_i128().map_or_else(|| Value::F64(number.as_f64().unwrap_or(f64::NAN)), Value::Int),
-        Json::String(text) => text.strip_prefix(WIDE).and_then(wide).unwrap_or_else(|| text.as_str().into()),
+        Json::Number(number) => number.as_i128().map_or_else(
+            || Value::F64(number.as_f64().unwrap_or(f64::NAN)),
+            Value::Int,
+        ),
+        Json::String(text) => text
+            .strip_prefix(WIDE)
+            .and_then(wide)
+            .unwrap_or_else(|| text.as_str().into()),
         Json::Array(items) => Value::list(items.iter().map(to_value)),
-        Json::Object(fields) => Value::structure(fields.iter().map(|(name, json)| (name, to_value(json)))),
+        Json::Object(fields) => {
+            Value::structure(fields.iter().map(|(name, json)| (name, to_value(json))))
+        }
     }
 }

@@ -25,7 +25,9 @@ pub use names::{
     AssetKind, AssetPath, EntityId, FieldPath, Guid, NameError, OrderKey, PropertyRef, Step,
 };
 pub use project::{Filter, ImageSettings, ProjectFile, WindowSettings};
-pub use property::{NODE_BASE, Parameter, Property, PropertyKind, PropertyNode, PropertyTree, SURFACE_BASE};
+pub use property::{
+    NODE_BASE, Parameter, Property, PropertyKind, PropertyNode, PropertyTree, SURFACE_BASE,
+};
 pub use scene::{Entity, Header, Layer, Scene, Sibling, TypeEntry};
 pub use smol_str::SmolStr;
 pub use table::Table;

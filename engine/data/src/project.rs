@@ -71,7 +71,14 @@ pub struct WindowSettings {
 
 impl Default for WindowSettings {
     fn default() -> Self {
-        Self { title: None, width: 1280, height: 720, resizable: true, fullscreen: false, vsync: true }
+        Self {
+            title: None,
+            width: 1280,
+            height: 720,
+            resizable: true,
+            fullscreen: false,
+            vsync: true,
+        }
     }
 }
 

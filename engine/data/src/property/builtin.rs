@@ -26,18 +26,38 @@ pub(super) fn bases() -> [Property; 2] {
     let base = |name, description: &str, parameters: Vec<(&str, Parameter)>| Property {
         manual: true,
         description: Some(description.into()),
-        parameters: parameters.into_iter().map(|(name, parameter)| (name.into(), parameter)).collect(),
+        parameters: parameters
+            .into_iter()
+            .map(|(name, parameter)| (name.into(), parameter))
+            .collect(),
         ..Property::new(name)
     };
     let texts = Value::named("List", Value::tuple([Value::Ident("String".into())]));
     [
-        base(NODE_BASE, "The base of properties for entities.", vec![("tags", parameter(texts, "Words that gameplay can find the entity by."))]),
+        base(
+            NODE_BASE,
+            "The base of properties for entities.",
+            vec![(
+                "tags",
+                parameter(texts, "Words that gameplay can find the entity by."),
+            )],
+        ),
         base(
             SURFACE_BASE,
             "The base of properties for single surfaces.",
             vec![
-                ("friction", amount(0.5, None, "How much it resists sliding: 0 is ice.")),
-                ("restitution", amount(0.0, Some(1.0), "How much speed a bounce keeps: 1 is all of it.")),
+                (
+                    "friction",
+                    amount(0.5, None, "How much it resists sliding: 0 is ice."),
+                ),
+                (
+                    "restitution",
+                    amount(
+                        0.0,
+                        Some(1.0),
+                        "How much speed a bounce keeps: 1 is all of it.",
+                    ),
+                ),
             ],
         ),
     ]

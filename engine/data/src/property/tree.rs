@@ -53,7 +53,11 @@ impl PropertyNode {
     /// How a file refers to it.
     pub fn reference(&self) -> PropertyRef {
         let by_name = self.kind != PropertyKind::User && self.record.is_some();
-        let name = self.name.parse().ok().filter(|name: &PropertyRef| by_name && name.guid() == self.guid);
+        let name = self
+            .name
+            .parse()
+            .ok()
+            .filter(|name: &PropertyRef| by_name && name.guid() == self.guid);
         name.unwrap_or_else(|| self.guid.into())
     }
 }
@@ -86,12 +90,17 @@ impl PropertyTree {
 
     /// The property that a stored reference means. A person may write any property's name there.
     pub fn referred(&self, reference: &PropertyRef) -> Option<&PropertyNode> {
-        self.get(reference.guid()).or_else(|| self.named(reference.as_str()).next())
+        self.get(reference.guid())
+            .or_else(|| self.named(reference.as_str()).next())
     }
 
     /// The properties with this name, those in files first.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &PropertyNode> {
-        let all = self.by_file.values().map(|at| &self.nodes[*at]).chain(self.nodes.iter().filter(|node| node.file.is_none()));
+        let all = self
+            .by_file
+            .values()
+            .map(|at| &self.nodes[*at])
+            .chain(self.nodes.iter().filter(|node| node.file.is_none()));
         all.filter(move |node| node.name == name)
     }
 
@@ -101,24 +110,44 @@ impl PropertyTree {
             return Ok(node);
         }
         let mut named = self.named(name);
-        match (named.next(), named.next().and_then(|second| second.file.as_ref())) {
-            (Some(PropertyNode { file: Some(first), .. }), Some(second)) => {
-                let message = format!("{first} and {second} are both called {}; use a GUID", quoted(name));
+        match (
+            named.next(),
+            named.next().and_then(|second| second.file.as_ref()),
+        ) {
+            (
+                Some(PropertyNode {
+                    file: Some(first), ..
+                }),
+                Some(second),
+            ) => {
+                let message = format!(
+                    "{first} and {second} are both called {}; use a GUID",
+                    quoted(name)
+                );
                 Err(Diagnostic::error("duplicate_name", message))
             }
             (Some(node), _) => Ok(node),
-            (None, _) => self.get(Guid::of_name(name)).ok_or_else(|| self.missing(name)),
+            (None, _) => self
+                .get(Guid::of_name(name))
+                .ok_or_else(|| self.missing(name)),
         }
     }
 
     pub(crate) fn missing(&self, name: &str) -> Diagnostic {
         let hint = did_you_mean(name, self.nodes.iter().map(|node| node.name.as_str()));
-        Diagnostic::error("missing_property", format!("there is no property {}{hint}", quoted(name)))
+        Diagnostic::error(
+            "missing_property",
+            format!("there is no property {}{hint}", quoted(name)),
+        )
     }
 
     /// The properties that inherit directly from this one.
     pub fn children(&self, guid: Guid) -> impl Iterator<Item = &PropertyNode> {
-        self.children.get(&guid).into_iter().flatten().map(|at| &self.nodes[*at])
+        self.children
+            .get(&guid)
+            .into_iter()
+            .flatten()
+            .map(|at| &self.nodes[*at])
     }
 
     /// A property and all that inherit from it.
@@ -127,30 +156,54 @@ impl PropertyTree {
         let mut next = 0;
         while let Some(&parent) = found.get(next) {
             // A copy shares its GUID with the original, whose children are not its own.
-            let owners = self.children.get(&parent).into_iter().flatten().map(|at| (at, self.nodes[*at].guid));
-            found.extend(owners.filter(|(at, guid)| self.by_guid.get(guid) == Some(at)).map(|(_, guid)| guid));
+            let owners = self
+                .children
+                .get(&parent)
+                .into_iter()
+                .flatten()
+                .map(|at| (at, self.nodes[*at].guid));
+            found.extend(
+                owners
+                    .filter(|(at, guid)| self.by_guid.get(guid) == Some(at))
+                    .map(|(_, guid)| guid),
+            );
             next += 1;
         }
         found
     }
 
     /// A property, its parent, and so on up to its base.
-    pub fn ancestry<'a>(&'a self, node: &'a PropertyNode) -> impl Iterator<Item = &'a PropertyNode> {
+    pub fn ancestry<'a>(
+        &'a self,
+        node: &'a PropertyNode,
+    ) -> impl Iterator<Item = &'a PropertyNode> {
         successors(Some(node), |node| self.get(node.parent?))
     }
 
     /// The properties whose patches give this one its values, in the order in which they apply.
     pub fn chain<'a>(&'a self, node: &'a PropertyNode) -> Vec<&'a PropertyNode> {
-        let mut chain: Vec<_> = self.ancestry(node).take_while(|node| !node.is_type).collect();
+        let mut chain: Vec<_> = self
+            .ancestry(node)
+            .take_while(|node| !node.is_type)
+            .collect();
         chain.reverse();
         chain
     }
 
     /// A property's type, and the value of each of its fields.
-    pub fn resolve<'s>(&self, node: &PropertyNode, schema: &'s Schema) -> Option<(&'s Component, Value)> {
+    pub fn resolve<'s>(
+        &self,
+        node: &PropertyNode,
+        schema: &'s Schema,
+    ) -> Option<(&'s Component, Value)> {
         let component = schema.component_at(node.component.as_ref()?)?;
         let apply = |value, node: &PropertyNode| schema.apply(component.ty(), &value, &node.patch);
-        Some((component, self.chain(node).into_iter().fold(schema.default_of(component), apply)))
+        Some((
+            component,
+            self.chain(node)
+                .into_iter()
+                .fold(schema.default_of(component), apply),
+        ))
     }
 
     /// What is wrong with the way the files fit together.

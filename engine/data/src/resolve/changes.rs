@@ -54,30 +54,64 @@ impl Changes {
 impl Library {
     /// The entities of a scene that may resolve differently after `changes`. The cost follows their number.
     pub fn affected(&self, path: &AssetPath, changes: &Changes) -> Affected {
-        let Some(view) = self.view(path).filter(|_| !changes.schema && !changes.scenes.contains(path)) else {
+        let Some(view) = self
+            .view(path)
+            .filter(|_| !changes.schema && !changes.scenes.contains(path))
+        else {
             return Affected::All;
         };
         let tree = self.properties();
-        let mut properties: BTreeSet<Guid> = changes.properties.iter().flat_map(|guid| tree.descendants(*guid)).collect();
-        properties.extend(properties.clone().iter().filter_map(|guid| Some(Guid::of_name(&tree.get(*guid)?.name))));
-        let users = |scene: &'_ Scene| -> Vec<EntityId> { properties.iter().flat_map(|guid| scene.users_of(*guid)).cloned().collect() };
+        let mut properties: BTreeSet<Guid> = changes
+            .properties
+            .iter()
+            .flat_map(|guid| tree.descendants(*guid))
+            .collect();
+        properties.extend(
+            properties
+                .clone()
+                .iter()
+                .filter_map(|guid| Some(Guid::of_name(&tree.get(*guid)?.name))),
+        );
+        let users = |scene: &'_ Scene| -> Vec<EntityId> {
+            properties
+                .iter()
+                .flat_map(|guid| scene.users_of(*guid))
+                .cloned()
+                .collect()
+        };
         let touched = |path: &AssetPath| {
             changes.scenes.contains(path)
-                || changes.entities.get(path).is_some_and(|ids| !ids.is_empty())
-                || self.scene(path).is_some_and(|scene| !users(scene).is_empty())
+                || changes
+                    .entities
+                    .get(path)
+                    .is_some_and(|ids| !ids.is_empty())
+                || self
+                    .scene(path)
+                    .is_some_and(|scene| !users(scene).is_empty())
         };
         let scene = view.scene();
         let mut ids = changes.entities.get(path).cloned().unwrap_or_default();
         ids.extend(users(scene));
-        let mut reshaped = ids.iter().any(|id| scene.get(id).is_none_or(|entity| entity.prefab.is_some())) && changes.structure;
-        for prefab in scene.prefabs().filter(|prefab| self.prefabs_under(prefab).iter().any(touched)) {
+        let mut reshaped = ids
+            .iter()
+            .any(|id| scene.get(id).is_none_or(|entity| entity.prefab.is_some()))
+            && changes.structure;
+        for prefab in scene
+            .prefabs()
+            .filter(|prefab| self.prefabs_under(prefab).iter().any(touched))
+        {
             ids.extend(scene.instances_of(prefab).cloned());
             reshaped |= changes.structure;
         }
         // An entity that was added under part of an instance may have lost that parent, or got it back.
         if reshaped && scene.prefabs().next().is_some() {
-            let inner = scene.parents().filter(|parent| parent.is_inner() && ids.contains(&parent.split().0));
-            let adopted: Vec<_> = inner.flat_map(|parent| scene.children(Some(parent))).map(|(_, id)| id.clone()).collect();
+            let inner = scene
+                .parents()
+                .filter(|parent| parent.is_inner() && ids.contains(&parent.split().0));
+            let adopted: Vec<_> = inner
+                .flat_map(|parent| scene.children(Some(parent)))
+                .map(|(_, id)| id.clone())
+                .collect();
             ids.extend(adopted);
         }
         Affected::Entities(ids)

@@ -5,6 +5,7 @@ use smol_str::SmolStr;
 use super::{Library, Reference, Target, View};
 use crate::{
     AssetPath, Diagnostic, Entity, EntityId, Header, Layer, Place, Property, Table, Value,
+    merge::Conflict,
     schema::Component,
     wording::{did_you_mean, quoted},
 };
@@ -16,7 +17,10 @@ impl Library {
             Some(view) => {
                 let mut ids: Vec<_> = view.scene().entities().map(|(id, _)| id).collect();
                 ids.sort_unstable();
-                view.check_header().into_iter().chain(ids.into_iter().flat_map(|id| view.check_entity(id))).collect()
+                view.check_header()
+                    .into_iter()
+                    .chain(ids.into_iter().flat_map(|id| view.check_entity(id)))
+                    .collect()
             }
             None => self.check_property(file),
         }
@@ -24,35 +28,108 @@ impl Library {
 
     fn check_property(&self, file: &AssetPath) -> Vec<Diagnostic> {
         let tree = self.properties();
-        let Some((node, record)) = tree.in_file(file).zip(self.property(file)) else { return Vec::new() };
-        let mut found: Vec<_> = unknown_keys(&record.unknown, "a property", Property::KEYS, &Place::default()).collect();
-        if let Some(component) = node.component.as_ref().and_then(|path| self.schema().component_at(path)) {
-            found.extend(self.check_value(component, &node.patch, &Place { key: Some("values".into()), ..Place::default() }));
+        let Some((node, record)) = tree.in_file(file).zip(self.property(file)) else {
+            return Vec::new();
+        };
+        let mut found: Vec<_> = unknown_keys(
+            &record.unknown,
+            "a property",
+            Property::KEYS,
+            &Place::default(),
+        )
+        .collect();
+        found.extend(record.conflicts.iter().map(Conflict::diagnostic));
+        if let Some(component) = node
+            .component
+            .as_ref()
+            .and_then(|path| self.schema().component_at(path))
+        {
+            found.extend(self.check_value(
+                component,
+                &node.patch,
+                &Place {
+                    key: Some("values".into()),
+                    ..Place::default()
+                },
+            ));
         }
-        found.extend(self.references(file).iter().filter_map(|reference| self.check_reference(None, reference)));
-        let linking = tree.problems().iter().filter(|problem| problem.file.as_ref().is_some_and(|at| at.name() == file.as_str()));
-        found.into_iter().map(|problem| problem.in_asset(file)).chain(linking.cloned()).collect()
+        found.extend(
+            self.references(file)
+                .iter()
+                .filter_map(|reference| self.check_reference(None, reference)),
+        );
+        let linking = tree.problems().iter().filter(|problem| {
+            problem
+                .file
+                .as_ref()
+                .is_some_and(|at| at.name() == file.as_str())
+        });
+        found
+            .into_iter()
+            .map(|problem| problem.in_asset(file))
+            .chain(linking.cloned())
+            .collect()
     }
 
     fn check_value(&self, component: &Component, patch: &Value, place: &Place) -> Vec<Diagnostic> {
         let problems = self.schema().check(component.ty(), patch).into_iter();
-        problems.map(|problem| problem.within(component.name()).on(Place { field: problem.field, ..place.clone() })).collect()
+        problems
+            .map(|problem| {
+                problem.within(component.name()).on(Place {
+                    field: problem.field,
+                    ..place.clone()
+                })
+            })
+            .collect()
     }
 
-    fn check_reference(&self, view: Option<&View<'_>>, Reference { target, place }: &Reference) -> Option<Diagnostic> {
-        let field = || place.field.within(place.component.as_deref().unwrap_or("values"));
+    fn check_reference(
+        &self,
+        view: Option<&View<'_>>,
+        Reference { target, place }: &Reference,
+    ) -> Option<Diagnostic> {
+        let field = || {
+            place
+                .field
+                .within(place.component.as_deref().unwrap_or("values"))
+        };
         let tree = self.properties();
         let problem = match target {
             Target::Asset(_) => return None,
             Target::Entity(id) => match view {
-                Some(view) if view.canonical(id).is_some() || view.is_broken_instance(&id.split().0) => return None,
-                Some(_) => Diagnostic::error("missing_entity", format!("{} refers to the entity \"{id}\", which is missing", field())),
-                None => Diagnostic::error("missing_entity", format!("{} refers to an entity, and a property belongs to no scene", field())),
+                Some(view)
+                    if view.canonical(id).is_some() || view.is_broken_instance(&id.split().0) =>
+                {
+                    return None;
+                }
+                Some(_) => Diagnostic::error(
+                    "missing_entity",
+                    format!(
+                        "{} refers to the entity \"{id}\", which is missing",
+                        field()
+                    ),
+                ),
+                None => Diagnostic::error(
+                    "missing_entity",
+                    format!(
+                        "{} refers to an entity, and a property belongs to no scene",
+                        field()
+                    ),
+                ),
             },
             Target::Property(reference, base) => match (tree.referred(reference), base) {
                 (None, _) => tree.missing(reference.as_str()),
-                (Some(node), Some(base)) if !base.is_empty() && tree.ancestry(node).all(|above| above.name != *base) => {
-                    Diagnostic::error("wrong_property", format!("{} takes a property that descends from {base}, and {} does not", field(), quoted(&node.name)))
+                (Some(node), Some(base))
+                    if !base.is_empty() && tree.ancestry(node).all(|above| above.name != *base) =>
+                {
+                    Diagnostic::error(
+                        "wrong_property",
+                        format!(
+                            "{} takes a property that descends from {base}, and {} does not",
+                            field(),
+                            quoted(&node.name)
+                        ),
+                    )
                 }
                 _ => return None,
             },
@@ -64,48 +141,112 @@ impl Library {
 impl View<'_> {
     /// The problems of the scene as a whole.
     pub fn check_header(&self) -> Vec<Diagnostic> {
-        let keys = unknown_keys(&self.scene().header.unknown, "a scene", Header::KEYS, &Place::default()).collect::<Vec<_>>();
-        keys.into_iter().map(|problem| problem.in_asset(self.path)).chain(self.past_limit()).collect()
+        let header = &self.scene().header;
+        let mut found: Vec<_> =
+            unknown_keys(&header.unknown, "a scene", Header::KEYS, &Place::default()).collect();
+        found.extend(header.conflicts.iter().map(Conflict::diagnostic));
+        found
+            .into_iter()
+            .map(|problem| problem.in_asset(self.path))
+            .chain(self.past_limit())
+            .collect()
     }
 
     /// The problems of one stored entity, with its overrides.
     pub fn check_entity(&self, id: &EntityId) -> Vec<Diagnostic> {
-        let Some(entity) = self.scene().get(id) else { return Vec::new() };
-        let at = |id: &EntityId, key: Option<&str>| Place { entity: Some(id.clone()), key: key.map(SmolStr::from), ..Place::default() };
+        let Some(entity) = self.scene().get(id) else {
+            return Vec::new();
+        };
+        let at = |id: &EntityId, key: Option<&str>| Place {
+            entity: Some(id.clone()),
+            key: key.map(SmolStr::from),
+            ..Place::default()
+        };
         let mut found = Vec::new();
-        found.extend(self.strays().get(id).and_then(|stray| Some(stray.problem.clone()?.on(at(id, Some("parent"))))));
-        found.extend(entity.prefab.as_ref().and_then(|prefab| Some(self.prefab_fault(prefab)?.on(at(id, Some("prefab"))))));
+        found.extend(
+            self.strays()
+                .get(id)
+                .and_then(|stray| Some(stray.problem.clone()?.on(at(id, Some("parent"))))),
+        );
+        found.extend(
+            entity
+                .prefab
+                .as_ref()
+                .and_then(|prefab| Some(self.prefab_fault(prefab)?.on(at(id, Some("prefab"))))),
+        );
         for (inner, layer) in entity.layers() {
             let target = inner.map_or_else(|| id.clone(), |inner| id.join(inner));
-            let keys = if inner.is_some() { Layer::KEYS } else { Entity::KEYS };
-            found.extend(unknown_keys(&layer.unknown, "an entity", keys, &at(&target, None)));
-            if inner.is_some() && !self.is_broken_instance(id) && self.canonical(&target).as_ref() != Some(&target) {
-                let message = format!("the override of \"{target}\" is an orphan: that entity is no longer in the prefab");
+            let keys = if inner.is_some() {
+                Layer::KEYS
+            } else {
+                Entity::KEYS
+            };
+            found.extend(unknown_keys(
+                &layer.unknown,
+                "an entity",
+                keys,
+                &at(&target, None),
+            ));
+            if inner.is_some()
+                && !self.is_broken_instance(id)
+                && self.canonical(&target).as_ref() != Some(&target)
+            {
+                let message = format!(
+                    "the override of \"{target}\" is an orphan: that entity is no longer in the prefab"
+                );
                 found.push(Diagnostic::warning("orphan_override", message).on(at(&target, None)));
             }
             self.check_layer(layer, &target, &mut found);
         }
-        found.extend(self.references_of(id).iter().filter_map(|reference| self.library.check_reference(Some(self), reference)));
-        found.into_iter().map(|problem| problem.in_asset(self.path)).collect()
+        found.extend(
+            self.references_of(id)
+                .iter()
+                .filter_map(|reference| self.library.check_reference(Some(self), reference)),
+        );
+        found
+            .into_iter()
+            .map(|problem| problem.in_asset(self.path))
+            .collect()
     }
 
     fn check_layer(&self, layer: &Layer, id: &EntityId, found: &mut Vec<Diagnostic>) {
         let (library, header) = (self.library, &self.scene().header);
-        let at = |key: &str, name: &SmolStr| Place { entity: Some(id.clone()), key: Some(key.into()), component: Some(name.clone()), ..Place::default() };
+        let at = |key: &str, name: &SmolStr| Place {
+            entity: Some(id.clone()),
+            key: Some(key.into()),
+            component: Some(name.clone()),
+            ..Place::default()
+        };
         for (name, stored) in layer.components.iter() {
             match library.usable_type(header, name) {
                 Some((component, version)) => {
-                    found.extend(library.check_value(component, &component.migrate(stored, version, false), &at("components", name)));
+                    found.extend(library.check_value(
+                        component,
+                        &component.migrate(stored, version, false),
+                        &at("components", name),
+                    ));
                 }
-                None => found.extend(self.type_fault(name).map(|problem| problem.on(at("components", name)))),
+                None => found.extend(
+                    self.type_fault(name)
+                        .map(|problem| problem.on(at("components", name))),
+                ),
             }
         }
         for (name, reference) in layer.properties.iter() {
-            let property = library.properties().referred(reference).and_then(|node| Some((&node.name, node.component.as_ref()?)));
+            let property = library
+                .properties()
+                .referred(reference)
+                .and_then(|node| Some((&node.name, node.component.as_ref()?)));
             let problem = match (library.usable_type(header, name), property) {
                 (None, _) if !layer.components.contains(name) => self.type_fault(name),
                 (Some((component, _)), Some((property, holds))) if *holds != component.path => {
-                    Some(Diagnostic::error("wrong_property", format!("the property {} holds values for {holds}, not for {name}", quoted(property))))
+                    Some(Diagnostic::error(
+                        "wrong_property",
+                        format!(
+                            "the property {} holds values for {holds}, not for {name}",
+                            quoted(property)
+                        ),
+                    ))
                 }
                 _ => None,
             };
@@ -116,11 +257,24 @@ impl View<'_> {
     /// Why the scene's values for the component that it calls `name` cannot be read.
     pub fn type_fault(&self, name: &str) -> Option<Diagnostic> {
         let header = &self.scene().header;
-        match (self.library.stored_type(header, name), header.types.get(name)) {
-            (Some((component, version)), _) => component.too_new(version).or_else(|| component.refusal()),
+        match (
+            self.library.stored_type(header, name),
+            header.types.get(name),
+        ) {
+            (Some((component, version)), _) => {
+                component.too_new(version).or_else(|| component.refusal())
+            }
             (None, Some(entry)) => {
-                let from = entry.provider.as_ref().map(|provider| format!(", from the crate {provider}")).unwrap_or_default();
-                let message = format!("the component type {} is unknown (key {}{from}); its data is kept", quoted(name), quoted(&entry.key));
+                let from = entry
+                    .provider
+                    .as_ref()
+                    .map(|provider| format!(", from the crate {provider}"))
+                    .unwrap_or_default();
+                let message = format!(
+                    "the component type {} is unknown (key {}{from}); its data is kept",
+                    quoted(name),
+                    quoted(&entry.key)
+                );
                 Some(Diagnostic::error("unknown_component", message))
             }
             (None, None) => Some(self.library.schema().unknown(name)),
@@ -128,13 +282,24 @@ impl View<'_> {
     }
 }
 
-fn unknown_keys(unknown: &Table<SmolStr, Value>, record: &str, known: &[&str], place: &Place) -> impl Iterator<Item = Diagnostic> {
+fn unknown_keys(
+    unknown: &Table<SmolStr, Value>,
+    record: &str,
+    known: &[&str],
+    place: &Place,
+) -> impl Iterator<Item = Diagnostic> {
     unknown.keys().map(move |key| {
-        let problem = if key == "conflicts" {
-            Diagnostic::error("merge_conflict", "a merge conflict is not yet resolved: choose one of the two values")
-        } else {
-            Diagnostic::error("unknown_key", format!("{record} has no key {}{}", quoted(key), did_you_mean(key, known.iter().copied())))
-        };
-        problem.on(Place { key: Some(key.clone()), ..place.clone() })
+        let problem = Diagnostic::error(
+            "unknown_key",
+            format!(
+                "{record} has no key {}{}",
+                quoted(key),
+                did_you_mean(key, known.iter().copied())
+            ),
+        );
+        problem.on(Place {
+            key: Some(key.clone()),
+            ..place.clone()
+        })
     })
 }

@@ -73,7 +73,10 @@ impl Library {
     }
 
     /// Adds, replaces or removes property files.
-    pub fn set_properties(&mut self, files: impl IntoIterator<Item = (AssetPath, Option<Arc<Property>>)>) {
+    pub fn set_properties(
+        &mut self,
+        files: impl IntoIterator<Item = (AssetPath, Option<Arc<Property>>)>,
+    ) {
         let mut types = false;
         for (file, new) in files {
             let old = match &new {
@@ -82,9 +85,13 @@ impl Library {
             };
             for record in old.iter().chain(&new) {
                 types |= record.manual;
-                self.changes.properties.extend(self.properties.descendants(record.identity()));
+                self.changes
+                    .properties
+                    .extend(self.properties.descendants(record.identity()));
                 // A file that was written by hand may refer to any property by its name.
-                self.changes.properties.insert(crate::Guid::of_name(&record.name));
+                self.changes
+                    .properties
+                    .insert(crate::Guid::of_name(&record.name));
             }
         }
         self.link_properties(types);
@@ -106,19 +113,31 @@ impl Library {
 
     /// Every scene, in no particular order.
     pub fn scenes(&self) -> impl Iterator<Item = (&AssetPath, &Arc<Scene>)> {
-        self.scenes.iter().map(|(path, shelved)| (path, &shelved.scene))
+        self.scenes
+            .iter()
+            .map(|(path, shelved)| (path, &shelved.scene))
     }
 
     /// A scene with its instances expanded.
     pub fn view(&self, path: &AssetPath) -> Option<View<'_>> {
         let (path, shelved) = self.scenes.get_key_value(path)?;
-        Some(View { library: self, path, shelved })
+        Some(View {
+            library: self,
+            path,
+            shelved,
+        })
     }
 
     /// Adds, replaces or removes a whole scene.
     pub fn set_scene(&mut self, path: &AssetPath, scene: Option<Arc<Scene>>) {
         match scene {
-            Some(scene) => self.scenes.insert(path.clone(), Shelved { scene, strays: OnceLock::new() }),
+            Some(scene) => self.scenes.insert(
+                path.clone(),
+                Shelved {
+                    scene,
+                    strays: OnceLock::new(),
+                },
+            ),
             None => self.scenes.remove(path),
         };
         self.changes.scenes.insert(path.clone());
@@ -127,32 +146,58 @@ impl Library {
 
     /// Replaces a scene's header.
     pub fn set_header(&mut self, path: &AssetPath, header: Header) {
-        let Some(shelved) = self.scenes.get_mut(path) else { return };
+        let Some(shelved) = self.scenes.get_mut(path) else {
+            return;
+        };
         let old = std::mem::replace(&mut Arc::make_mut(&mut shelved.scene).header, header);
         let new = &shelved.scene.header;
         // An entry that only writes down what a name meant anyway changes no value.
         let meaning = |header: &Header, name: &str| {
-            stored_type(&self.schema, header, name).map(|(component, version)| (component.path.clone(), version))
+            stored_type(&self.schema, header, name)
+                .map(|(component, version)| (component.path.clone(), version))
         };
-        if old.types.keys().chain(new.types.keys()).any(|name| meaning(&old, name) != meaning(new, name)) {
+        if old
+            .types
+            .keys()
+            .chain(new.types.keys())
+            .any(|name| meaning(&old, name) != meaning(new, name))
+        {
             self.changes.scenes.insert(path.clone());
         }
         self.changes.entities.entry(path.clone()).or_default();
     }
 
     /// Adds, replaces or removes one stored entity, and returns what was there.
-    pub fn put(&mut self, path: &AssetPath, id: &EntityId, new: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
+    pub fn put(
+        &mut self,
+        path: &AssetPath,
+        id: &EntityId,
+        new: Option<Arc<Entity>>,
+    ) -> Option<Arc<Entity>> {
         let shelved = self.scenes.get_mut(path)?;
         let scene = Arc::make_mut(&mut shelved.scene);
         let old = scene.put(id.clone(), new.clone());
         let changed = self.changes.entities.entry(path.clone()).or_default();
         changed.insert(id.clone());
         if old.is_some() != new.is_some() {
-            changed.extend(scene.children(Some(id)).iter().map(|(_, child)| child.clone()));
+            changed.extend(
+                scene
+                    .children(Some(id))
+                    .iter()
+                    .map(|(_, child)| child.clone()),
+            );
         }
-        let place = |entity: &Option<Arc<Entity>>| entity.as_ref().map(|e| (e.parent.clone(), e.order.clone(), e.prefab.clone()));
+        let place = |entity: &Option<Arc<Entity>>| {
+            entity
+                .as_ref()
+                .map(|e| (e.parent.clone(), e.order.clone(), e.prefab.clone()))
+        };
         if place(&old) != place(&new) {
-            if !shelved.strays.get().is_some_and(|strays| strays.survive(scene, id, old.as_deref())) {
+            if !shelved
+                .strays
+                .get()
+                .is_some_and(|strays| strays.survive(scene, id, old.as_deref()))
+            {
                 changed.extend(shelved.strays.take().iter().flat_map(Strays::ids).cloned());
             }
             self.restructured(path);
@@ -164,8 +209,14 @@ impl Library {
     fn restructured(&mut self, path: &AssetPath) {
         self.changes.structure = true;
         self.graph.take();
-        if self.scenes.values().any(|shelved| shelved.scene.instance_count(path) > 0) {
-            self.scenes.values_mut().for_each(|shelved| drop(shelved.strays.take()));
+        if self
+            .scenes
+            .values()
+            .any(|shelved| shelved.scene.instance_count(path) > 0)
+        {
+            self.scenes
+                .values_mut()
+                .for_each(|shelved| drop(shelved.strays.take()));
         }
     }
 
@@ -186,14 +237,22 @@ impl Library {
 
     /// As [`Self::stored_type`], if the values can be read: the type can be authored, and is no older than they are.
     pub fn usable_type(&self, header: &Header, name: &str) -> Option<(&Component, u32)> {
-        let usable = |(component, version): &(&Component, u32)| *version <= component.version && component.unauthorable.is_none();
+        let usable = |(component, version): &(&Component, u32)| {
+            *version <= component.version && component.unauthorable.is_none()
+        };
         self.stored_type(header, name).filter(usable)
     }
 }
 
-fn stored_type<'s>(schema: &'s Schema, header: &Header, name: &str) -> Option<(&'s Component, u32)> {
+fn stored_type<'s>(
+    schema: &'s Schema,
+    header: &Header,
+    name: &str,
+) -> Option<(&'s Component, u32)> {
     match header.types.get(name) {
         Some(entry) => Some((schema.identify(entry)?, entry.version)),
-        None => schema.component(name).map(|component| (component, component.version)),
+        None => schema
+            .component(name)
+            .map(|component| (component, component.version)),
     }
 }

@@ -49,11 +49,18 @@ pub struct Unknown<'a> {
 impl<'a> Node<'a> {
     pub(super) fn find(mut view: View<'a>, mut id: EntityId) -> Option<Self> {
         static NOTHING: LazyLock<Layer> = LazyLock::new(Layer::default);
-        let mut node = Self { frames: Vec::with_capacity(1), scopes: Vec::new() };
+        let mut node = Self {
+            frames: Vec::with_capacity(1),
+            scopes: Vec::new(),
+        };
         loop {
             let (stored, rest) = id.split();
             let entity = view.scene().get(&stored)?;
-            node.frames.push(Frame { view, id, layer: entity.layer_for(rest.as_ref()).unwrap_or(&NOTHING) });
+            node.frames.push(Frame {
+                view,
+                id,
+                layer: entity.layer_for(rest.as_ref()).unwrap_or(&NOTHING),
+            });
             let Some(scope) = entity.prefab.as_ref().and_then(|_| view.scope(&stored)) else {
                 return rest.is_none().then_some(node);
             };
@@ -79,30 +86,45 @@ impl<'a> Node<'a> {
 
     /// Its name, which is empty if nothing gives it one.
     pub fn name(&self) -> &'a str {
-        self.frames.iter().find_map(|frame| frame.layer.name.as_deref()).unwrap_or_default()
+        self.frames
+            .iter()
+            .find_map(|frame| frame.layer.name.as_deref())
+            .unwrap_or_default()
     }
 
     /// Whether it is switched on, whatever is above it.
     pub fn enabled(&self) -> bool {
-        self.frames.iter().find_map(|frame| frame.layer.enabled).unwrap_or(true)
+        self.frames
+            .iter()
+            .find_map(|frame| frame.layer.enabled)
+            .unwrap_or(true)
     }
 
     /// The prefab that it is the root of an instance of, even one that is missing.
     pub fn prefab(&self) -> Option<&'a AssetPath> {
-        self.frames.iter().find_map(|frame| frame.view.scene().get(&frame.id)?.prefab.as_ref())
+        self.frames
+            .iter()
+            .find_map(|frame| frame.view.scene().get(&frame.id)?.prefab.as_ref())
     }
 
     /// The id in the viewed scene of what the file of frame `depth` calls `id`.
     pub fn id_from_frame(&self, depth: usize, id: &EntityId) -> EntityId {
-        self.scopes.iter().take(depth).rev().fold(id.clone(), |id, scope| scope.outer(&id))
+        self.scopes
+            .iter()
+            .take(depth)
+            .rev()
+            .fold(id.clone(), |id, scope| scope.outer(&id))
     }
 
     /// What the file of frame `depth` calls an entity of the viewed scene, if that is inside the same instance.
     pub fn id_in_frame(&self, depth: usize, id: &EntityId) -> Option<EntityId> {
-        self.scopes.iter().take(depth).try_fold(id.clone(), |id, scope| {
-            let (instance, rest) = id.split();
-            (instance == scope.instance).then(|| scope.inner(rest.as_ref()))
-        })
+        self.scopes
+            .iter()
+            .take(depth)
+            .try_fold(id.clone(), |id, scope| {
+                let (instance, rest) = id.split();
+                (instance == scope.instance).then(|| scope.inner(rest.as_ref()))
+            })
     }
 
     /// Every component that it has, sorted by name, with those that are only required.
@@ -111,38 +133,63 @@ impl<'a> Node<'a> {
         let schema = library.schema();
         let mut slots: Vec<Slot<'a>> = Vec::new();
         let place = |slots: &mut Vec<Slot<'a>>, component: &'a Component| {
-            slots.binary_search_by(|slot| slot.component.name().cmp(component.name())).unwrap_or_else(|at| {
-                slots.insert(at, Slot::new(library, component));
-                at
-            })
+            slots
+                .binary_search_by(|slot| slot.component.name().cmp(component.name()))
+                .unwrap_or_else(|at| {
+                    slots.insert(at, Slot::new(library, component));
+                    at
+                })
         };
         for (depth, frame) in self.frames.iter().enumerate().rev() {
             let usable = |name: &str| library.usable_type(&frame.view.scene().header, name);
-            let presence = if depth == 0 { Presence::Own } else { Presence::Inherited };
+            let presence = if depth == 0 {
+                Presence::Own
+            } else {
+                Presence::Inherited
+            };
             for (component, _) in frame.layer.removed.iter().filter_map(|name| usable(name)) {
                 slots.retain(|slot| slot.component.path != component.path);
             }
             for (name, reference) in frame.layer.properties.iter() {
-                let Some((component, _)) = usable(name) else { continue };
+                let Some((component, _)) = usable(name) else {
+                    continue;
+                };
                 let at = place(&mut slots, component);
                 slots[at].assign(reference, presence);
             }
             for (name, stored) in frame.layer.components.iter() {
-                let Some((component, version)) = usable(name) else { continue };
+                let Some((component, version)) = usable(name) else {
+                    continue;
+                };
                 let at = place(&mut slots, component);
-                let mut patch = component.migrate(stored, version, slots[at].presence == Presence::Required);
+                let mut patch =
+                    component.migrate(stored, version, slots[at].presence == Presence::Required);
                 if depth > 0 && component.refers() {
                     patch = schema.map_references(component.ty(), &patch, |ty, target, _| {
-                        let id = target.as_str().filter(|_| *ty == Type::Entity)?.parse().ok()?;
+                        let id = target
+                            .as_str()
+                            .filter(|_| *ty == Type::Entity)?
+                            .parse()
+                            .ok()?;
                         Some(Value::from(&self.id_from_frame(depth, &id)))
                     });
                 }
                 slots[at].push(depth, frame.view.path, patch, presence);
             }
         }
-        let requirers: Vec<&Component> = slots.iter().map(|slot| slot.component).filter(|c| !c.requires.is_empty()).collect();
-        for (by, requirement) in requirers.into_iter().flat_map(|by| by.requires.iter().map(move |needed| (by, needed))) {
-            if let Some(component) = schema.component_at(&requirement.component).filter(|c| c.unauthorable.is_none()) {
+        let requirers: Vec<&Component> = slots
+            .iter()
+            .map(|slot| slot.component)
+            .filter(|c| !c.requires.is_empty())
+            .collect();
+        for (by, requirement) in requirers
+            .into_iter()
+            .flat_map(|by| by.requires.iter().map(move |needed| (by, needed)))
+        {
+            if let Some(component) = schema
+                .component_at(&requirement.component)
+                .filter(|c| c.unauthorable.is_none())
+            {
                 let at = place(&mut slots, component);
                 slots[at].require(by, &requirement.value);
             }
@@ -152,7 +199,9 @@ impl<'a> Node<'a> {
 
     /// One of its components, even if that is only required.
     pub fn component(&self, component: &Component) -> Option<Slot<'a>> {
-        self.components().into_iter().find(|slot| slot.component.path == component.path)
+        self.components()
+            .into_iter()
+            .find(|slot| slot.component.path == component.path)
     }
 
     /// The components that it stores or inherits and that cannot be read.
@@ -163,7 +212,12 @@ impl<'a> Node<'a> {
             for (name, value) in frame.layer.components.iter() {
                 if let Some(reason) = frame.view.type_fault(name) {
                     found.retain(|unknown| unknown.name != name);
-                    found.push(Unknown { name, value, file: frame.view.path, reason });
+                    found.push(Unknown {
+                        name,
+                        value,
+                        file: frame.view.path,
+                        reason,
+                    });
                 }
             }
         }
@@ -173,9 +227,19 @@ impl<'a> Node<'a> {
     /// The entity as a dump lists it.
     pub fn to_json(&self) -> Json {
         let schema = self.view().library.schema();
-        let listed = self.components().into_iter().filter(|slot| slot.presence != Presence::Required);
+        let listed = self
+            .components()
+            .into_iter()
+            .filter(|slot| slot.presence != Presence::Required);
         let mut entity = json!({ "id": self.id(), "name": self.name(), "parent": self.view().parent(self.id()) });
-        entity["components"] = listed.map(|slot| (slot.component.name().as_str(), schema.to_json(slot.component.ty(), &slot.value()))).collect();
+        entity["components"] = listed
+            .map(|slot| {
+                (
+                    slot.component.name().as_str(),
+                    schema.to_json(slot.component.ty(), &slot.value()),
+                )
+            })
+            .collect();
         entity
     }
 }

@@ -36,12 +36,28 @@ impl PrefabGraph {
         let mut graph = Self::default();
         // Each group comes after those that it uses.
         for (group, members) in kosaraju_scc(&uses).into_iter().enumerate() {
-            for (path, scene) in members.into_iter().filter_map(|path| Some((path, library.scene(path)?))) {
-                let mut own = Expansion { group, depth: 0, entities: scene.entities().len() };
+            for (path, scene) in members
+                .into_iter()
+                .filter_map(|path| Some((path, library.scene(path)?)))
+            {
+                let mut own = Expansion {
+                    group,
+                    depth: 0,
+                    entities: scene.entities().len(),
+                };
                 for prefab in scene.prefabs() {
-                    let Some(inner) = graph.0.get(prefab).filter(|inner| inner.group != group) else { continue };
-                    let added = inner.entities.saturating_sub(1).saturating_mul(scene.instance_count(prefab));
-                    (own.depth, own.entities) = (own.depth.max(inner.depth + 1), own.entities.saturating_add(added));
+                    let Some(inner) = graph.0.get(prefab).filter(|inner| inner.group != group)
+                    else {
+                        continue;
+                    };
+                    let added = inner
+                        .entities
+                        .saturating_sub(1)
+                        .saturating_mul(scene.instance_count(prefab));
+                    (own.depth, own.entities) = (
+                        own.depth.max(inner.depth + 1),
+                        own.entities.saturating_add(added),
+                    );
                 }
                 graph.0.insert(path.clone(), own);
             }
@@ -66,7 +82,11 @@ impl Scope<'_> {
     pub fn outer(&self, id: &EntityId) -> EntityId {
         match id.split() {
             (head, None) if head == *self.root => self.instance.clone(),
-            (head, Some(rest)) if head == *self.root && self.prefab.scene().get(&rest.split().0).is_none() => self.instance.join(&rest),
+            (head, Some(rest))
+                if head == *self.root && self.prefab.scene().get(&rest.split().0).is_none() =>
+            {
+                self.instance.join(&rest)
+            }
             _ => self.instance.join(id),
         }
     }
@@ -83,7 +103,12 @@ impl Scope<'_> {
 
 impl Library {
     fn expansion(&self, path: &AssetPath) -> Expansion {
-        self.graph.get_or_init(|| PrefabGraph::new(self)).0.get(path).copied().unwrap_or_default()
+        self.graph
+            .get_or_init(|| PrefabGraph::new(self))
+            .0
+            .get(path)
+            .copied()
+            .unwrap_or_default()
     }
 
     /// A scene and every prefab that it uses, directly or not, whether or not they are in the library.
@@ -91,7 +116,10 @@ impl Library {
         let mut found = BTreeSet::from([path.clone()]);
         let mut open = vec![path];
         while let Some(scene) = open.pop() {
-            let used = self.scene(scene).into_iter().flat_map(|scene| scene.prefabs());
+            let used = self
+                .scene(scene)
+                .into_iter()
+                .flat_map(|scene| scene.prefabs());
             open.extend(used.filter(|prefab| found.insert((*prefab).clone())));
         }
         found
@@ -113,7 +141,13 @@ impl Library {
             let back = std::iter::successors(Some(scene), |at| reached_from.get(at).copied());
             let mut names: Vec<_> = back.chain([scene]).map(AssetPath::as_str).collect();
             names.reverse();
-            Diagnostic::error("prefab_cycle", format!("a prefab cannot hold itself; this is a cycle: {}", names.join(" → ")))
+            Diagnostic::error(
+                "prefab_cycle",
+                format!(
+                    "a prefab cannot hold itself; this is a cycle: {}",
+                    names.join(" → ")
+                ),
+            )
         })
     }
 }
@@ -125,16 +159,32 @@ impl<'a> View<'a> {
         let prefab = self.library.view(path)?;
         let own = self.library.expansion(self.path);
         let usable = own.fits() && own.group != self.library.expansion(path).group;
-        Some(Scope { instance: instance.clone(), prefab, root: prefab.scene().root().filter(|_| usable)? })
+        Some(Scope {
+            instance: instance.clone(),
+            prefab,
+            root: prefab.scene().root().filter(|_| usable)?,
+        })
     }
 
     /// Why the scene's instances are not expanded, if they are past a limit.
     pub fn past_limit(&self) -> Option<Diagnostic> {
         let own = self.library.expansion(self.path);
         let problem = if own.depth > limits::PREFAB_DEPTH {
-            Diagnostic::error("too_deep", format!("prefabs are nested more than {} deep, which is the limit", limits::PREFAB_DEPTH))
+            Diagnostic::error(
+                "too_deep",
+                format!(
+                    "prefabs are nested more than {} deep, which is the limit",
+                    limits::PREFAB_DEPTH
+                ),
+            )
         } else {
-            Diagnostic::error("too_large", format!("its prefabs expand to more than {} entities, which is the limit", limits::EXPANDED_ENTITIES))
+            Diagnostic::error(
+                "too_large",
+                format!(
+                    "its prefabs expand to more than {} entities, which is the limit",
+                    limits::EXPANDED_ENTITIES
+                ),
+            )
         };
         (!own.fits()).then(|| problem.in_asset(self.path))
     }
@@ -142,12 +192,23 @@ impl<'a> View<'a> {
     /// Why an instance of `prefab` cannot be expanded in this scene.
     pub fn prefab_fault(&self, prefab: &AssetPath) -> Option<Diagnostic> {
         let Some(scene) = self.library.scene(prefab) else {
-            return Some(Diagnostic::error("missing_prefab", format!("the prefab {prefab} is missing or cannot be read")));
+            return Some(Diagnostic::error(
+                "missing_prefab",
+                format!("the prefab {prefab} is missing or cannot be read"),
+            ));
         };
         if self.library.expansion(self.path).group == self.library.expansion(prefab).group {
             return self.library.prefab_cycle(self.path, prefab);
         }
-        let message = || format!("{prefab} has {} top-level entities, and a prefab has exactly one root", scene.children(None).len());
-        scene.root().is_none().then(|| Diagnostic::error("not_a_prefab", message()))
+        let message = || {
+            format!(
+                "{prefab} has {} top-level entities, and a prefab has exactly one root",
+                scene.children(None).len()
+            )
+        };
+        scene
+            .root()
+            .is_none()
+            .then(|| Diagnostic::error("not_a_prefab", message()))
     }
 }

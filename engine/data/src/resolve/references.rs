@@ -38,24 +38,55 @@ impl Library {
             found.extend(ids.into_iter().flat_map(|id| view.references_of(id)));
         }
         if let Some(node) = self.properties().in_file(file) {
-            let at = |key: &str| Place { key: Some(key.into()), ..Place::default() };
+            let at = |key: &str| Place {
+                key: Some(key.into()),
+                ..Place::default()
+            };
             let parent = node.parent.and_then(|parent| self.properties().get(parent));
-            found.extend(parent.map(|parent| Reference { target: Target::Property(parent.reference(), None), place: at("parent") }));
+            found.extend(parent.map(|parent| Reference {
+                target: Target::Property(parent.reference(), None),
+                place: at("parent"),
+            }));
             if let Some((component, value)) = self.properties().resolve(node, self.schema()) {
-                self.value_references(component, if node.is_type { &value } else { &node.patch }, &at("values"), &mut found);
+                self.value_references(
+                    component,
+                    if node.is_type { &value } else { &node.patch },
+                    &at("values"),
+                    &mut found,
+                );
             }
         }
         found
     }
 
-    fn value_references(&self, component: &Component, value: &Value, place: &Place, found: &mut Vec<Reference>) {
-        let references = if component.refers() { self.schema().references(component.ty(), value) } else { Vec::new() };
+    fn value_references(
+        &self,
+        component: &Component,
+        value: &Value,
+        place: &Place,
+        found: &mut Vec<Reference>,
+    ) {
+        let references = if component.refers() {
+            self.schema().references(component.ty(), value)
+        } else {
+            Vec::new()
+        };
         let target = |ty: Type, value: &Value| match ty {
             Type::Entity => value.as_str()?.parse().ok().map(Target::Entity),
-            Type::Property(base) => Some(Target::Property(value.as_str()?.parse().ok()?, Some(base))),
+            Type::Property(base) => {
+                Some(Target::Property(value.as_str()?.parse().ok()?, Some(base)))
+            }
             _ => AssetRef::from_value(value).map(|asset| Target::Asset(asset.path)),
         };
-        let reference = |(field, ty, value): (FieldPath, Type, Value)| Some(Reference { target: target(ty, &value)?, place: Place { field, ..place.clone() } });
+        let reference = |(field, ty, value): (FieldPath, Type, Value)| {
+            Some(Reference {
+                target: target(ty, &value)?,
+                place: Place {
+                    field,
+                    ..place.clone()
+                },
+            })
+        };
         found.extend(references.into_iter().filter_map(reference));
     }
 }
@@ -64,10 +95,19 @@ impl View<'_> {
     /// Everything that one stored entity refers to, with its overrides.
     pub fn references_of(&self, id: &EntityId) -> Vec<Reference> {
         let (library, mut found) = (self.library, Vec::new());
-        let Some(entity) = self.scene().get(id) else { return found };
+        let Some(entity) = self.scene().get(id) else {
+            return found;
+        };
         if let Some(prefab) = &entity.prefab {
-            let place = Place { entity: Some(id.clone()), key: Some("prefab".into()), ..Place::default() };
-            found.push(Reference { target: Target::Asset(prefab.clone()), place });
+            let place = Place {
+                entity: Some(id.clone()),
+                key: Some("prefab".into()),
+                ..Place::default()
+            };
+            found.push(Reference {
+                target: Target::Asset(prefab.clone()),
+                place,
+            });
         }
         for (inner, layer) in entity.layers() {
             let place = |key: &str, name: &crate::SmolStr| Place {
@@ -77,18 +117,38 @@ impl View<'_> {
                 field: FieldPath::default(),
             };
             for (name, property) in layer.properties.iter() {
-                found.push(Reference { target: Target::Property(property.clone(), None), place: place("properties", name) });
+                found.push(Reference {
+                    target: Target::Property(property.clone(), None),
+                    place: place("properties", name),
+                });
             }
             for (name, stored) in layer.components.iter() {
-                let Some((component, version)) = library.usable_type(&self.scene().header, name) else { continue };
-                if let (Source::Property, Ok(declaration)) = (component.source(), component.path.parse()) {
-                    found.push(Reference { target: Target::Property(declaration, None), place: place("components", name) });
+                let Some((component, version)) = library.usable_type(&self.scene().header, name)
+                else {
+                    continue;
+                };
+                if let (Source::Property, Ok(declaration)) =
+                    (component.source(), component.path.parse())
+                {
+                    found.push(Reference {
+                        target: Target::Property(declaration, None),
+                        place: place("components", name),
+                    });
                 }
                 if component.refers() {
                     // Laid over the default, since a game's default may itself name a file.
                     let schema = library.schema();
-                    let value = schema.merge(component.ty(), Some(&schema.default_of(component)), &component.migrate(stored, version, true));
-                    library.value_references(component, &value, &place("components", name), &mut found);
+                    let value = schema.merge(
+                        component.ty(),
+                        Some(&schema.default_of(component)),
+                        &component.migrate(stored, version, true),
+                    );
+                    library.value_references(
+                        component,
+                        &value,
+                        &place("components", name),
+                        &mut found,
+                    );
                 }
             }
         }

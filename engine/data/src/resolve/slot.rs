@@ -46,7 +46,14 @@ pub struct Slot<'a> {
 
 impl<'a> Slot<'a> {
     pub(super) fn new(library: &'a Library, component: &'a Component) -> Self {
-        Self { library, component, presence: Presence::Required, required: None, property: None, patches: Vec::new() }
+        Self {
+            library,
+            component,
+            presence: Presence::Required,
+            required: None,
+            property: None,
+            patches: Vec::new(),
+        }
     }
 
     fn introduce(&mut self, presence: Presence) {
@@ -60,14 +67,23 @@ impl<'a> Slot<'a> {
         self.property = Some(property);
     }
 
-    pub(super) fn push(&mut self, depth: usize, file: &'a AssetPath, patch: Value, presence: Presence) {
+    pub(super) fn push(
+        &mut self,
+        depth: usize,
+        file: &'a AssetPath,
+        patch: Value,
+        presence: Presence,
+    ) {
         self.introduce(presence);
         self.patches.push((depth, file, patch));
     }
 
     /// Of several components that require this one, the first that gives a value counts.
     pub(super) fn require(&mut self, by: &'a Component, value: &'a Value) {
-        if self.required.is_none_or(|(_, given)| given.is_unit() && !value.is_unit()) {
+        if self
+            .required
+            .is_none_or(|(_, given)| given.is_unit() && !value.is_unit())
+        {
             self.required = Some((by, value));
         }
     }
@@ -100,15 +116,35 @@ impl<'a> Slot<'a> {
 
     /// What the file of frame `depth` sets, up to date and in the viewed scene's ids. The viewed scene is 0.
     pub fn patch(&self, depth: usize) -> Option<&Value> {
-        self.patches.iter().rev().find(|(at, ..)| *at == depth).map(|(.., patch)| patch)
+        self.patches
+            .iter()
+            .rev()
+            .find(|(at, ..)| *at == depth)
+            .map(|(.., patch)| patch)
     }
 
     /// Each patch over the type's default, in the order in which they apply.
     pub fn layers(&self) -> impl DoubleEndedIterator<Item = (Origin<'a>, &Value)> {
-        let required = self.required.map(|(by, value)| (Origin::Required(by), value));
-        let chain = self.property().map(|property| self.library.properties().chain(property)).unwrap_or_default();
-        let chain = chain.into_iter().map(|property| (Origin::Property(property), &property.patch));
-        let files = (self.patches.iter()).map(|(depth, file, patch)| (if *depth == 0 { Origin::Here } else { Origin::Prefab(file) }, patch));
+        let required = self
+            .required
+            .map(|(by, value)| (Origin::Required(by), value));
+        let chain = self
+            .property()
+            .map(|property| self.library.properties().chain(property))
+            .unwrap_or_default();
+        let chain = chain
+            .into_iter()
+            .map(|property| (Origin::Property(property), &property.patch));
+        let files = (self.patches.iter()).map(|(depth, file, patch)| {
+            (
+                if *depth == 0 {
+                    Origin::Here
+                } else {
+                    Origin::Prefab(file)
+                },
+                patch,
+            )
+        });
         required.into_iter().chain(chain).chain(files)
     }
 
@@ -119,22 +155,33 @@ impl<'a> Slot<'a> {
 
     /// The value that it would have if the viewed scene set nothing.
     pub fn inherited(&self) -> Value {
-        self.fold(self.layers().filter(|(origin, _)| !matches!(origin, Origin::Here)))
+        self.fold(
+            self.layers()
+                .filter(|(origin, _)| !matches!(origin, Origin::Here)),
+        )
     }
 
     fn fold<'v>(&self, layers: impl Iterator<Item = (Origin<'a>, &'v Value)>) -> Value {
         let schema = self.library.schema();
-        layers.fold(schema.default_of(self.component), |value, (_, patch)| schema.apply(self.component.ty(), &value, patch))
+        layers.fold(schema.default_of(self.component), |value, (_, patch)| {
+            schema.apply(self.component.ty(), &value, patch)
+        })
     }
 
     /// The last thing that set any part of a field, which was found in [`Self::value`].
     pub fn origin_of(&self, field: &FieldRef<'_>) -> Origin<'a> {
-        self.layers().rev().find(|(_, patch)| field.extract(patch).is_some()).map_or(Origin::Default, |(origin, _)| origin)
+        self.layers()
+            .rev()
+            .find(|(_, patch)| field.extract(patch).is_some())
+            .map_or(Origin::Default, |(origin, _)| origin)
     }
 
     /// As [`Self::origin_of`], for a path. One that leads nowhere has the default as its origin.
     pub fn origin(&self, path: &FieldPath) -> Origin<'a> {
-        let field = self.library.schema().field(self.component.ty(), &self.value(), path);
+        let field = self
+            .library
+            .schema()
+            .field(self.component.ty(), &self.value(), path);
         field.map_or(Origin::Default, |field| self.origin_of(&field))
     }
 }

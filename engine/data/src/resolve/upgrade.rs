@@ -29,14 +29,24 @@ impl View<'_> {
         let mut entities = Vec::new();
         for (id, entity) in self.scene().entities() {
             let mut stale = false;
-            for name in entity.layers().flat_map(|(_, layer)| layer.component_names()) {
-                let Some((component, version)) = library.usable_type(old, name) else { continue };
+            for name in entity
+                .layers()
+                .flat_map(|(_, layer)| layer.component_names())
+            {
+                let Some((component, version)) = library.usable_type(old, name) else {
+                    continue;
+                };
                 stale |= version < component.version || component.renames();
                 if !header.types.contains(name) {
                     header.types.insert(name.clone(), component.entry());
                 }
             }
-            entities.extend(stale.then(|| self.upgraded(id, entity)).filter(|new| *new != **entity).map(|new| (id.clone(), new)));
+            entities.extend(
+                stale
+                    .then(|| self.upgraded(id, entity))
+                    .filter(|new| *new != **entity)
+                    .map(|new| (id.clone(), new)),
+            );
         }
         entities.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Upgrade { header, entities }
@@ -55,27 +65,50 @@ impl View<'_> {
         // What an orphan or a broken instance inherits is not known, so no old default is filled in.
         let node = self.node(id).filter(|_| !self.is_broken_instance(id));
         for (name, stored) in layer.components.iter_mut() {
-            let Some((component, version)) = self.library.usable_type(&self.scene().header, name) else { continue };
-            let lowest = node.as_ref().and_then(|node| node.component(component)).is_some_and(|slot| {
-                slot.property_ref().is_none() && !slot.layers().any(|(origin, _)| matches!(origin, Origin::Prefab(_)))
-            });
-            *stored = self.library.present(component, &component.migrate(stored, version, lowest));
+            let Some((component, version)) = self.library.usable_type(&self.scene().header, name)
+            else {
+                continue;
+            };
+            let lowest = node
+                .as_ref()
+                .and_then(|node| node.component(component))
+                .is_some_and(|slot| {
+                    slot.property_ref().is_none()
+                        && !slot
+                            .layers()
+                            .any(|(origin, _)| matches!(origin, Origin::Prefab(_)))
+                });
+            *stored = self
+                .library
+                .present(component, &component.migrate(stored, version, lowest));
         }
     }
 }
 
 impl Library {
     fn present(&self, component: &Component, patch: &Value) -> Value {
-        if component.renames() { self.schema().with_present_names(component.ty(), patch) } else { patch.clone() }
+        if component.renames() {
+            self.schema().with_present_names(component.ty(), patch)
+        } else {
+            patch.clone()
+        }
     }
 
     /// A property file as it is with its values, type and parent brought up to date.
     pub fn upgraded_property(&self, file: &AssetPath) -> Option<Property> {
         let node = self.properties().in_file(file)?;
         let mut record = Property::clone(node.record.as_ref()?);
-        let component = node.component.as_ref().and_then(|path| self.schema().component_at(path));
-        let too_new = |component: &Component| record.component.as_ref().is_some_and(|entry| entry.key == *component.identity() && entry.version > component.version);
-        if let Some(component) = component.filter(|component| !node.is_type && !too_new(component)) {
+        let component = node
+            .component
+            .as_ref()
+            .and_then(|path| self.schema().component_at(path));
+        let too_new = |component: &Component| {
+            record.component.as_ref().is_some_and(|entry| {
+                entry.key == *component.identity() && entry.version > component.version
+            })
+        };
+        if let Some(component) = component.filter(|component| !node.is_type && !too_new(component))
+        {
             record.values = self.present(component, &node.patch);
             if !record.manual || record.component.is_some() {
                 record.component = Some(component.entry());

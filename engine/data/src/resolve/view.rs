@@ -37,20 +37,35 @@ impl<'a> View<'a> {
 
     /// The entity with this id, stored or inside an instance.
     pub fn node(&self, id: &EntityId) -> Option<Node<'a>> {
-        let canonical = if id.is_inner() { self.canonical(id)? } else { id.clone() };
+        let canonical = if id.is_inner() {
+            self.canonical(id)?
+        } else {
+            id.clone()
+        };
         Node::find(*self, canonical)
     }
 
     /// As [`Self::node`], with the reason if there is none.
     pub fn require(&self, id: &EntityId) -> Result<Node<'a>, Diagnostic> {
-        let message = || format!("{} has no entity \"{id}\"{}", self.path, self.suggest_id(id));
-        self.node(id).ok_or_else(|| Diagnostic::error("unknown_entity", message()))
+        let message = || {
+            format!(
+                "{} has no entity \"{id}\"{}",
+                self.path,
+                self.suggest_id(id)
+            )
+        };
+        self.node(id)
+            .ok_or_else(|| Diagnostic::error("unknown_entity", message()))
     }
 
     pub(super) fn suggest_id(&self, wrong: &EntityId) -> String {
         // Ids that a person typed are in small scenes, and a search of a large one would be slow.
         let entities = self.scene().entities();
-        if entities.len() > 1000 { String::new() } else { did_you_mean(wrong.as_str(), entities.map(|(id, _)| id.as_str())) }
+        if entities.len() > 1000 {
+            String::new()
+        } else {
+            did_you_mean(wrong.as_str(), entities.map(|(id, _)| id.as_str()))
+        }
     }
 
     /// The id that the view itself uses for an entity, if it exists. `instance/root` also names an instance.
@@ -65,7 +80,10 @@ impl<'a> View<'a> {
     }
 
     pub(super) fn is_broken_instance(&self, id: &EntityId) -> bool {
-        self.scene().get(id).is_some_and(|entity| entity.prefab.is_some()) && self.scope(id).is_none()
+        self.scene()
+            .get(id)
+            .is_some_and(|entity| entity.prefab.is_some())
+            && self.scope(id).is_none()
     }
 
     /// The entity that `id` is shown under.
@@ -77,7 +95,12 @@ impl<'a> View<'a> {
             },
             (instance, rest) => {
                 let scope = self.scope(&instance)?;
-                Some(scope.prefab.parent(&scope.inner(rest.as_ref())).map_or(instance, |parent| scope.outer(&parent)))
+                Some(
+                    scope
+                        .prefab
+                        .parent(&scope.inner(rest.as_ref()))
+                        .map_or(instance, |parent| scope.outer(&parent)),
+                )
             }
         }
     }
@@ -95,11 +118,23 @@ impl<'a> View<'a> {
             && let Some(scope) = self.scope(&instance)
         {
             let mut inherited = scope.prefab.children(Some(&scope.inner(rest.as_ref())));
-            inherited.extend(scope.prefab.strays().under(None).filter(|_| rest.is_none()).cloned());
+            inherited.extend(
+                scope
+                    .prefab
+                    .strays()
+                    .under(None)
+                    .filter(|_| rest.is_none())
+                    .cloned(),
+            );
             children.extend(inherited.iter().map(|id| scope.outer(id)));
         }
         let strays = self.strays();
-        let stored = self.scene().children(parent).iter().map(|(_, id)| id).filter(|id| strays.get(id).is_none());
+        let stored = self
+            .scene()
+            .children(parent)
+            .iter()
+            .map(|(_, id)| id)
+            .filter(|id| strays.get(id).is_none());
         children.extend(stored.chain(strays.under(parent)).cloned());
         children
     }
@@ -121,8 +156,15 @@ impl<'a> View<'a> {
 
     /// The entities that an instance's prefab gives it, each before its children.
     pub fn inside(&self, instance: &EntityId) -> Vec<EntityId> {
-        let Some(scope) = self.scope(instance) else { return Vec::new() };
-        scope.prefab.walk(None).filter(|id| id != scope.root).map(|id| scope.outer(&id)).collect()
+        let Some(scope) = self.scope(instance) else {
+            return Vec::new();
+        };
+        scope
+            .prefab
+            .walk(None)
+            .filter(|id| id != scope.root)
+            .map(|id| scope.outer(&id))
+            .collect()
     }
 
     /// Whether the entity is in the game: neither it nor anything above it is switched off.
@@ -151,7 +193,10 @@ impl<'a> View<'a> {
 
     /// The entities that are in the game, sorted by id, with every field resolved.
     pub fn dump(&self) -> Json {
-        let mut entities: Vec<_> = self.active().map(|node| (node.id().clone(), node.to_json())).collect();
+        let mut entities: Vec<_> = self
+            .active()
+            .map(|node| (node.id().clone(), node.to_json()))
+            .collect();
         entities.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let mut dump = json!({});
         dump["entities"] = entities.into_iter().map(|(_, entity)| entity).collect();

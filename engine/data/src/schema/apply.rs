@@ -30,12 +30,20 @@ pub struct Problem {
 
 impl Problem {
     pub(super) fn new(field: FieldPath, (code, cause): Misfit) -> Self {
-        Self { field, severity: Severity::Error, code, cause }
+        Self {
+            field,
+            severity: Severity::Error,
+            code,
+            cause,
+        }
     }
 
     /// The problem as it is told, given the name of the component that has it.
     pub fn within(&self, component: &str) -> Diagnostic {
-        let mut diagnostic = Diagnostic::error(self.code, format!("{} {}", self.field.within(component), self.cause));
+        let mut diagnostic = Diagnostic::error(
+            self.code,
+            format!("{} {}", self.field.within(component), self.cause),
+        );
         diagnostic.severity = self.severity;
         diagnostic.place.field = self.field.clone();
         diagnostic
@@ -45,7 +53,11 @@ impl Problem {
 impl Schema {
     /// Lays `patch` over `base`. Whatever in the patch does not fit the type is passed over.
     pub fn apply(&self, ty: &Type, base: &Value, patch: &Value) -> Value {
-        Reader { schema: self, report: None }.value(ty, base, patch, None)
+        Reader {
+            schema: self,
+            report: None,
+        }
+        .value(ty, base, patch, None)
     }
 
     /// What [`Self::apply`] would pass over, and any number that is outside its field's range.
@@ -53,10 +65,21 @@ impl Schema {
         self.check_field(ty, patch, None)
     }
 
-    pub(super) fn check_field(&self, ty: &Type, patch: &Value, field: Option<&Field>) -> Vec<Problem> {
-        let mut reader = Reader { schema: self, report: Some(Report::default()) };
+    pub(super) fn check_field(
+        &self,
+        ty: &Type,
+        patch: &Value,
+        field: Option<&Field>,
+    ) -> Vec<Problem> {
+        let mut reader = Reader {
+            schema: self,
+            report: Some(Report::default()),
+        };
         reader.value(ty, &self.start(ty), patch, field);
-        reader.report.map(|report| report.problems).unwrap_or_default()
+        reader
+            .report
+            .map(|report| report.problems)
+            .unwrap_or_default()
     }
 }
 
@@ -84,7 +107,10 @@ struct Reader<'s> {
 impl Reader<'_> {
     fn note(&mut self, severity: Severity, misfit: impl FnOnce() -> Misfit) {
         if let Some(Report { path, problems }) = &mut self.report {
-            problems.push(Problem { severity, ..Problem::new(path.iter().cloned().collect(), misfit()) });
+            problems.push(Problem {
+                severity,
+                ..Problem::new(path.iter().cloned().collect(), misfit())
+            });
         }
     }
 
@@ -111,17 +137,27 @@ impl Reader<'_> {
         self.value(ty, &self.schema.start(ty), patch, field)
     }
 
-    fn fit(&mut self, ty: &Type, base: &Value, patch: &Value, field: Option<&Field>) -> Result<Value, Misfit> {
+    fn fit(
+        &mut self,
+        ty: &Type,
+        base: &Value,
+        patch: &Value,
+        field: Option<&Field>,
+    ) -> Result<Value, Misfit> {
         if let Some(read) = leaf::read(ty, patch) {
             return read.inspect(|value| self.keep_in_range(value, field));
         }
         let schema = self.schema;
         match ty {
-            Type::Option(inner) => {
-                Ok(leaf::unwrapped(patch).map_or(Value::NONE, |value| Value::some(self.fresh(inner, value, field))))
-            }
+            Type::Option(inner) => Ok(leaf::unwrapped(patch).map_or(Value::NONE, |value| {
+                Value::some(self.fresh(inner, value, field))
+            })),
             Type::List(item) => self.items(item, patch, field).map(Value::list),
-            Type::Set(item) => Ok(Value::list(self.items(item, patch, field)?.into_iter().collect::<BTreeSet<_>>())),
+            Type::Set(item) => Ok(Value::list(
+                self.items(item, patch, field)?
+                    .into_iter()
+                    .collect::<BTreeSet<_>>(),
+            )),
             Type::Array(item, length) => match self.items(item, patch, field)? {
                 items if items.len() == *length => Ok(Value::list(items)),
                 _ => Err(mismatch(&format!("a list of {length} items"), patch)),
@@ -132,9 +168,19 @@ impl Reader<'_> {
                 let color = def.filter(|def| def.color).and_then(|_| leaf::color(patch));
                 match (schema.members(ty), def.map(|def| &def.shape)) {
                     (Some(members), _) if schema.is_whole(ty) => {
-                        let value = self.members(members, Some(ty), &schema.start(ty), color.as_ref().unwrap_or(patch), field)?;
+                        let value = self.members(
+                            members,
+                            Some(ty),
+                            &schema.start(ty),
+                            color.as_ref().unwrap_or(patch),
+                            field,
+                        )?;
                         let zero = value.as_floats::<4>().is_some_and(|axes| axes == [0.0; 4]);
-                        if zero && *ty == Type::Quat { Err(mismatch("a rotation", patch)) } else { Ok(value) }
+                        if zero && *ty == Type::Quat {
+                            Err(mismatch("a rotation", patch))
+                        } else {
+                            Ok(value)
+                        }
                     }
                     (Some(members), _) => self.members(members, Some(ty), base, patch, field),
                     (None, Some(Shape::Enum(_))) if patch.is_unit() => Ok(base.clone()),
@@ -143,41 +189,91 @@ impl Reader<'_> {
                         self.variant(variants, color.as_ref().unwrap_or(patch))
                     }
                     _ if patch.is_unit() => Ok(Value::unit()),
-                    _ => Err(("opaque_field", "has a type that the schema does not describe".into())),
+                    _ => Err((
+                        "opaque_field",
+                        "has a type that the schema does not describe".into(),
+                    )),
                 }
             }
         }
     }
 
     fn keep_in_range(&mut self, value: &Value, field: Option<&Field>) {
-        let (Some(number), Some(field), Some(_)) = (value.as_f64(), field, &self.report) else { return };
+        let (Some(number), Some(field), Some(_)) = (value.as_f64(), field, &self.report) else {
+            return;
+        };
         // A bound is compared at the number's own precision, so that 0.1 is within 0.1.
-        let narrowed = |bound: f64| if matches!(value, Value::F32(_)) { f64::from(bound as f32) } else { bound };
-        if field.min.is_some_and(|min| number < narrowed(min)) || field.max.is_some_and(|max| number > narrowed(max)) {
-            let bound = |word: &str, bound: Option<f64>| bound.map(|bound| format!("at {word} {bound}"));
-            let wanted: Vec<_> = bound("least", field.min).into_iter().chain(bound("most", field.max)).collect();
-            self.note(Severity::Warning, || ("out_of_range", format!("must be {}, not {value}", wanted.join(" and "))));
+        let narrowed = |bound: f64| {
+            if matches!(value, Value::F32(_)) {
+                f64::from(bound as f32)
+            } else {
+                bound
+            }
+        };
+        if field.min.is_some_and(|min| number < narrowed(min))
+            || field.max.is_some_and(|max| number > narrowed(max))
+        {
+            let bound =
+                |word: &str, bound: Option<f64>| bound.map(|bound| format!("at {word} {bound}"));
+            let wanted: Vec<_> = bound("least", field.min)
+                .into_iter()
+                .chain(bound("most", field.max))
+                .collect();
+            self.note(Severity::Warning, || {
+                (
+                    "out_of_range",
+                    format!("must be {}, not {value}", wanted.join(" and ")),
+                )
+            });
         }
     }
 
-    fn items(&mut self, item: &Type, patch: &Value, field: Option<&Field>) -> Result<Vec<Value>, Misfit> {
+    fn items(
+        &mut self,
+        item: &Type,
+        patch: &Value,
+        field: Option<&Field>,
+    ) -> Result<Vec<Value>, Misfit> {
         if let Value::Bytes(bytes) = patch {
-            return self.items(item, &Value::list(bytes.iter().map(|byte| Value::Int((*byte).into()))), field);
+            return self.items(
+                item,
+                &Value::list(bytes.iter().map(|byte| Value::Int((*byte).into()))),
+                field,
+            );
         }
-        let items = patch.items().ok_or_else(|| mismatch("a list", patch))?.iter().enumerate();
-        Ok(items.map(|(at, value)| self.at(|| Step::Index(at), |this| this.fresh(item, value, field))).collect())
+        let items = patch
+            .items()
+            .ok_or_else(|| mismatch("a list", patch))?
+            .iter()
+            .enumerate();
+        Ok(items
+            .map(|(at, value)| self.at(|| Step::Index(at), |this| this.fresh(item, value, field)))
+            .collect())
     }
 
-    fn map(&mut self, key_type: &Type, value_type: &Type, patch: &Value, field: Option<&Field>) -> Result<Value, Misfit> {
-        let Value::Map(entries) = patch else { return Err(mismatch("a map", patch)) };
+    fn map(
+        &mut self,
+        key_type: &Type,
+        value_type: &Type,
+        patch: &Value,
+        field: Option<&Field>,
+    ) -> Result<Value, Misfit> {
+        let Value::Map(entries) = patch else {
+            return Err(mismatch("a map", patch));
+        };
         let mut map = BTreeMap::new();
         for (key, value) in entries.iter() {
             self.at(
                 || key_step(key),
                 |this| {
-                    let entry = (this.fresh(key_type, key, None), this.fresh(value_type, value, field));
+                    let entry = (
+                        this.fresh(key_type, key, None),
+                        this.fresh(value_type, value, field),
+                    );
                     if map.insert(entry.0, entry.1).is_some() {
-                        this.note(Severity::Error, || ("duplicate_key", "is in the map twice".into()));
+                        this.note(Severity::Error, || {
+                            ("duplicate_key", "is in the map twice".into())
+                        });
                     }
                 },
             );
@@ -205,13 +301,19 @@ impl Reader<'_> {
             };
             mismatch(&wanted, patch)
         })?;
-        let inherited = |at| members.of(base, at).cloned().unwrap_or_else(|| self.schema.start(members.ty(at)));
+        let inherited = |at| {
+            members
+                .of(base, at)
+                .cloned()
+                .unwrap_or_else(|| self.schema.start(members.ty(at)))
+        };
         let mut values: Vec<Value> = (0..members.len()).map(inherited).collect();
         for (member, value) in opened.entries(members) {
             match member {
                 Ok(at) => {
                     let field = members.field(at).or(field);
-                    let read = |this: &mut Self| this.value(members.ty(at), &values[at], value, field);
+                    let read =
+                        |this: &mut Self| this.value(members.ty(at), &values[at], value, field);
                     values[at] = self.at(|| Step::Field(members.name(at)), read);
                 }
                 Err(name) => self.at(
@@ -231,16 +333,34 @@ impl Reader<'_> {
             // A variant that is called `None` or `Some` reads as an option.
             Value::Option(None) => ("None", None),
             Value::Option(Some(inner)) => ("Some", Some(Value::tuple([Value::clone(inner)]))),
-            _ => patch.variant().map(|(name, body)| (name.as_str(), body.cloned())).ok_or_else(|| mismatch(&listed(), patch))?,
+            _ => patch
+                .variant()
+                .map(|(name, body)| (name.as_str(), body.cloned()))
+                .ok_or_else(|| mismatch(&listed(), patch))?,
         };
         let variant = Variant::find(variants, name).ok_or_else(|| {
-            ("unknown_variant", format!("takes {}, not {}{}", listed(), quoted(name), did_you_mean(name, names())))
+            (
+                "unknown_variant",
+                format!(
+                    "takes {}, not {}{}",
+                    listed(),
+                    quoted(name),
+                    did_you_mean(name, names())
+                ),
+            )
         })?;
         let start = self.schema.variant_start(variant);
         let Some(body) = body else { return Ok(start) };
-        let base = start.variant().and_then(|(_, body)| body.cloned()).unwrap_or_else(Value::unit);
+        let base = start
+            .variant()
+            .and_then(|(_, body)| body.cloned())
+            .unwrap_or_else(Value::unit);
         let body = self.members(Members::Fields(&variant.fields), None, &base, &body, None)?;
-        Ok(if variant.fields.is_empty() { start } else { Value::named(variant.name.clone(), body) })
+        Ok(if variant.fields.is_empty() {
+            start
+        } else {
+            Value::named(variant.name.clone(), body)
+        })
     }
 }
 

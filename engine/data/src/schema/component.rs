@@ -75,14 +75,21 @@ pub struct Requirement {
     /// The required type's path.
     pub component: SmolStr,
     /// A patch over that type's default: `()` unless the requiring component gives a value of its own.
-    #[serde(default = "Value::unit", skip_serializing_if = "Value::is_unit", with = "raw")]
+    #[serde(
+        default = "Value::unit",
+        skip_serializing_if = "Value::is_unit",
+        with = "raw"
+    )]
     pub value: Value,
 }
 
 impl Requirement {
     /// Requires the type with this path.
     pub fn new(component: impl Into<SmolStr>, value: Value) -> Self {
-        Self { component: component.into(), value }
+        Self {
+            component: component.into(),
+            value,
+        }
     }
 }
 
@@ -142,14 +149,23 @@ impl Component {
 
     /// The error for values that were written for `version`, if the type has not reached that.
     pub(crate) fn too_new(&self, version: u32) -> Option<Diagnostic> {
-        let message = || format!("{} is stored at version {version}, which is newer than the code's version {}; its data is kept", self.name(), self.version);
+        let message = || {
+            format!(
+                "{} is stored at version {version}, which is newer than the code's version {}; its data is kept",
+                self.name(),
+                self.version
+            )
+        };
         (version > self.version).then(|| Diagnostic::error("newer_version", message()))
     }
 
     /// The error for putting it on an entity, if it cannot be authored.
     pub fn refusal(&self) -> Option<Diagnostic> {
         let reason = self.unauthorable.as_ref()?;
-        Some(Diagnostic::error("not_authorable", format!("{} cannot be authored: {reason}", self.name())))
+        Some(Diagnostic::error(
+            "not_authorable",
+            format!("{} cannot be authored: {reason}", self.name()),
+        ))
     }
 
     /// What a file records for values that are written now.
@@ -157,7 +173,10 @@ impl Component {
         TypeEntry {
             key: self.identity().clone(),
             version: self.version,
-            provider: self.provider.clone().filter(|_| self.source() == Source::Game),
+            provider: self
+                .provider
+                .clone()
+                .filter(|_| self.source() == Source::Game),
         }
     }
 }

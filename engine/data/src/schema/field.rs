@@ -30,8 +30,16 @@ enum Hop<'s> {
     Whole(Value),
     Variant(&'s Variant, Value),
     Some(Value),
-    Item { items: Value, at: usize, sorted: bool },
-    Entry { map: Value, key_type: &'s Type, key: Value },
+    Item {
+        items: Value,
+        at: usize,
+        sorted: bool,
+    },
+    Entry {
+        map: Value,
+        key_type: &'s Type,
+        key: Value,
+    },
 }
 
 impl Schema {
@@ -39,7 +47,12 @@ impl Schema {
     ///
     /// The path sees through options, one-field tuple structs and the current variant of an enum. A
     /// step that names another variant, a new key or the end of a list leads to a starting value.
-    pub fn field<'s>(&'s self, ty: &'s Type, resolved: &Value, path: &FieldPath) -> Result<FieldRef<'s>, Problem> {
+    pub fn field<'s>(
+        &'s self,
+        ty: &'s Type,
+        resolved: &Value,
+        path: &FieldPath,
+    ) -> Result<FieldRef<'s>, Problem> {
         let mut found = FieldRef {
             schema: self,
             hops: Vec::new(),
@@ -53,7 +66,10 @@ impl Schema {
         while !steps.is_empty() {
             let done = path.steps().len() - steps.len();
             let used = found.enter(steps).map_err(|(length, misfit)| {
-                Problem::new(path.steps().iter().take(done + length).cloned().collect(), misfit)
+                Problem::new(
+                    path.steps().iter().take(done + length).cloned().collect(),
+                    misfit,
+                )
             })?;
             steps = steps.get(used..).unwrap_or_default();
         }
@@ -62,23 +78,37 @@ impl Schema {
 
     /// The patch that sets what `under` sets and then what `over` sets.
     pub fn merge(&self, ty: &Type, under: Option<&Value>, over: &Value) -> Value {
-        let Some(under) = under else { return over.clone() };
-        let opened = self.merged_members(ty).and_then(|members| Some((members, members.open(Some(ty), over)?)));
+        let Some(under) = under else {
+            return over.clone();
+        };
+        let opened = self
+            .merged_members(ty)
+            .and_then(|members| Some((members, members.open(Some(ty), over)?)));
         let Some((members, patch)) = opened else {
             let resolved = |patch| self.apply(ty, &self.start(ty), patch);
             // An equal value keeps its spelling, so the file does not change.
-            let same = over.is_unit() || (!under.is_unit() && resolved(under) == resolved(over) && self.check(ty, under).is_empty());
+            let same = over.is_unit()
+                || (!under.is_unit()
+                    && resolved(under) == resolved(over)
+                    && self.check(ty, under).is_empty());
             return if same { under } else { over }.clone();
         };
-        patch.entries(members).fold(under.clone(), |merged, (member, value)| match member {
-            Ok(at) => with_member(members, Some(ty), Some(&merged), at, |old| Some(self.merge(members.ty(at), old, value))),
-            Err(name) => {
-                let mut entries = members.open(Some(ty), &merged).map(|old| old.to_vec(members)).unwrap_or_default();
-                entries.retain(|(old, _)| old != name);
-                entries.push((name.clone(), value.clone()));
-                members.close(entries)
-            }
-        })
+        patch
+            .entries(members)
+            .fold(under.clone(), |merged, (member, value)| match member {
+                Ok(at) => with_member(members, Some(ty), Some(&merged), at, |old| {
+                    Some(self.merge(members.ty(at), old, value))
+                }),
+                Err(name) => {
+                    let mut entries = members
+                        .open(Some(ty), &merged)
+                        .map(|old| old.to_vec(members))
+                        .unwrap_or_default();
+                    entries.retain(|(old, _)| old != name);
+                    entries.push((name.clone(), value.clone()));
+                    members.close(entries)
+                }
+            })
     }
 
     /// The least patch that turns `base` into `target`, which are both resolved.
@@ -86,9 +116,15 @@ impl Schema {
         if base == target {
             return None;
         }
-        let Some(members) = self.merged_members(ty) else { return Some(target.clone()) };
+        let Some(members) = self.merged_members(ty) else {
+            return Some(target.clone());
+        };
         let changed = (0..members.len()).filter_map(|at| {
-            let patch = self.difference(members.ty(at), members.of(base, at)?, members.of(target, at)?)?;
+            let patch = self.difference(
+                members.ty(at),
+                members.of(base, at)?,
+                members.of(target, at)?,
+            )?;
             Some((members.stored_name(at), patch))
         });
         Some(members.close(changed.collect()))
@@ -96,15 +132,32 @@ impl Schema {
 
     /// The paths that a patch sets, down to the values that are stored whole.
     pub fn set_fields(&self, ty: &Type, patch: &Value) -> Vec<FieldPath> {
-        let opened = self.merged_members(ty).and_then(|members| Some((members, members.open(Some(ty), patch)?)));
+        let opened = self
+            .merged_members(ty)
+            .and_then(|members| Some((members, members.open(Some(ty), patch)?)));
         let Some((members, opened)) = opened else {
-            return if patch.is_unit() { Vec::new() } else { vec![FieldPath::default()] };
+            return if patch.is_unit() {
+                Vec::new()
+            } else {
+                vec![FieldPath::default()]
+            };
         };
-        let under = |name: SmolStr, path: &FieldPath| [Step::Field(name)].into_iter().chain(path.steps().to_vec()).collect();
-        let paths = opened.entries(members).flat_map(|(member, value)| match member {
-            Ok(at) => self.set_fields(members.ty(at), value).iter().map(|path| under(members.name(at), path)).collect(),
-            Err(name) => vec![under(name.clone(), &FieldPath::default())],
-        });
+        let under = |name: SmolStr, path: &FieldPath| {
+            [Step::Field(name)]
+                .into_iter()
+                .chain(path.steps().to_vec())
+                .collect()
+        };
+        let paths = opened
+            .entries(members)
+            .flat_map(|(member, value)| match member {
+                Ok(at) => self
+                    .set_fields(members.ty(at), value)
+                    .iter()
+                    .map(|path| under(members.name(at), path))
+                    .collect(),
+                Err(name) => vec![under(name.clone(), &FieldPath::default())],
+            });
         paths.collect()
     }
 }
@@ -128,12 +181,23 @@ impl<'s> FieldRef<'s> {
     /// Reads a command's value for it, which must fit its type and range.
     pub fn read_json(&self, json: &serde_json::Value) -> Result<Value, Problem> {
         if self.read_only {
-            return Err(Problem::new(self.path.clone(), ("read_only", "is read-only".into())));
+            return Err(Problem::new(
+                self.path.clone(),
+                ("read_only", "is read-only".into()),
+            ));
         }
-        self.schema.field_from_json(self.ty, json, self.info).map_err(|mut problem| {
-            problem.field = self.path.steps().iter().chain(problem.field.steps()).cloned().collect();
-            problem
-        })
+        self.schema
+            .field_from_json(self.ty, json, self.info)
+            .map_err(|mut problem| {
+                problem.field = self
+                    .path
+                    .steps()
+                    .iter()
+                    .chain(problem.field.steps())
+                    .cloned()
+                    .collect();
+                problem
+            })
     }
 
     /// The component's patch once this field is set to `new`, which may itself be sparse.
@@ -144,10 +208,18 @@ impl<'s> FieldRef<'s> {
     /// The component's patch without this field, or without the value around it that is stored whole.
     pub fn revert(&self, stored: &Value) -> Value {
         fn remove(hops: &[Hop<'_>], stored: &Value) -> Value {
-            let Some((Hop::Member(members, ty, at), rest)) = hops.split_first() else { return Value::unit() };
-            with_member(*members, *ty, Some(stored), *at, |old| Some(remove(rest, old?)).filter(|left| !left.is_unit()))
+            let Some((Hop::Member(members, ty, at), rest)) = hops.split_first() else {
+                return Value::unit();
+            };
+            with_member(*members, *ty, Some(stored), *at, |old| {
+                Some(remove(rest, old?)).filter(|left| !left.is_unit())
+            })
         }
-        if self.extract(stored).is_some() { remove(&self.hops, stored) } else { stored.clone() }
+        if self.extract(stored).is_some() {
+            remove(&self.hops, stored)
+        } else {
+            stored.clone()
+        }
     }
 
     /// The part of a component's patch that sets this field, as a patch of its own.
@@ -163,19 +235,38 @@ impl<'s> FieldRef<'s> {
     }
 
     fn put(&self, hops: &[Hop<'_>], stored: Option<&Value>, new: &Value) -> Value {
-        let Some((hop, rest)) = hops.split_first() else { return self.schema.merge(self.ty, stored, new) };
+        let Some((hop, rest)) = hops.split_first() else {
+            return self.schema.merge(self.ty, stored, new);
+        };
         // What is stored is edited in preference to what it resolves to, which would lose unknown fields.
         match hop {
-            Hop::Member(members, ty, at) => with_member(*members, *ty, stored, *at, |old| Some(self.put(rest, old, new))),
+            Hop::Member(members, ty, at) => with_member(*members, *ty, stored, *at, |old| {
+                Some(self.put(rest, old, new))
+            }),
             Hop::Whole(resolved) => self.put(rest, Some(resolved), new),
             Hop::Variant(variant, resolved) => {
-                let body = stored.and_then(Value::variant).filter(|(name, _)| **name == variant.name);
-                Value::named(variant.name.clone(), self.put(rest, body.and_then(|(_, body)| body).or(Some(resolved)), new))
+                let body = stored
+                    .and_then(Value::variant)
+                    .filter(|(name, _)| **name == variant.name);
+                Value::named(
+                    variant.name.clone(),
+                    self.put(
+                        rest,
+                        body.and_then(|(_, body)| body).or(Some(resolved)),
+                        new,
+                    ),
+                )
             }
-            Hop::Some(resolved) => Value::some(self.put(rest, stored.and_then(leaf::unwrapped).or(Some(resolved)), new)),
+            Hop::Some(resolved) => Value::some(self.put(
+                rest,
+                stored.and_then(leaf::unwrapped).or(Some(resolved)),
+                new,
+            )),
             Hop::Item { items, at, sorted } => {
                 let resolved = items.items().unwrap_or_default();
-                let stored = stored.and_then(Value::items).filter(|stored| !sorted && stored.len() == resolved.len());
+                let stored = stored
+                    .and_then(Value::items)
+                    .filter(|stored| !sorted && stored.len() == resolved.len());
                 let mut items = stored.unwrap_or(resolved).to_vec();
                 if let Some(item) = items.get_mut(*at) {
                     *item = self.put(rest, Some(item), new);
@@ -185,9 +276,18 @@ impl<'s> FieldRef<'s> {
             Hop::Entry { map, key_type, key } => {
                 let is_key = |old: &Value| self.schema.apply(key_type, old, old) == *key;
                 let holds = |map: &&Value| matches!(map, Value::Map(entries) if entries.iter().any(|(old, _)| is_key(old)));
-                let Value::Map(entries) = stored.filter(holds).unwrap_or(map) else { return map.clone() };
+                let Value::Map(entries) = stored.filter(holds).unwrap_or(map) else {
+                    return map.clone();
+                };
                 let edited = |(old, value): &(Value, Value)| {
-                    (old.clone(), if is_key(old) { self.put(rest, Some(value), new) } else { value.clone() })
+                    (
+                        old.clone(),
+                        if is_key(old) {
+                            self.put(rest, Some(value), new)
+                        } else {
+                            value.clone()
+                        },
+                    )
                 };
                 Value::map(entries.iter().map(edited))
             }
@@ -197,39 +297,91 @@ impl<'s> FieldRef<'s> {
     /// Goes one level in, and returns how many steps that used; or how many lead to the fault.
     fn enter(&mut self, steps: &[Step]) -> Result<usize, (usize, Misfit)> {
         let schema = self.schema;
-        let Some(step) = steps.first().filter(|_| self.hops.len() < 4 * limits::VALUE_DEPTH) else {
+        let Some(step) = steps
+            .first()
+            .filter(|_| self.hops.len() < 4 * limits::VALUE_DEPTH)
+        else {
             return Err((0, ("too_deep", "is nested too deeply".into())));
         };
         let value = self.value.clone();
         match self.ty {
             Type::Option(inner) => {
-                let held = leaf::unwrapped(&value).cloned().unwrap_or_else(|| schema.start(inner));
+                let held = leaf::unwrapped(&value)
+                    .cloned()
+                    .unwrap_or_else(|| schema.start(inner));
                 self.go(Hop::Some(held.clone()), inner, held);
                 Ok(0)
             }
             Type::List(item) | Type::Array(item, _) | Type::Set(item) => {
                 let mut items = value.items().unwrap_or_default().to_vec();
-                let missing = || (1, ("no_such_item", format!("is not there: the list has {} items", value.items().map_or(0, <[_]>::len))));
+                let missing = || {
+                    (
+                        1,
+                        (
+                            "no_such_item",
+                            format!(
+                                "is not there: the list has {} items",
+                                value.items().map_or(0, <[_]>::len)
+                            ),
+                        ),
+                    )
+                };
                 let at = step.index().ok_or_else(missing)?;
                 if at == items.len() && steps.len() == 1 && !matches!(self.ty, Type::Array(..)) {
                     items.push(schema.start(item));
                 }
                 let held = items.get(at).cloned().ok_or_else(missing)?;
-                self.go(Hop::Item { items: Value::list(items), at, sorted: matches!(self.ty, Type::Set(_)) }, item, held);
+                self.go(
+                    Hop::Item {
+                        items: Value::list(items),
+                        at,
+                        sorted: matches!(self.ty, Type::Set(_)),
+                    },
+                    item,
+                    held,
+                );
                 Ok(1)
             }
             Type::Map(key_type, value_type) => {
-                let spellings = [Some(Value::Str(step.text())), text::parse(&step.text()).ok()];
-                let key = spellings.into_iter().flatten().find(|key| schema.check(key_type, key).is_empty());
-                let key = key.ok_or_else(|| (1, ("type_mismatch", "is not a key that this map can have".into())))?;
+                let spellings = [
+                    Some(Value::Str(step.text())),
+                    text::parse(&step.text()).ok(),
+                ];
+                let key = spellings
+                    .into_iter()
+                    .flatten()
+                    .find(|key| schema.check(key_type, key).is_empty());
+                let key = key.ok_or_else(|| {
+                    (
+                        1,
+                        (
+                            "type_mismatch",
+                            "is not a key that this map can have".into(),
+                        ),
+                    )
+                })?;
                 let key = schema.apply(key_type, &schema.start(key_type), &key);
-                let mut entries = if let Value::Map(entries) = &value { entries.to_vec() } else { Vec::new() };
-                let at = entries.binary_search_by(|(old, _)| old.cmp(&key)).unwrap_or_else(|at| {
-                    entries.insert(at, (key.clone(), schema.start(value_type)));
-                    at
-                });
+                let mut entries = if let Value::Map(entries) = &value {
+                    entries.to_vec()
+                } else {
+                    Vec::new()
+                };
+                let at = entries
+                    .binary_search_by(|(old, _)| old.cmp(&key))
+                    .unwrap_or_else(|at| {
+                        entries.insert(at, (key.clone(), schema.start(value_type)));
+                        at
+                    });
                 let held = entries[at].1.clone();
-                self.go(Hop::Entry { map: Value::map(entries), key_type, key }, value_type, held);
+                self.go(
+                    Hop::Entry {
+                        map: Value::map(entries),
+                        key_type,
+                        key,
+                    },
+                    value_type,
+                    held,
+                );
                 Ok(1)
             }
             ty => match (schema.members(ty), schema.def(ty).map(|def| &def.shape)) {
@@ -237,39 +389,71 @@ impl<'s> FieldRef<'s> {
                     if schema.is_whole(ty) {
                         self.hops.push(Hop::Whole(value.clone()));
                     }
-                    self.enter_member(members, Some(ty), &value, Some(step)).map_err(|misfit| (1, misfit))
+                    self.enter_member(members, Some(ty), &value, Some(step))
+                        .map_err(|misfit| (1, misfit))
                 }
                 (None, Some(Shape::Enum(variants))) => {
-                    let current = value.variant().and_then(|(name, _)| Variant::find(variants, name));
+                    let current = value
+                        .variant()
+                        .and_then(|(name, _)| Variant::find(variants, name));
                     let named = Variant::find(variants, &step.text());
-                    let variant = named.or(current).ok_or_else(|| (1, unknown_field(&step.text(), &[])))?;
+                    let variant = named
+                        .or(current)
+                        .ok_or_else(|| (1, unknown_field(&step.text(), &[])))?;
                     let same = current.is_some_and(|current| current.name == variant.name);
-                    let whole = if same { value } else { schema.variant_start(variant) };
-                    let body = whole.variant().and_then(|(_, body)| body.cloned()).unwrap_or_else(Value::unit);
+                    let whole = if same {
+                        value
+                    } else {
+                        schema.variant_start(variant)
+                    };
+                    let body = whole
+                        .variant()
+                        .and_then(|(_, body)| body.cloned())
+                        .unwrap_or_else(Value::unit);
                     self.hops.push(Hop::Variant(variant, body.clone()));
                     let skipped = usize::from(named.is_some());
-                    let used = self.enter_member(Members::Fields(&variant.fields), None, &body, steps.get(skipped));
-                    used.map(|used| skipped + used).map_err(|misfit| (skipped + 1, misfit))
+                    let used = self.enter_member(
+                        Members::Fields(&variant.fields),
+                        None,
+                        &body,
+                        steps.get(skipped),
+                    );
+                    used.map(|used| skipped + used)
+                        .map_err(|misfit| (skipped + 1, misfit))
                 }
                 _ => Err((1, unknown_field(&step.text(), &[]))),
             },
         }
     }
 
-    fn enter_member(&mut self, members: Members<'s>, ty: Option<&'s Type>, value: &Value, step: Option<&Step>) -> Result<usize, Misfit> {
+    fn enter_member(
+        &mut self,
+        members: Members<'s>,
+        ty: Option<&'s Type>,
+        value: &Value,
+        step: Option<&Step>,
+    ) -> Result<usize, Misfit> {
         // In a tuple struct around a list, `[0]` is the list's first item and `0` is the list.
         let named = step.filter(|step| !members.is_newtype() || matches!(step, Step::Field(_)));
         let (at, used) = match (named.and_then(|step| members.position(&step.text())), step) {
             (Some(at), _) => (at, 1),
             _ if members.is_newtype() => (0, 0),
             (None, Some(step)) => return Err(unknown_field(&step.text(), &members.names())),
-            (None, None) => return Err(("unknown_field", "is a variant; set the field that holds it".into())),
+            (None, None) => {
+                return Err((
+                    "unknown_field",
+                    "is a variant; set the field that holds it".into(),
+                ));
+            }
         };
         if let Some(field) = members.field(at) {
             self.info = Some(field);
             self.read_only |= field.read_only;
         }
-        let held = members.of(value, at).cloned().unwrap_or_else(|| self.schema.start(members.ty(at)));
+        let held = members
+            .of(value, at)
+            .cloned()
+            .unwrap_or_else(|| self.schema.start(members.ty(at)));
         self.go(Hop::Member(members, ty, at), members.ty(at), held);
         Ok(used)
     }
@@ -294,14 +478,22 @@ fn with_member(
     if let Some(stored) = stored.filter(|_| opened.is_some() && old == new.as_ref()) {
         return stored.clone();
     }
-    let mut entries = opened.map(|patch| patch.to_vec(members)).unwrap_or_default();
-    let existing = entries.iter().position(|(name, _)| members.position(name) == Some(at));
-    let following = entries.iter().position(|(name, _)| members.position(name).is_some_and(|other| other > at));
+    let mut entries = opened
+        .map(|patch| patch.to_vec(members))
+        .unwrap_or_default();
+    let existing = entries
+        .iter()
+        .position(|(name, _)| members.position(name) == Some(at));
+    let following = entries
+        .iter()
+        .position(|(name, _)| members.position(name).is_some_and(|other| other > at));
     let place = existing.or(following).unwrap_or(entries.len());
     entries.retain(|(name, _)| members.position(name) != Some(at));
     entries.splice(place..place, new.map(|new| (members.stored_name(at), new)));
     match (stored, members.close(entries)) {
-        (Some(Value::Named(named)), closed) if opened.is_some() && !members.is_newtype() && !closed.is_unit() => {
+        (Some(Value::Named(named)), closed)
+            if opened.is_some() && !members.is_newtype() && !closed.is_unit() =>
+        {
             Value::named(named.0.clone(), closed)
         }
         (_, closed) => closed,

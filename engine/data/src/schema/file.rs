@@ -24,7 +24,11 @@ pub struct SchemaFile {
 
 impl Default for SchemaFile {
     fn default() -> Self {
-        Self { format: 1, components: Vec::new(), types: BTreeMap::new() }
+        Self {
+            format: 1,
+            components: Vec::new(),
+            types: BTreeMap::new(),
+        }
     }
 }
 
@@ -37,13 +41,23 @@ impl SchemaFile {
 
     /// The file's content.
     pub fn write(&self) -> Result<String, Diagnostic> {
-        let layout = ron::ser::PrettyConfig::new().new_line("\n").depth_limit(5).struct_names(false);
+        let layout = ron::ser::PrettyConfig::new()
+            .new_line("\n")
+            .depth_limit(5)
+            .struct_names(false);
         let body = ron::Options::default()
             .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
             .without_recursion_limit()
             .to_string_pretty(self, layout)
-            .map_err(|error| Diagnostic::error("bad_schema", format!("the schema cannot be written: {error}")))?;
-        Ok(format!("// Generated from the Rust components. Commit it, and do not edit it.\nSchema{body}\n"))
+            .map_err(|error| {
+                Diagnostic::error(
+                    "bad_schema",
+                    format!("the schema cannot be written: {error}"),
+                )
+            })?;
+        Ok(format!(
+            "// Generated from the Rust components. Commit it, and do not edit it.\nSchema{body}\n"
+        ))
     }
 }
 
@@ -59,11 +73,14 @@ pub(super) mod raw {
     use crate::{Value, text};
 
     pub fn serialize<S: Serializer>(value: &Value, to: S) -> Result<S::Ok, S::Error> {
-        RawValue::from_ron(&value.to_string()).map_err(ser::Error::custom)?.serialize(to)
+        RawValue::from_ron(&value.to_string())
+            .map_err(ser::Error::custom)?
+            .serialize(to)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
-        text::parse(Box::<RawValue>::deserialize(from)?.get_ron()).map_err(|error| de::Error::custom(error.message))
+        text::parse(Box::<RawValue>::deserialize(from)?.get_ron())
+            .map_err(|error| de::Error::custom(error.message))
     }
 }
 

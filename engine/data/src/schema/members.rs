@@ -70,7 +70,11 @@ impl<'a> Members<'a> {
     }
 
     pub fn field(self, at: usize) -> Option<&'a Field> {
-        if let Self::Fields(fields) = self { fields.get(at) } else { None }
+        if let Self::Fields(fields) = self {
+            fields.get(at)
+        } else {
+            None
+        }
     }
 
     /// What a field path calls the member.
@@ -88,7 +92,11 @@ impl<'a> Members<'a> {
 
     /// What a sparse patch calls the member. A RON field name cannot be a number, so `0` is `_0`.
     pub fn stored_name(self, at: usize) -> SmolStr {
-        if self.is_numbered() { format_smolstr!("_{at}") } else { self.name(at) }
+        if self.is_numbered() {
+            format_smolstr!("_{at}")
+        } else {
+            self.name(at)
+        }
     }
 
     fn is_numbered(self) -> bool {
@@ -111,12 +119,28 @@ impl<'a> Members<'a> {
 
     /// The member that has or had this name.
     pub fn position(self, name: &str) -> Option<usize> {
-        let numbered = || name.strip_prefix('_').unwrap_or(name).parse().ok().filter(|at| *at < self.len());
+        let numbered = || {
+            name.strip_prefix('_')
+                .unwrap_or(name)
+                .parse()
+                .ok()
+                .filter(|at| *at < self.len())
+        };
         match self {
-            Self::Axes(_, axes) => AXES[..axes].iter().position(|axis| *axis == name).or_else(numbered),
+            Self::Axes(_, axes) => AXES[..axes]
+                .iter()
+                .position(|axis| *axis == name)
+                .or_else(numbered),
             Self::Fields(fields) if !self.is_numbered() => {
-                let formerly = || fields.iter().position(|field| field.former.iter().any(|old| old == name));
-                fields.iter().position(|field| field.name == name).or_else(formerly)
+                let formerly = || {
+                    fields
+                        .iter()
+                        .position(|field| field.former.iter().any(|old| old == name))
+                };
+                fields
+                    .iter()
+                    .position(|field| field.name == name)
+                    .or_else(formerly)
             }
             _ => numbered(),
         }
@@ -141,19 +165,30 @@ impl<'a> Members<'a> {
 
     /// Reads a stored value of the type `ty` in any spelling that fits these members.
     pub fn open<'v>(self, ty: Option<&Type>, stored: &'v Value) -> Option<Patch<'v>> {
-        let own_name = |name: &str| matches!(ty, Some(Type::Named(path)) if short_name(path) == name);
+        let own_name =
+            |name: &str| matches!(ty, Some(Type::Named(path)) if short_name(path) == name);
         let bare = || Some(Patch::Placed(slice::from_ref(stored)));
         match stored {
-            Value::Named(named) if !self.is_newtype() || own_name(&named.0) => self.open(None, &named.1),
+            Value::Named(named) if !self.is_newtype() || own_name(&named.0) => {
+                self.open(None, &named.1)
+            }
             Value::Ident(name) if own_name(name) => Some(Patch::Named(&[])),
             Value::Tuple(items) if items.is_empty() => Some(Patch::Named(&[])),
-            Value::Tuple(items) if self.is_placed() && items.len() == self.len() => Some(Patch::Placed(items)),
-            Value::Struct(fields) if !self.is_newtype() || fields.iter().any(|(name, _)| name == "_0") => {
+            Value::Tuple(items) if self.is_placed() && items.len() == self.len() => {
+                Some(Patch::Placed(items))
+            }
+            Value::Struct(fields)
+                if !self.is_newtype() || fields.iter().any(|(name, _)| name == "_0") =>
+            {
                 Some(Patch::Named(fields))
             }
             _ if self.is_newtype() => bare(),
-            Value::Map(entries) if entries.iter().all(|(key, _)| key.as_str().is_some()) => Some(Patch::Keyed(entries)),
-            Value::List(items) if self.is_placed() && items.len() == self.len() => Some(Patch::Placed(items)),
+            Value::Map(entries) if entries.iter().all(|(key, _)| key.as_str().is_some()) => {
+                Some(Patch::Keyed(entries))
+            }
+            Value::List(items) if self.is_placed() && items.len() == self.len() => {
+                Some(Patch::Placed(items))
+            }
             _ => None,
         }
     }
@@ -162,7 +197,10 @@ impl<'a> Members<'a> {
     pub fn close(self, mut entries: Vec<(SmolStr, Value)>) -> Value {
         if self.is_placed() {
             entries.sort_by_key(|(name, _)| self.position(name).unwrap_or(usize::MAX));
-            let complete = entries.iter().map(|(name, _)| self.position(name)).eq((0..self.len()).map(Some));
+            let complete = entries
+                .iter()
+                .map(|(name, _)| self.position(name))
+                .eq((0..self.len()).map(Some));
             if complete {
                 return Value::tuple(entries.into_iter().map(|(_, value)| value));
             }
@@ -173,8 +211,12 @@ impl<'a> Members<'a> {
 
 impl<'v> Patch<'v> {
     /// Each value that is set, with its member, or with its name if there is no such member.
-    pub fn entries(self, members: Members<'_>) -> impl Iterator<Item = (Result<usize, &'v SmolStr>, &'v Value)> {
-        let named = move |name: &'v SmolStr, value| Some((members.position(name).ok_or(name), value));
+    pub fn entries(
+        self,
+        members: Members<'_>,
+    ) -> impl Iterator<Item = (Result<usize, &'v SmolStr>, &'v Value)> {
+        let named =
+            move |name: &'v SmolStr, value| Some((members.position(name).ok_or(name), value));
         (0..).map_while(move |at| match self {
             Self::Placed(values) => Some((Ok(at), values.get(at)?)),
             Self::Named(fields) => fields.get(at).and_then(|(name, value)| named(name, value)),
@@ -187,7 +229,10 @@ impl<'v> Patch<'v> {
 
     /// What is set for one member.
     pub fn get(self, members: Members<'_>, at: usize) -> Option<&'v Value> {
-        self.entries(members).filter(|(member, _)| *member == Ok(at)).last().map(|(_, value)| value)
+        self.entries(members)
+            .filter(|(member, _)| *member == Ok(at))
+            .last()
+            .map(|(_, value)| value)
     }
 
     /// The entries under their stored names, ready for [`Members::close`].
@@ -195,7 +240,12 @@ impl<'v> Patch<'v> {
         match self {
             Self::Named(named) => named.to_vec(),
             _ => (self.entries(members))
-                .map(|(member, value)| (member.map_or_else(SmolStr::clone, |at| members.stored_name(at)), value.clone()))
+                .map(|(member, value)| {
+                    (
+                        member.map_or_else(SmolStr::clone, |at| members.stored_name(at)),
+                        value.clone(),
+                    )
+                })
                 .collect(),
         }
     }

@@ -94,14 +94,26 @@ impl Component {
     /// `lowest` says that the patch lies directly on the type's default. Only then is an old default
     /// filled in, because anywhere else it would hide what is inherited.
     pub fn migrate(&self, patch: &Value, version: u32, lowest: bool) -> Value {
-        let due = self.migrations.iter().filter(|migration| migration.to > version);
-        due.flat_map(|migration| &migration.changes).fold(patch.clone(), |patch, change| change.apply(&patch, lowest))
+        let due = self
+            .migrations
+            .iter()
+            .filter(|migration| migration.to > version);
+        due.flat_map(|migration| &migration.changes)
+            .fold(patch.clone(), |patch, change| change.apply(&patch, lowest))
     }
 
     pub(super) fn migration_faults(&self) -> Option<Diagnostic> {
         let ordered = self.migrations.is_sorted_by(|a, b| a.to < b.to);
-        let within = self.migrations.iter().all(|migration| (2..=self.version).contains(&migration.to));
-        let message = || format!("the migrations of {} must lead to rising versions, from 2 to {}", self.path, self.version);
+        let within = self
+            .migrations
+            .iter()
+            .all(|migration| (2..=self.version).contains(&migration.to));
+        let message = || {
+            format!(
+                "the migrations of {} must lead to rising versions, from 2 to {}",
+                self.path, self.version
+            )
+        };
         (!ordered || !within).then(|| Diagnostic::error("bad_migration", message()))
     }
 }
@@ -115,15 +127,23 @@ impl Change {
             Self::Move { from, to } => {
                 let (from, to) = (from.steps(), to.steps());
                 let shared = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-                let shared = shared.min(from.len().saturating_sub(1)).min(to.len().saturating_sub(1));
-                edit(Some(patch), &from[..shared], &mut |holder| Some(moved(holder?, &from[shared..], &to[shared..])))
+                let shared = shared
+                    .min(from.len().saturating_sub(1))
+                    .min(to.len().saturating_sub(1));
+                edit(Some(patch), &from[..shared], &mut |holder| {
+                    Some(moved(holder?, &from[shared..], &to[shared..]))
+                })
             }
-            Self::RenameVariant { field, from, to } => each(field, &|value| renamed(value, from, to)),
+            Self::RenameVariant { field, from, to } => {
+                each(field, &|value| renamed(value, from, to))
+            }
             Self::Scale { field, by } => each(field, &|value| scaled(value, *by)),
             Self::Widen { field, to } => each(field, &|value| widened(value, *to)),
             Self::Remove { field } => edit(Some(patch), field.steps(), &mut |_| None),
             Self::Fill { field, value } if lowest || field.steps().iter().any(is_every) => {
-                edit(Some(patch), field.steps(), &mut |old| Some(filled(old, value)))
+                edit(Some(patch), field.steps(), &mut |old| {
+                    Some(filled(old, value))
+                })
             }
             Self::Fill { .. } => return patch.clone(),
         };
@@ -137,33 +157,67 @@ fn is_every(step: &Step) -> bool {
 
 /// What a stored struct calls the step.
 fn stored_name(step: &Step) -> SmolStr {
-    step.index().map_or_else(|| step.text(), |at| format!("_{at}").into())
+    step.index()
+        .map_or_else(|| step.text(), |at| format!("_{at}").into())
 }
 
 /// Replaces what lies at `steps`, making the structs on the way there if something is put in them.
-fn edit(value: Option<&Value>, steps: &[Step], change: &mut dyn FnMut(Option<&Value>) -> Option<Value>) -> Option<Value> {
-    let Some((step, rest)) = steps.split_first() else { return change(value) };
-    let mut inside = |value: &Value, steps: &[Step]| edit(Some(value), steps, change).unwrap_or_else(Value::unit);
-    let axis = ["x", "y", "z", "w"].iter().position(|axis| step.text() == *axis);
+fn edit(
+    value: Option<&Value>,
+    steps: &[Step],
+    change: &mut dyn FnMut(Option<&Value>) -> Option<Value>,
+) -> Option<Value> {
+    let Some((step, rest)) = steps.split_first() else {
+        return change(value);
+    };
+    let mut inside = |value: &Value, steps: &[Step]| {
+        edit(Some(value), steps, change).unwrap_or_else(Value::unit)
+    };
+    let axis = ["x", "y", "z", "w"]
+        .iter()
+        .position(|axis| step.text() == *axis);
     let mut fields = match value {
-        Some(Value::Option(held)) => return Some(held.as_ref().map_or(Value::NONE, |held| Value::some(inside(held, steps)))),
-        Some(Value::Named(named)) if named.0 == step.text() => return Some(Value::named(named.0.clone(), inside(&named.1, rest))),
+        Some(Value::Option(held)) => {
+            return Some(
+                held.as_ref()
+                    .map_or(Value::NONE, |held| Value::some(inside(held, steps))),
+            );
+        }
+        Some(Value::Named(named)) if named.0 == step.text() => {
+            return Some(Value::named(named.0.clone(), inside(&named.1, rest)));
+        }
         // A step with a capital letter names a variant, and this is another one.
-        Some(other @ Value::Named(_)) if step.text().starts_with(char::is_uppercase) => return Some(other.clone()),
-        Some(Value::Named(named)) => return Some(Value::named(named.0.clone(), inside(&named.1, steps))),
-        Some(Value::List(items)) if is_every(step) => return Some(Value::list(items.iter().map(|item| inside(item, rest)))),
+        Some(other @ Value::Named(_)) if step.text().starts_with(char::is_uppercase) => {
+            return Some(other.clone());
+        }
+        Some(Value::Named(named)) => {
+            return Some(Value::named(named.0.clone(), inside(&named.1, steps)));
+        }
+        Some(Value::List(items)) if is_every(step) => {
+            return Some(Value::list(items.iter().map(|item| inside(item, rest))));
+        }
         Some(Value::Map(entries)) if is_every(step) => {
-            return Some(Value::map(entries.iter().map(|(key, value)| (key.clone(), inside(value, rest)))));
+            return Some(Value::map(
+                entries
+                    .iter()
+                    .map(|(key, value)| (key.clone(), inside(value, rest))),
+            ));
         }
         None if is_every(step) || step.text().starts_with(char::is_uppercase) => return None,
         None => Vec::new(),
         Some(Value::Struct(fields)) => fields.to_vec(),
         Some(Value::Tuple(items)) if items.is_empty() => Vec::new(),
-        Some(Value::Tuple(items)) if step.index().is_some() => {
-            items.iter().enumerate().map(|(at, item)| (stored_name(&Step::Index(at)), item.clone())).collect()
+        Some(Value::Tuple(items)) if step.index().is_some() => items
+            .iter()
+            .enumerate()
+            .map(|(at, item)| (stored_name(&Step::Index(at)), item.clone()))
+            .collect(),
+        Some(Value::Tuple(items)) if items.len() == 1 => {
+            return Some(Value::tuple([inside(&items[0], steps)]));
         }
-        Some(Value::Tuple(items)) if items.len() == 1 => return Some(Value::tuple([inside(&items[0], steps)])),
-        Some(Value::Tuple(items) | Value::List(items)) if axis.is_some() && items.len() <= 4 => axes(items),
+        Some(Value::Tuple(items) | Value::List(items)) if axis.is_some() && items.len() <= 4 => {
+            axes(items)
+        }
         Some(other) => return Some(other.clone()),
     };
     let name = stored_name(step);
@@ -186,22 +240,38 @@ fn edit(value: Option<&Value>, steps: &[Step], change: &mut dyn FnMut(Option<&Va
 }
 
 fn axes(items: &[Value]) -> Vec<(SmolStr, Value)> {
-    ["x", "y", "z", "w"].into_iter().map(SmolStr::from).zip(items.iter().cloned()).collect()
+    ["x", "y", "z", "w"]
+        .into_iter()
+        .map(SmolStr::from)
+        .zip(items.iter().cloned())
+        .collect()
 }
 
 fn moved(holder: &Value, from: &[Step], to: &[Step]) -> Value {
     if let (Value::Struct(fields), [from], [to]) = (holder, from, to)
         && holder.field(&stored_name(to)).is_none()
     {
-        let rename = |name: &SmolStr| if *name == stored_name(from) { stored_name(to) } else { name.clone() };
-        return Value::structure(fields.iter().map(|(name, value)| (rename(name), value.clone())));
+        let rename = |name: &SmolStr| {
+            if *name == stored_name(from) {
+                stored_name(to)
+            } else {
+                name.clone()
+            }
+        };
+        return Value::structure(
+            fields
+                .iter()
+                .map(|(name, value)| (rename(name), value.clone())),
+        );
     }
     let mut taken = None;
     let rest = edit(Some(holder), from, &mut |old| {
         taken = old.cloned();
         None
     });
-    let Some(value) = taken else { return holder.clone() };
+    let Some(value) = taken else {
+        return holder.clone();
+    };
     let mut placed = false;
     let moved = edit(rest.as_ref(), to, &mut |old| {
         placed = old.is_none_or(Value::is_unit);
@@ -226,15 +296,25 @@ fn scaled(value: &Value, by: f64) -> Value {
         Value::Option(Some(held)) => Value::some(scaled(held, by)),
         Value::List(items) => Value::list(items.iter().map(|item| scaled(item, by))),
         Value::Tuple(items) => Value::tuple(items.iter().map(|item| scaled(item, by))),
-        Value::Struct(fields) => Value::structure(fields.iter().map(|(name, value)| (name.clone(), scaled(value, by)))),
-        Value::Map(entries) => Value::map(entries.iter().map(|(key, value)| (key.clone(), scaled(value, by)))),
+        Value::Struct(fields) => Value::structure(
+            fields
+                .iter()
+                .map(|(name, value)| (name.clone(), scaled(value, by))),
+        ),
+        Value::Map(entries) => Value::map(
+            entries
+                .iter()
+                .map(|(key, value)| (key.clone(), scaled(value, by))),
+        ),
         Value::Named(named) => Value::named(named.0.clone(), scaled(&named.1, by)),
-        Value::Int(number) if by.fract() == 0.0 => {
-            number.checked_mul(by as i128).map_or(Value::F64(*number as f64 * by), Value::Int)
-        }
+        Value::Int(number) if by.fract() == 0.0 => number
+            .checked_mul(by as i128)
+            .map_or(Value::F64(*number as f64 * by), Value::Int),
         // Through its text, so that the result is the same whether or not the file was saved first.
         Value::F32(number) => Value::F64(number.to_string().parse().unwrap_or(f64::NAN) * by),
-        other => other.as_f64().map_or_else(|| other.clone(), |number| Value::F64(number * by)),
+        other => other
+            .as_f64()
+            .map_or_else(|| other.clone(), |number| Value::F64(number * by)),
     }
 }
 
@@ -247,7 +327,9 @@ fn widened(value: &Value, to: Wider) -> Value {
         (Wider::List, _) => Value::list(leaf::unwrapped(value).cloned()),
         (Wider::Vector(count), _) => match value.items() {
             Some(items) if items.len() < count => Value::structure(axes(items)),
-            None if value.as_f64().is_some() => Value::tuple(std::iter::repeat_n(value.clone(), count.min(4))),
+            None if value.as_f64().is_some() => {
+                Value::tuple(std::iter::repeat_n(value.clone(), count.min(4)))
+            }
             _ => value.clone(),
         },
     }
@@ -257,7 +339,13 @@ fn widened(value: &Value, to: Wider) -> Value {
 fn filled(stored: Option<&Value>, default: &Value) -> Value {
     let defaults = match default {
         Value::Struct(fields) => fields.to_vec(),
-        Value::Tuple(items) if stored.and_then(Value::fields).is_some_and(|set| set.iter().all(|(name, _)| name.len() == 1)) => axes(items),
+        Value::Tuple(items)
+            if stored
+                .and_then(Value::fields)
+                .is_some_and(|set| set.iter().all(|(name, _)| name.len() == 1)) =>
+        {
+            axes(items)
+        }
         _ => return stored.unwrap_or(default).clone(),
     };
     let mut fields = match stored {

@@ -60,12 +60,24 @@ impl Schema {
     /// Adds the types that are not yet known.
     pub(crate) fn add(&mut self, file: &SchemaFile, source: Source) {
         self.add_types(&file.types);
-        let mut known: HashSet<SmolStr> = self.components.iter().map(|known| known.path.clone()).collect();
-        for component in file.components.iter().filter(|component| known.insert(component.path.clone())) {
+        let mut known: HashSet<SmolStr> = self
+            .components
+            .iter()
+            .map(|known| known.path.clone())
+            .collect();
+        for component in file
+            .components
+            .iter()
+            .filter(|component| known.insert(component.path.clone()))
+        {
             let mut component = component.clone();
             let ty = Type::Named(component.path.clone());
-            component.derived.refers = self.reaches(&ty, |ty| matches!(ty, Type::Entity | Type::Asset(_) | Type::Property(_)));
-            component.derived.renames = self.reaches(&ty, |ty| self.def(ty).is_some_and(TypeDef::has_former_names));
+            component.derived.refers = self.reaches(&ty, |ty| {
+                matches!(ty, Type::Entity | Type::Asset(_) | Type::Property(_))
+            });
+            component.derived.renames = self.reaches(&ty, |ty| {
+                self.def(ty).is_some_and(TypeDef::has_former_names)
+            });
             component.derived.ty = Some(ty);
             component.derived.source = source;
             self.components.push(component);
@@ -77,13 +89,19 @@ impl Schema {
         let rank = |component: &Component| component.source() != Source::Builtin;
         let mut claims: HashMap<(SmolStr, bool), usize> = HashMap::default();
         for component in &self.components {
-            *claims.entry((short_name(&component.path), rank(component))).or_default() += 1;
+            *claims
+                .entry((short_name(&component.path), rank(component)))
+                .or_default() += 1;
         }
         for component in &mut self.components {
             let short = short_name(&component.path);
             let claimed = |rank| claims.get(&(short.clone(), rank)).copied().unwrap_or(0);
             let rivals = claimed(true) + if rank(component) { 0 } else { claimed(false) };
-            component.derived.name = if rivals == 1 { short } else { component.path.clone() };
+            component.derived.name = if rivals == 1 {
+                short
+            } else {
+                component.path.clone()
+            };
         }
         self.components.sort_by(|a, b| a.name().cmp(b.name()));
         let all = || self.components.iter().enumerate().rev();
@@ -110,7 +128,10 @@ impl Schema {
 
     /// The component with this name, key or type path.
     pub fn component(&self, name: &str) -> Option<&Component> {
-        let at = self.by_name.get(name).or_else(|| self.by_identity.get(name))?;
+        let at = self
+            .by_name
+            .get(name)
+            .or_else(|| self.by_identity.get(name))?;
         self.components.get(*at)
     }
 
@@ -135,20 +156,38 @@ impl Schema {
             return self.components.get(*at);
         }
         // Only a type without a factory key is followed to another module, and never into the engine.
-        let moved = entry.key.contains("::").then(|| self.component(&short_name(&entry.key)))?;
+        let moved = entry
+            .key
+            .contains("::")
+            .then(|| self.component(&short_name(&entry.key)))?;
         moved.filter(|component| component.source() == Source::Game)
     }
 
     /// Says that no component has this name, or that several do.
     pub(crate) fn unknown(&self, name: &str) -> Diagnostic {
-        let paths = self.components.iter().map(|component| component.path.as_str());
+        let paths = self
+            .components
+            .iter()
+            .map(|component| component.path.as_str());
         let rivals: Vec<&str> = paths.filter(|path| short_name(path) == name).collect();
         if rivals.len() > 1 {
-            let message = format!("{} could be {}; use the full path", quoted(name), rivals.join(" or "));
+            let message = format!(
+                "{} could be {}; use the full path",
+                quoted(name),
+                rivals.join(" or ")
+            );
             return Diagnostic::error("ambiguous_component", message);
         }
-        let hint = did_you_mean(name, self.components.iter().map(|component| component.name().as_str()));
-        Diagnostic::error("unknown_component", format!("no component type is called {}{hint}", quoted(name)))
+        let hint = did_you_mean(
+            name,
+            self.components
+                .iter()
+                .map(|component| component.name().as_str()),
+        );
+        Diagnostic::error(
+            "unknown_component",
+            format!("no component type is called {}{hint}", quoted(name)),
+        )
     }
 
     /// The value of a component that sets nothing.

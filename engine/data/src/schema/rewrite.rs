@@ -17,7 +17,13 @@ impl Schema {
         value: &Value,
         mut visit: impl FnMut(&Type, &Value, &[Step]) -> Option<Value>,
     ) -> Value {
-        Rewriter { schema: self, path: Vec::new(), rename: false, visit: &mut visit }.value(ty, value)
+        Rewriter {
+            schema: self,
+            path: Vec::new(),
+            rename: false,
+            visit: &mut visit,
+        }
+        .value(ty, value)
     }
 
     /// Each reference in a stored or resolved value: its path, its type and what it says.
@@ -32,7 +38,13 @@ impl Schema {
 
     /// Gives renamed fields and variants their present names.
     pub fn with_present_names(&self, ty: &Type, value: &Value) -> Value {
-        Rewriter { schema: self, path: Vec::new(), rename: true, visit: &mut |_, _, _| None }.value(ty, value)
+        Rewriter {
+            schema: self,
+            path: Vec::new(),
+            rename: true,
+            visit: &mut |_, _, _| None,
+        }
+        .value(ty, value)
     }
 }
 
@@ -54,25 +66,44 @@ impl Rewriter<'_> {
     fn value(&mut self, ty: &Type, value: &Value) -> Value {
         let schema = self.schema;
         match (ty, value) {
-            (Type::Entity | Type::Asset(_) | Type::Property(_), _) => {
-                leaf::unwrapped(value).and_then(|target| (self.visit)(ty, target, &self.path)).unwrap_or_else(|| value.clone())
-            }
-            (Type::Option(inner), Value::Option(held)) => {
-                held.as_ref().map_or(Value::NONE, |held| Value::some(self.value(inner, held)))
-            }
+            (Type::Entity | Type::Asset(_) | Type::Property(_), _) => leaf::unwrapped(value)
+                .and_then(|target| (self.visit)(ty, target, &self.path))
+                .unwrap_or_else(|| value.clone()),
+            (Type::Option(inner), Value::Option(held)) => held
+                .as_ref()
+                .map_or(Value::NONE, |held| Value::some(self.value(inner, held))),
             (Type::Option(inner), bare) => self.value(inner, bare),
-            (Type::List(item) | Type::Array(item, _) | Type::Set(item), Value::List(items) | Value::Tuple(items)) => {
-                let items = items.iter().enumerate().map(|(at, value)| self.at(Step::Index(at), item, value));
-                if matches!(value, Value::List(_)) { Value::list(items) } else { Value::tuple(items) }
+            (
+                Type::List(item) | Type::Array(item, _) | Type::Set(item),
+                Value::List(items) | Value::Tuple(items),
+            ) => {
+                let items = items
+                    .iter()
+                    .enumerate()
+                    .map(|(at, value)| self.at(Step::Index(at), item, value));
+                if matches!(value, Value::List(_)) {
+                    Value::list(items)
+                } else {
+                    Value::tuple(items)
+                }
             }
-            (Type::Map(key_type, value_type), Value::Map(entries)) => Value::map(
-                entries.iter().map(|(key, value)| (self.at(key_step(key), key_type, key), self.at(key_step(key), value_type, value))),
-            ),
-            (Type::Tuple(_) | Type::Named(_), _) => match (schema.members(ty), schema.def(ty).map(|def| &def.shape)) {
-                (Some(members), _) => self.members(members, Some(ty), value),
-                (None, Some(Shape::Enum(variants))) => self.variant(variants, value).unwrap_or_else(|| value.clone()),
-                _ => value.clone(),
-            },
+            (Type::Map(key_type, value_type), Value::Map(entries)) => {
+                Value::map(entries.iter().map(|(key, value)| {
+                    (
+                        self.at(key_step(key), key_type, key),
+                        self.at(key_step(key), value_type, value),
+                    )
+                }))
+            }
+            (Type::Tuple(_) | Type::Named(_), _) => {
+                match (schema.members(ty), schema.def(ty).map(|def| &def.shape)) {
+                    (Some(members), _) => self.members(members, Some(ty), value),
+                    (None, Some(Shape::Enum(variants))) => self
+                        .variant(variants, value)
+                        .unwrap_or_else(|| value.clone()),
+                    _ => value.clone(),
+                }
+            }
             _ => value.clone(),
         }
     }
@@ -82,23 +113,41 @@ impl Rewriter<'_> {
         let variant = Variant::find(variants, name)?;
         let name = if self.rename { &variant.name } else { name }.clone();
         Some(match body {
-            Some(body) => Value::named(name, self.members(Members::Fields(&variant.fields), None, body)),
+            Some(body) => Value::named(
+                name,
+                self.members(Members::Fields(&variant.fields), None, body),
+            ),
             None => Value::Ident(name),
         })
     }
 
     fn members(&mut self, members: Members<'_>, ty: Option<&Type>, value: &Value) -> Value {
-        let Some(patch) = members.open(ty, value) else { return value.clone() };
+        let Some(patch) = members.open(ty, value) else {
+            return value.clone();
+        };
         let old = patch.to_vec(members);
         let new: Vec<_> = (old.iter().zip(patch.entries(members)))
             .map(|((name, _), (member, value))| {
-                let Ok(at) = member else { return (name.clone(), value.clone()) };
+                let Ok(at) = member else {
+                    return (name.clone(), value.clone());
+                };
                 let present = members.stored_name(at);
                 let free = !old.iter().any(|(other, _)| *other == present);
-                let name = if self.rename && free && matches!(patch, Patch::Named(_)) { present } else { name.clone() };
-                (name, self.at(Step::Field(members.name(at)), members.ty(at), value))
+                let name = if self.rename && free && matches!(patch, Patch::Named(_)) {
+                    present
+                } else {
+                    name.clone()
+                };
+                (
+                    name,
+                    self.at(Step::Field(members.name(at)), members.ty(at), value),
+                )
             })
             .collect();
-        if new == old { value.clone() } else { members.close(new) }
+        if new == old {
+            value.clone()
+        } else {
+            members.close(new)
+        }
     }
 }

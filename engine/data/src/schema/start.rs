@@ -25,10 +25,15 @@ impl Schema {
             Type::Quat => Value::floats([0.0, 0.0, 0.0, 1.0]),
             Type::Entity | Type::Asset(_) | Type::Property(_) | Type::Option(_) => Value::NONE,
             Type::List(_) | Type::Set(_) => Value::list([]),
-            Type::Array(item, length) => Value::list(repeat_n(self.start(item), (*length).min(LONGEST_ARRAY))),
+            Type::Array(item, length) => {
+                Value::list(repeat_n(self.start(item), (*length).min(LONGEST_ARRAY)))
+            }
             Type::Map(..) => Value::map([]),
             Type::Tuple(items) => Value::tuple(items.iter().map(|item| self.start(item))),
-            Type::Named(_) => self.def(ty).and_then(|def| def.start.clone()).unwrap_or_else(Value::unit),
+            Type::Named(_) => self
+                .def(ty)
+                .and_then(|def| def.start.clone())
+                .unwrap_or_else(Value::unit),
             Type::Opaque(_) => Value::unit(),
         }
     }
@@ -38,7 +43,10 @@ impl Schema {
         match &variant.start {
             Some(start) => start.clone(),
             None if variant.fields.is_empty() => Value::Ident(variant.name.clone()),
-            None => Value::named(variant.name.clone(), self.start_members(Members::Fields(&variant.fields))),
+            None => Value::named(
+                variant.name.clone(),
+                self.start_members(Members::Fields(&variant.fields)),
+            ),
         }
     }
 
@@ -59,13 +67,18 @@ impl Schema {
             return;
         }
         let ty = Type::Named(path.clone());
-        let mut def = TypeDef { start: None, ..given.clone() };
+        let mut def = TypeDef {
+            start: None,
+            ..given.clone()
+        };
         if let Shape::Enum(variants) = &mut def.shape {
             variants.iter_mut().for_each(|variant| variant.start = None);
         }
         self.types.insert(path.clone(), Arc::new(def.clone()));
         let mut inner = Vec::new();
-        given.field_types().for_each(|field| field.leaves(&mut inner));
+        given
+            .field_types()
+            .for_each(|field| field.leaves(&mut inner));
         for leaf in inner {
             if let Type::Named(inner) = leaf {
                 self.add_type(inner, types, depth + 1);
@@ -76,14 +89,22 @@ impl Schema {
             (Shape::Enum(variants), Shape::Enum(written)) => {
                 for (variant, written) in variants.iter_mut().zip(written).rev() {
                     start = self.variant_start(variant);
-                    start = written.start.iter().fold(start, |zero, patch| self.apply(&ty, &zero, patch));
+                    start = written
+                        .start
+                        .iter()
+                        .fold(start, |zero, patch| self.apply(&ty, &zero, patch));
                     variant.start = Some(start.clone());
                 }
             }
             (Shape::Struct(fields), _) => start = self.start_members(Members::Fields(fields)),
             (Shape::Enum(_), Shape::Struct(_)) => {}
         }
-        def.start = Some(given.start.iter().fold(start, |zero, patch| self.apply(&ty, &zero, patch)));
+        def.start = Some(
+            given
+                .start
+                .iter()
+                .fold(start, |zero, patch| self.apply(&ty, &zero, patch)),
+        );
         self.types.insert(path.clone(), Arc::new(def));
     }
 
@@ -96,7 +117,10 @@ impl Schema {
             match leaf {
                 _ if wanted(leaf) => return true,
                 Type::Named(path) if seen.insert(path) => {
-                    self.def(leaf).into_iter().flat_map(TypeDef::field_types).for_each(|field| field.leaves(&mut open));
+                    self.def(leaf)
+                        .into_iter()
+                        .flat_map(TypeDef::field_types)
+                        .for_each(|field| field.leaves(&mut open));
                 }
                 _ => {}
             }
@@ -120,7 +144,9 @@ impl TypeDef {
             Shape::Struct(fields) => (fields.as_slice(), [].as_slice()),
             Shape::Enum(variants) => ([].as_slice(), variants.as_slice()),
         };
-        fields.iter().chain(variants.iter().flat_map(|variant| &variant.fields))
+        fields
+            .iter()
+            .chain(variants.iter().flat_map(|variant| &variant.fields))
     }
 }
 
@@ -128,7 +154,9 @@ impl Type {
     /// Collects the types inside any containers.
     fn leaves<'a>(&'a self, into: &mut Vec<&'a Self>) {
         match self {
-            Self::Option(item) | Self::List(item) | Self::Array(item, _) | Self::Set(item) => item.leaves(into),
+            Self::Option(item) | Self::List(item) | Self::Array(item, _) | Self::Set(item) => {
+                item.leaves(into)
+            }
             Self::Map(key, value) => [key, value].into_iter().for_each(|ty| ty.leaves(into)),
             Self::Tuple(items) => items.iter().for_each(|item| item.leaves(into)),
             leaf => into.push(leaf),

@@ -116,7 +116,12 @@ pub struct TypeDef {
 impl TypeDef {
     /// A type with the given shape and nothing else.
     pub fn new(shape: Shape) -> Self {
-        Self { doc: String::new(), color: false, shape, start: None }
+        Self {
+            doc: String::new(),
+            color: false,
+            shape,
+            start: None,
+        }
     }
 }
 
@@ -154,13 +159,26 @@ pub struct Variant {
 impl Variant {
     /// A variant with the given fields and nothing else.
     pub fn new(name: impl Into<SmolStr>, fields: Vec<Field>) -> Self {
-        Self { name: name.into(), doc: String::new(), former: Vec::new(), fields, start: None }
+        Self {
+            name: name.into(),
+            doc: String::new(),
+            former: Vec::new(),
+            fields,
+            start: None,
+        }
     }
 
     /// The variant that has or had this name.
     pub(super) fn find<'a>(variants: &'a [Self], name: &str) -> Option<&'a Self> {
-        let formerly = || variants.iter().find(|variant| variant.former.iter().any(|old| old == name));
-        variants.iter().find(|variant| variant.name == name).or_else(formerly)
+        let formerly = || {
+            variants
+                .iter()
+                .find(|variant| variant.former.iter().any(|old| old == name))
+        };
+        variants
+            .iter()
+            .find(|variant| variant.name == name)
+            .or_else(formerly)
     }
 }
 
