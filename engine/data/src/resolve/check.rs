@@ -5,7 +5,6 @@ use smol_str::SmolStr;
 use super::{Library, Reference, Target, View};
 use crate::{
     AssetPath, Diagnostic, Entity, EntityId, Header, Layer, Place, Property, Table, Value,
-    merge::Conflict,
     schema::Component,
     wording::{did_you_mean, quoted},
 };
@@ -38,7 +37,6 @@ impl Library {
             &Place::default(),
         )
         .collect();
-        found.extend(record.conflicts.iter().map(Conflict::diagnostic));
         if let Some(component) = node
             .component
             .as_ref()
@@ -144,7 +142,6 @@ impl View<'_> {
         let header = &self.scene().header;
         let mut found: Vec<_> =
             unknown_keys(&header.unknown, "a scene", Header::KEYS, &Place::default()).collect();
-        found.extend(header.conflicts.iter().map(Conflict::diagnostic));
         found
             .into_iter()
             .map(|problem| problem.in_asset(self.path))
