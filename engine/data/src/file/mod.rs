@@ -9,7 +9,7 @@ mod record_file;
 mod records;
 pub(crate) mod same;
 mod scene_file;
-mod source;
+pub(crate) mod source;
 mod splice;
 pub(crate) mod stored;
 

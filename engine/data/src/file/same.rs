@@ -30,16 +30,17 @@ fn equal(old: &Value, new: &Value, one_way: bool) -> bool {
         (Value::Option(Some(old)), Value::Option(Some(new))) => equal(old, new),
         (Value::Option(_), Value::Option(_)) => false,
         (_, Value::Option(Some(new))) => !matches!(**new, Value::Option(_)) && equal(old, new),
+        (Value::Option(Some(_)), _) => !one_way && equal(new, old),
         (_, Value::F32(new)) => old
             .as_f32()
             .is_some_and(|old| floats(old.into(), (*new).into())),
         (Value::Int(old), Value::F64(new)) => *new as i128 == *old && floats(*old as f64, *new),
         (Value::F64(old), Value::F64(new)) => floats(*old, *new),
         (Value::Named(old), Value::Named(new)) => old.0 == new.0 && equal(&old.1, &new.1),
-        (Value::Named(old), Value::Struct(_) | Value::Tuple(_)) => equal(&old.1, new),
-        (Value::Option(Some(_)) | Value::F32(_), _)
+        (Value::Named(old), Value::Struct(_)) => equal(&old.1, new),
+        (Value::F32(_), _)
         | (Value::F64(_), Value::Int(_))
-        | (Value::Struct(_) | Value::Tuple(_), Value::Named(_)) => !one_way && equal(new, old),
+        | (Value::Struct(_), Value::Named(_)) => !one_way && equal(new, old),
         _ => {
             let (Some((old_shape, old)), Some((new_shape, new))) =
                 (print::entries(old), print::entries(new))

@@ -12,19 +12,19 @@ use crate::{
 const MARK_SPACING: usize = 1024;
 
 /// Text to put in the place of a range.
-pub(super) type Edit = (Range<usize>, String);
+pub(crate) type Edit = (Range<usize>, String);
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Source {
-    pub(super) text: String,
-    pub(super) style: Style,
+pub(crate) struct Source {
+    pub(crate) text: String,
+    pub(crate) style: Style,
     encoding: Encoding,
     /// Positions at even distances, so that finding many does not count the lines each time.
     marks: OnceLock<Vec<Position>>,
 }
 
 impl Source {
-    pub(super) fn new(bytes: Vec<u8>) -> Result<Self, Diagnostic> {
+    pub(crate) fn new(bytes: Vec<u8>) -> Result<Self, Diagnostic> {
         let encoding = Encoding::of(&bytes);
         let text = match text::decode(&bytes)? {
             Cow::Borrowed(text) if text.len() == bytes.len() => {
@@ -59,7 +59,7 @@ impl Source {
     }
 
     /// The file's bytes with the edits made. An insertion within a removed range follows it.
-    pub(super) fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
+    pub(crate) fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
         edits.sort_by_key(|(range, _)| (range.start, range.end));
         let added: usize = edits.iter().map(|(_, text)| text.len()).sum();
         let mut out = String::with_capacity(self.text.len() + added + 3);

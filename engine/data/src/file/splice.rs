@@ -98,7 +98,9 @@ impl<'a> Splice<'a> {
         }
         let (old_body, new_body) = match (old, new) {
             (Value::Named(old), Value::Named(new)) if old.0 == new.0 => (&old.1, &new.1),
-            (Value::Named(old), _) if !new.is_unit() => (&old.1, new),
+            // A name is taken for the struct's own, and not a variant's, if the fields carry on.
+            (Value::Named(named), Value::Struct(fields))
+                if fields.iter().any(|(name, _)| old.field(name).is_some()) => (&named.1, new),
             (Value::Named(_), _) => return None,
             both => both,
         };
