@@ -1,1 +1,6 @@
 //! The tests of this crate, in one binary because each one costs a link.
+
+mod files;
+mod generate;
+mod merge;
+mod text;
