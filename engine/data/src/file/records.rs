@@ -265,15 +265,15 @@ impl Stored for TypeEntry {
 impl Stored for Conflict {
     fn read(value: &Value) -> Result<Self, Diagnostic> {
         let keys = ["at", "ours", "theirs", "ours_version", "theirs_version"];
-let [at, ours, theirs, ours_version, theirs_version] = closed(value, keys)?;
+        let [at, ours, theirs, ours_version, theirs_version] = closed(value, keys)?;
         let path = at.and_then(Value::items).filter(|path| !path.is_empty());
         let wanted = "at: (key, key, ...)";
         Ok(Self {
             at: (path.ok_or_else(|| super::stored::mismatch(wanted, value))?).to_vec(),
             ours: ours.cloned(),
             theirs: theirs.cloned(),
-ours_version: optional("ours_version", ours_version)?,
-theirs_version: optional("theirs_version", theirs_version)?,
+            ours_version: optional("ours_version", ours_version)?,
+            theirs_version: optional("theirs_version", theirs_version)?,
         })
     }
 
@@ -282,8 +282,14 @@ theirs_version: optional("theirs_version", theirs_version)?,
             ("at", Some(Value::tuple(self.at.iter().cloned()))),
             ("ours", self.ours.clone()),
             ("theirs", self.theirs.clone()),
-("ours_version", self.ours_version.as_ref().map(Stored::write)),
-("theirs_version", self.theirs_version.as_ref().map(Stored::write)),
+            (
+                "ours_version",
+                self.ours_version.as_ref().map(Stored::write),
+            ),
+            (
+                "theirs_version",
+                self.theirs_version.as_ref().map(Stored::write),
+            ),
         ])
     }
 }

@@ -87,7 +87,8 @@ impl<'a> Splice<'a> {
         new: &Value,
         margin: Option<&str>,
     ) -> Option<()> {
-        if outline.name.as_deref() == Some("Some") {
+        let is_variant = old.variant().is_some_and(|(name, _)| name == "Some");
+        if outline.name.as_deref() == Some("Some") && !is_variant {
             let (old, new) = match (old, new) {
                 (Value::Option(Some(old)), Value::Option(Some(new))) => (&**old, &**new),
                 (Value::Option(_), _) | (_, Value::Option(_)) => return None,
@@ -100,7 +101,10 @@ impl<'a> Splice<'a> {
             (Value::Named(old), Value::Named(new)) if old.0 == new.0 => (&old.1, &new.1),
             // A name is taken for the struct's own, and not a variant's, if the fields carry on.
             (Value::Named(named), Value::Struct(fields))
-                if fields.iter().any(|(name, _)| old.field(name).is_some()) => (&named.1, new),
+                if fields.iter().any(|(name, _)| old.field(name).is_some()) =>
+            {
+                (&named.1, new)
+            }
             (Value::Named(_), _) => return None,
             both => both,
         };

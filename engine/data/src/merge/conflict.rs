@@ -167,7 +167,10 @@ impl Conflict {
             (None, _) => "has nothing there".to_owned(),
             (Some(value), None) => format!("has {}", shortened(&value.to_string())),
             (Some(value), Some(version)) => {
-                format!("has {} for version {version}", shortened(&value.to_string()))
+                format!(
+                    "has {} for version {version}",
+                    shortened(&value.to_string())
+                )
             }
         };
         let message = format!(

@@ -62,7 +62,11 @@ pub fn files(sides: Sides<&[u8]>, schema: &Schema) -> Outcome<Merged<Vec<u8>>> {
         Kind::Record => {
             let read = read(sides, "()", RecordFile::read)?;
             let merged = super::records(read.each_ref().map(|(value, _)| value));
-            if merged.conflicts.iter().any(|conflict| conflict.at.is_empty()) {
+            if merged
+                .conflicts
+                .iter()
+                .any(|conflict| conflict.at.is_empty())
+            {
                 let cause = "the two sides do not hold the same kind of record";
                 return Err(blame("theirs")(Diagnostic::error("type_mismatch", cause)));
             }
@@ -126,31 +130,50 @@ fn with_their_lines<T>(
     sides: Sides<&[u8]>,
     read: fn(Vec<u8>) -> Result<T, Diagnostic>,
 ) -> Option<T> {
-    let sources = sides.map(|bytes| Source::new(bytes.to_vec()).ok()).transpose()?;
+    let sources = sides
+        .map(|bytes| Source::new(bytes.to_vec()).ok())
+        .transpose()?;
     let has_comment = |text: &str| text.contains("//") || text.contains("/*");
     if !has_comment(&sources.base.text) && !has_comment(&sources.theirs.text) {
         return None;
     }
     let lines = (sources.each_ref()).map(|source| source.text.lines().collect::<Vec<_>>());
-    let (ours, theirs) = (hunks(&lines.base, &lines.ours), hunks(&lines.base, &lines.theirs));
+    let (ours, theirs) = (
+        hunks(&lines.base, &lines.ours),
+        hunks(&lines.base, &lines.theirs),
+    );
     let mut starts = vec![0];
     starts.extend(sources.ours.text.match_indices('\n').map(|(at, _)| at + 1));
     let start_of = |line: usize| starts.get(line).copied().unwrap_or(sources.ours.text.len());
 
     let edit = |(old, new): &Hunk| {
         let before = ours.partition_point(|(other, _)| other.end <= old.start);
-        let overlaps = ours.get(before).is_some_and(|(other, _)| other.start < old.end);
-        let (base_end, our_end) = (before.checked_sub(1))
-            .map_or((0, 0), |last| (ours[last].0.end, ours[last].1.end));
+        let overlaps = ours
+            .get(before)
+            .is_some_and(|(other, _)| other.start < old.end);
+        if overlaps {
+            return None;
+        }
+        let (base_end, our_end) =
+            (before.checked_sub(1)).map_or((0, 0), |last| (ours[last].0.end, ours[last].1.end));
         let first = our_end + old.start - base_end;
         let new = &lines.theirs[new.clone()];
         // Both sides may have made the same change.
         let made = !new.is_empty() && old.is_empty() && lines.ours[..first].ends_with(new);
-        let ended = new.iter().flat_map(|line| [line, sources.ours.style.line_end]);
-        (!overlaps && !made).then(|| (start_of(first)..start_of(first + old.len()), ended.collect()))
+        let ended = new
+            .iter()
+            .flat_map(|line| [line, sources.ours.style.line_end]);
+        (!made).then(|| {
+            (
+                start_of(first)..start_of(first + old.len()),
+                ended.collect(),
+            )
+        })
     };
     let commented = |(old, new): &&Hunk| {
-        let mut touched = lines.base[old.clone()].iter().chain(&lines.theirs[new.clone()]);
+        let mut touched = lines.base[old.clone()]
+            .iter()
+            .chain(&lines.theirs[new.clone()]);
         touched.any(|line| has_comment(line))
     };
     let all = theirs.iter().filter_map(edit).collect();

@@ -91,7 +91,8 @@ impl Whole {
         match self {
             Self::Map => Value::map(parts),
             Self::Places { axes, length } if parts.len() == length => {
-                parts.sort_by_cached_key(|(key, _)| (0..length).find(|at| place(axes, *at) == *key));
+                parts
+                    .sort_by_cached_key(|(key, _)| (0..length).find(|at| place(axes, *at) == *key));
                 Value::tuple(parts.into_iter().map(|(_, value)| value))
             }
             _ => Value::structure(parts.into_iter().map(|(k, v)| (key_text(&k), v))),

@@ -2,9 +2,7 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{
-    Conflict, Merged, Sides, conflict::field, hierarchy, value::Merger, versions,
-};
+use super::{Conflict, Merged, Sides, conflict::field, hierarchy, value::Merger, versions};
 use crate::{Diagnostic, Entity, EntityId, Header, Scene, Value, schema::Schema};
 
 /// The way to an entity from the top of its file.

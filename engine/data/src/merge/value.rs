@@ -154,7 +154,10 @@ impl Merger {
             .any(|item| !in_base(item) && (!in_ours(item) || !in_theirs(item)));
         if gone_from_both && lone_addition {
             // An item that is gone from both sides may have been edited rather than removed.
-            let aligned = lists.all().iter().all(|list| list.len() == lists.base.len());
+            let aligned = lists
+                .all()
+                .iter()
+                .all(|list| list.len() == lists.base.len());
             let items = (0..lists.base.len()).map(|at| self.value(lists.map(|list| list.get(at))));
             return aligned.then(|| Value::list(items.flatten()));
         }

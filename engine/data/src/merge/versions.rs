@@ -112,7 +112,9 @@ pub(super) fn guard_scene(
         ids.sort();
         for id in ids {
             let entities = sides.map(|side| side.get(&id).map(Arc::as_ref));
-            let Some(merged) = scene.get(&id) else { continue };
+            let Some(merged) = scene.get(&id) else {
+                continue;
+            };
             let guard = Guard {
                 id: &id,
                 name,
@@ -153,7 +155,11 @@ impl Guard<'_> {
                 continue;
             }
             let mut at = way_to(self.id);
-            at.extend(inner.into_iter().flat_map(|id| [field("overrides"), id.into()]));
+            at.extend(
+                inner
+                    .into_iter()
+                    .flat_map(|id| [field("overrides"), id.into()]),
+            );
             at.extend([field("components"), Value::Str(self.name.clone())]);
             conflicts.retain(|conflict| !conflict.at.starts_with(&at));
             conflicts.push(outdated(at, patches, self.newer.other(), self.old_version));
@@ -170,7 +176,10 @@ impl Guard<'_> {
         // A choice to keep the whole entity must not bring the old values back.
         let way = way_to(self.id);
         for conflict in conflicts.iter_mut().filter(|conflict| conflict.at == way) {
-            for kept in [&mut conflict.ours, &mut conflict.theirs].into_iter().flatten() {
+            for kept in [&mut conflict.ours, &mut conflict.theirs]
+                .into_iter()
+                .flatten()
+            {
                 *kept = result.to_value();
             }
         }

@@ -50,16 +50,31 @@ fn an_edit_changes_only_its_own_text() {
         ("12.50", "3.5"),
         ("(0, 4e0, 0)", "(0, 4e0, 7.5)"),
         ("Some(\"tower\")", "Some(\"other\")"),
-        ("// metres\n", "// metres\n                    radius: 1.0,\n"),
-        ("(0, 4e0, 0),\n", "(0, 4e0, 0),\n                    scale: (y: 2.0),\n"),
+        (
+            "// metres\n",
+            "// metres\n                    radius: 1.0,\n",
+        ),
+        (
+            "(0, 4e0, 0),\n",
+            "(0, 4e0, 0),\n                    scale: (y: 2.0),\n",
+        ),
         ("Locked(0x2))", "Locked(0x2), open: true)"),
         ("key: r\"red\", ", ""),
         (", mode: Locked(0x2)", ""),
         ("            name: \"Lamp\",\n", ""),
         ("range: 12.50, // metres", "// metres"),
-        ("name: \"Tower\"", "name: \"Tower\",\n            order: \"V\""),
-        ("        // The root.", "        \"mast\": (\n            name: \"Mast\",\n        ),\n        // The root."),
-        ("format: 1,\n", "format: 1,\n    types: {\n        \"Door\": (key: \"a::Door\", version: 2),\n    },\n"),
+        (
+            "name: \"Tower\"",
+            "name: \"Tower\",\n            order: \"V\"",
+        ),
+        (
+            "        // The root.",
+            "        \"mast\": (\n            name: \"Mast\",\n        ),\n        // The root.",
+        ),
+        (
+            "format: 1,\n",
+            "format: 1,\n    types: {\n        \"Door\": (key: \"a::Door\", version: 2),\n    },\n",
+        ),
     ] {
         assert!(SCENE.contains(old));
         let wanted = SCENE.replace(old, new);
@@ -75,8 +90,18 @@ fn a_file_keeps_its_encoding_line_ends_and_indentation() {
         |text| text.replace('\n', "\r\n").into(),
         |text| text.replace("    ", "\t").into(),
         |text| text.replace("    ", "  ").into(),
-        |text| (format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes)).collect(),
-        |text| (format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes)).collect(),
+        |text| {
+            (format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes))
+            .collect()
+        },
+        |text| {
+            (format!("\u{feff}{text}")
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes))
+            .collect()
+        },
     ];
     let added = "entities: {\n        \"a\": (\n            name: \"灯🐦\",\n        ),";
     let wanted = SCENE.replace("entities: {", added);
@@ -115,16 +140,49 @@ fn a_property_keeps_its_text() {
 fn a_near_miss_gives_line_and_cause() {
     for (old, new, place, words) in [
         ("format: 1", "format: 2", (3, 5), "newer version"),
-        ("\"tower\": (", "\"lamp\": (", (19, 9), "also used on line 5"),
-        ("\"tower\": (", "\"a tower\": (", (19, 9), "not a valid entity id"),
-        ("\"tower\": (", "\"a/b\": (", (19, 9), "not a valid entity id"),
-        ("\"Lamp\"", "Lamp", (6, 13), "entities[\"lamp\"].name: expected text"),
+        (
+            "\"tower\": (",
+            "\"lamp\": (",
+            (19, 9),
+            "also used on line 5",
+        ),
+        (
+            "\"tower\": (",
+            "\"a tower\": (",
+            (19, 9),
+            "not a valid entity id",
+        ),
+        (
+            "\"tower\": (",
+            "\"a/b\": (",
+            (19, 9),
+            "not a valid entity id",
+        ),
+        (
+            "\"Lamp\"",
+            "Lamp",
+            (6, 13),
+            "entities[\"lamp\"].name: expected text",
+        ),
         ("Scene(", "scene(", (2, 1), "did you mean \"Scene\""),
-        ("format: 1,", "types: {\"A\": (key: \"a\", verson: 2)},", (3, 29), "did you mean \"version\""),
+        (
+            "format: 1,",
+            "types: {\"A\": (key: \"a\", verson: 2)},",
+            (3, 29),
+            "did you mean \"version\"",
+        ),
     ] {
-        assert_refused(SceneFile::read(SCENE.replace(old, new).into()), place, words);
+        assert_refused(
+            SceneFile::read(SCENE.replace(old, new).into()),
+            place,
+            words,
+        );
     }
-    assert_refused(PropertyFile::read("(nmae: \"a\")".into()), (1, 1), "\"nmae\" a misspelling");
+    assert_refused(
+        PropertyFile::read("(nmae: \"a\")".into()),
+        (1, 1),
+        "\"nmae\" a misspelling",
+    );
 }
 
 #[test]
@@ -164,8 +222,13 @@ fn any_edits_to_any_text_read_back_and_undo_to_the_byte() {
         }
         let written = String::from_utf8(file.write(&scene, &touched)).unwrap();
         let read = read_scene(&written).0.to_value();
-        assert_eq!(sorted(&read), sorted(&scene.to_value()), "{original}\n{written}");
-        ron::from_str::<serde::de::IgnoredAny>(&written).unwrap_or_else(|e| panic!("{e} in {written}"));
+        assert_eq!(
+            sorted(&read),
+            sorted(&scene.to_value()),
+            "{original}\n{written}"
+        );
+        ron::from_str::<serde::de::IgnoredAny>(&written)
+            .unwrap_or_else(|e| panic!("{e} in {written}"));
         assert_eq!(file.write(&before, &touched), original.as_bytes());
     });
 }

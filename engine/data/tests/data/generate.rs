@@ -29,7 +29,10 @@ pub fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
 
 fn character(rng: &mut Rng) -> char {
     match rng.bool() {
-        true => pick(rng, &['a', '"', '\'', '\\', '\n', '\r', '/', '*', '\0', ' ']),
+        true => pick(
+            rng,
+            &['a', '"', '\'', '\\', '\n', '\r', '/', '*', '\0', ' '],
+        ),
         false => rng.char(..),
     }
 }
@@ -96,7 +99,16 @@ pub fn edit(rng: &mut Rng, old: &Value) -> Value {
 /// A value in the manner of a careless typist: any spacing, comments, and commas at the end or not.
 pub fn untidy(rng: &mut Rng, value: &Value) -> String {
     let gap = |rng: &mut Rng| {
-        let gaps = ["", "", " ", "\n", "\n  ", "\r\n\t", " // c, )\n", "/* ( /* , */ */"];
+        let gaps = [
+            "",
+            "",
+            " ",
+            "\n",
+            "\n  ",
+            "\r\n\t",
+            " // c, )\n",
+            "/* ( /* , */ */",
+        ];
         pick(rng, &gaps)
     };
     let name = |name: &str| Value::Ident(name.into()).to_string();
@@ -104,8 +116,16 @@ pub fn untidy(rng: &mut Rng, value: &Value) -> String {
         Value::Named(named) => return name(&named.0) + gap(rng) + &untidy(rng, &named.1),
         Value::List(all) => ('[', all.iter().map(|v| (None, v)).collect(), ']'),
         Value::Tuple(all) => ('(', all.iter().map(|v| (None, v)).collect(), ')'),
-        Value::Map(all) => ('{', all.iter().map(|(k, v)| (Some(k.to_string()), v)).collect(), '}'),
-        Value::Struct(all) => ('(', all.iter().map(|(k, v)| (Some(name(k)), v)).collect(), ')'),
+        Value::Map(all) => (
+            '{',
+            all.iter().map(|(k, v)| (Some(k.to_string()), v)).collect(),
+            '}',
+        ),
+        Value::Struct(all) => (
+            '(',
+            all.iter().map(|(k, v)| (Some(name(k)), v)).collect(),
+            ')',
+        ),
         other => return other.to_string(),
     };
     let mut text = String::from(open);
@@ -142,7 +162,9 @@ pub fn sorted(value: &Value) -> Value {
 pub fn edit_scene(rng: &mut Rng, scene: &mut Scene) -> EntityId {
     let id = |number: usize| format!("e{number}").parse::<EntityId>().expect("an id");
     let number = rng.usize(..10);
-    let mut entity = scene.get(&id(number)).map_or_else(Entity::default, |old| (**old).clone());
+    let mut entity = scene
+        .get(&id(number))
+        .map_or_else(Entity::default, |old| (**old).clone());
     let (components, name) = (&mut entity.layer.components, pick(rng, &["A", "B", "C"]));
     match rng.usize(..8) {
         0 if scene.children(Some(&id(number))).is_empty() => {
@@ -190,7 +212,9 @@ pub fn damaged(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
         let new = match rng.usize(..4) {
             0 => Vec::new(),
             1 => bytes[start..end].repeat(2),
-            2 => (start..end).map(|_| pick(rng, &[0, 1, 0x7f, 0x80, 0xff])).collect(),
+            2 => (start..end)
+                .map(|_| pick(rng, &[0, 1, 0x7f, 0x80, 0xff]))
+                .collect(),
             _ => pick(rng, &tokens).into(),
         };
         bytes.splice(start..end, new);

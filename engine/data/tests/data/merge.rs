@@ -31,26 +31,46 @@ fn check(sides: [&str; 3], entities: &str, conflicts: &[&str]) {
         assert!(message.contains(wanted), "{message}");
     }
     let entities_of = |scene: Scene| scene.to_value().field("entities").map(sorted);
-    assert_eq!(entities_of(result), entities_of(read_scene(scene(entities)).0));
+    assert_eq!(
+        entities_of(result),
+        entities_of(read_scene(scene(entities)).0)
+    );
 }
 
 #[track_caller]
 fn check_patch(sides: [&str; 3], patch: &str, conflicts: &[&str]) {
     let entity = |patch| format!("\"e\": (components: {{\"C\": {patch}}})");
-    check(sides.map(entity).each_ref().map(String::as_str), &entity(patch), conflicts);
+    check(
+        sides.map(entity).each_ref().map(String::as_str),
+        &entity(patch),
+        conflicts,
+    );
 }
 
 #[test]
 fn different_fields_never_conflict() {
     for (sides, result) in [
-        (["(a: 1, b: 1)", "(a: 2, b: 1)", "(b: 2, a: 1.0)"], "(a: 2, b: 2)"),
+        (
+            ["(a: 1, b: 1)", "(a: 2, b: 1)", "(b: 2, a: 1.0)"],
+            "(a: 2, b: 2)",
+        ),
         (["()", "(a: 1)", "(b: 2)"], "(a: 1, b: 2)"),
         (["(a: 1)", "()", "(a: 1, b: 2)"], "(b: 2)"),
-        (["(v: (0, 0, 0))", "(v: (1, 0, 0))", "(v: (0, 0, 2))"], "(v: (1, 0, 2))"),
+        (
+            ["(v: (0, 0, 0))", "(v: (1, 0, 0))", "(v: (0, 0, 2))"],
+            "(v: (1, 0, 2))",
+        ),
         (["()", "(v: (x: 1))", "(v: (y: 2))"], "(v: (x: 1, y: 2))"),
         (["(v: (0, 0))", "(v: (x: 0))", "(v: (1, 0))"], "(v: (x: 1))"),
         (["C(a: 1)", "C(a: 2)", "(a: 1, b: 1)"], "C(a: 2, b: 1)"),
-        (["(m: On(a: 1, b: 1))", "(m: On(a: 2, b: 1))", "(m: On(a: 1, b: 2))"], "(m: On(a: 2, b: 2))"),
+        (
+            [
+                "(m: On(a: 1, b: 1))",
+                "(m: On(a: 2, b: 1))",
+                "(m: On(a: 1, b: 2))",
+            ],
+            "(m: On(a: 2, b: 2))",
+        ),
     ] {
         check_patch(sides, result, &[]);
     }
@@ -58,7 +78,11 @@ fn different_fields_never_conflict() {
     let ordered = [r#""a": ()"#, r#""a": (order: "1")"#, r#""a": (order: "2")"#];
     check(ordered, ordered[1], &[]);
     check([ordered[0], ordered[1], ""], "", &[]);
-    let removed = [r#""a": ()"#, r#""a": (removed: ["A"])"#, r#""a": (removed: ["B"])"#];
+    let removed = [
+        r#""a": ()"#,
+        r#""a": (removed: ["A"])"#,
+        r#""a": (removed: ["B"])"#,
+    ];
     check(removed, r#""a": (removed: ["A", "B"])"#, &[]);
 }
 
@@ -68,7 +92,11 @@ fn one_field_changed_twice_is_a_conflict() {
         ["(a: 1)", "(a: 2)", "(a: 3)"],
         ["(a: 1)", "(a: 2)", "()"],
         ["(a: (0, 0))", "(a: (1, 1))", "(a: (2, 2))"],
-        ["(a: (0, 0, 0, 1))", "(a: (1, 0, 0, 1))", "(a: (0, 1, 0, 1))"],
+        [
+            "(a: (0, 0, 0, 1))",
+            "(a: (1, 0, 0, 1))",
+            "(a: (0, 1, 0, 1))",
+        ],
         ["(a: [1])", "(a: [1, 2])", "(a: [3, 1])"],
         ["(a: On(b: 1))", "(a: On(b: 2))", "(a: Off(b: 1))"],
     ] {
@@ -79,7 +107,11 @@ fn one_field_changed_twice_is_a_conflict() {
 #[test]
 fn a_deletion_against_an_edit_keeps_the_entity() {
     let (base, edited) = (r#""a": ()"#, r#""a": (name: "A")"#);
-    check([base, "", edited], edited, &["entity \"a\": ours deletes it"]);
+    check(
+        [base, "", edited],
+        edited,
+        &["entity \"a\": ours deletes it"],
+    );
     let with_child = r#""a": (), "b": (parent: "a")"#;
     check([base, with_child, ""], with_child, &["theirs deletes it"]);
 }
@@ -87,7 +119,11 @@ fn a_deletion_against_an_edit_keeps_the_entity() {
 #[test]
 fn reparenting_into_a_cycle_is_a_conflict() {
     let ours = r#""a": (parent: "b"), "b": ()"#;
-    let sides = [r#""a": (), "b": ()"#, ours, r#""a": (), "b": (parent: "a")"#];
+    let sides = [
+        r#""a": (), "b": ()"#,
+        ours,
+        r#""a": (), "b": (parent: "a")"#,
+    ];
     check(sides, ours, &["parent of entity \"b\""]);
 }
 
@@ -110,17 +146,27 @@ fn an_edit_against_a_migration_that_is_not_known_is_a_conflict() {
 fn the_comments_of_both_sides_are_kept() {
     let base = "Scene(\n    entities: {\n        \"a\": (\n            name: \"A\",\n        ),\n        \"z\": (),\n    },\n)\n";
     let ours = |text: &str| text.replace("\"A\",", "\"B\", // ours");
-    let theirs = |text: &str| text.replace("\"z\": (),", "// theirs\n        \"z\": (enabled: false),");
-    assert_eq!(merged(base, &ours(base), &theirs(base)), (ours(&theirs(base)), vec![]));
+    let theirs =
+        |text: &str| text.replace("\"z\": (),", "// theirs\n        \"z\": (enabled: false),");
+    assert_eq!(
+        merged(base, &ours(base), &theirs(base)),
+        (ours(&theirs(base)), vec![])
+    );
 }
 
 #[test]
 fn properties_and_records_merge_by_field() {
     for name in ["Property", "World"] {
         let file = |a, b| format!("{name}(format: 1, name: \"p\", values: (a: {a}, b: {b}))");
-        assert_eq!(merged(&file(0, 0), &file(1, 0), &file(0, 2)), (file(1, 2), vec![]));
+        assert_eq!(
+            merged(&file(0, 0), &file(1, 0), &file(0, 2)),
+            (file(1, 2), vec![])
+        );
         let (text, messages) = merged(&file(0, 0), &file(1, 0), &file(2, 2));
-        assert_eq!(messages, ["merge conflict in values.a: ours has 1, theirs has 2"]);
+        assert_eq!(
+            messages,
+            ["merge conflict in values.a: ours has 1, theirs has 2"]
+        );
         let record = text::parse(&text).unwrap();
         let conflict = &merge::Conflict::listed_in(&record).unwrap()[0];
         let chosen = conflict.choose(Side::Theirs, Some(&record), |value, _| Ok(value.clone()));
@@ -159,7 +205,13 @@ fn a_merge_is_valid_and_the_same_from_either_side() {
         assert_eq!(settled(merge(&ours, &ours), Side::Theirs), plain(&ours));
         let (forward, backward) = (merge(&ours, &theirs), merge(&theirs, &ours));
         assert!(forward.parents().all(|id| forward.get(id).is_some()));
-        assert_eq!(forward.header.conflicts.len(), backward.header.conflicts.len());
-        assert_eq!(settled(forward, Side::Ours), settled(backward, Side::Theirs));
+        assert_eq!(
+            forward.header.conflicts.len(),
+            backward.header.conflicts.len()
+        );
+        assert_eq!(
+            settled(forward, Side::Ours),
+            settled(backward, Side::Theirs)
+        );
     });
 }

@@ -21,17 +21,35 @@ fn every_spelling_is_read() {
     for (spelling, plain) in [
         ("#![enable(implicit_some)] #![type = \"a::B\"]\n1", "1"),
         ("/* a /* b */ */ 1 // c", "1"),
-        ("[0x1f, 0b1_0, -0o7, +1_000u16, 0xf32, b'a']", "[31, 2, -7, 1000, 3890, 97]"),
-        ("[1., .5, 1e3, 1E-3, 2f32, 1_0.5f64]", "[1.0, 0.5, 1000.0, 0.001, 2.0, 10.5]"),
-        ("[inf, -inff32, NaN, infinite]", "[inf, -inf, NaN, infinite]"),
+        (
+            "[0x1f, 0b1_0, -0o7, +1_000u16, 0xf32, b'a']",
+            "[31, 2, -7, 1000, 3890, 97]",
+        ),
+        (
+            "[1., .5, 1e3, 1E-3, 2f32, 1_0.5f64]",
+            "[1.0, 0.5, 1000.0, 0.001, 2.0, 10.5]",
+        ),
+        (
+            "[inf, -inff32, NaN, infinite]",
+            "[inf, -inf, NaN, infinite]",
+        ),
         ("0xffffffffffffffffffffffffffffffff", &u128::MAX.to_string()),
         (&i128::MIN.to_string(), &i128::MIN.to_string()),
-        (r###"[r"a\b", r##"a"#b"##, br"c"]"###, r##"["a\\b", "a\"#b", b"c"]"##),
+        (
+            r###"[r"a\b", r##"a"#b"##, br"c"]"###,
+            r##"["a\\b", "a\"#b", b"c"]"##,
+        ),
         ("\"\\x41\\u{e9}\\\n   b\r\nc\"", r#""Aéb\nc""#),
         (r"['\'', ''', '\u{1F426}']", r"['\'', '\'', '🐦']"),
-        ("(r#type: r#None, r#a.b: Some (1,), 名: Foo ())", "(type: r#None, r#a.b: Some(1), 名: Foo())"),
+        (
+            "(r#type: r#None, r#a.b: Some (1,), 名: Foo ())",
+            "(type: r#None, r#a.b: Some(1), 名: Foo())",
+        ),
         ("Some(a: 1)", "Some((a: 1))"),
-        ("[1..5, 1.5..=2.5, ..3]", "[(start: 1, end: 5), (start: 1.5, end: 2.5), (end: 3)]"),
+        (
+            "[1..5, 1.5..=2.5, ..3]",
+            "[(start: 1, end: 5), (start: 1.5, end: 2.5), (end: 3)]",
+        ),
     ] {
         assert_eq!(text::parse(spelling).unwrap().to_string(), plain);
     }
@@ -41,11 +59,19 @@ fn every_spelling_is_read() {
 fn errors_give_place_and_cause() {
     let deep = "[".repeat(1_000_000);
     for (source, place, words) in [
-        ("(\n  range: 12,5,\n)", (2, 10), "12,5 has a decimal comma; write 12.5"),
+        (
+            "(\n  range: 12,5,\n)",
+            (2, 10),
+            "12,5 has a decimal comma; write 12.5",
+        ),
         ("{\"a\": 0,25}", (1, 7), "decimal comma"),
         ("(é: 1, é: 2)", (1, 8), "duplicate field \"é\""),
         ("{1: 1,\n 1: 2}", (2, 2), "duplicate key 1"),
-        ("(a: 1\n b: 2)", (2, 2), "expected a comma or ), found \"b\""),
+        (
+            "(a: 1\n b: 2)",
+            (2, 2),
+            "expected a comma or ), found \"b\"",
+        ),
         ("(a: [1,\n)", (2, 1), "to close the [ on line 1"),
         ("(a: \"x)", (1, 5), "never closed"),
         ("(a: “x”)", (1, 5), "curly quote"),
@@ -54,8 +80,16 @@ fn errors_give_place_and_cause() {
         ("1.2.3", (1, 1), "not a number"),
         ("1 2", (1, 3), "the end of the text"),
         (" \n", (2, 1), "empty"),
-        ("(\n<<<<<<< HEAD\na: 1,\n=======\na: 2,\n>>>>>>> x\n)", (2, 1), "merge conflict"),
-        ("version https://git-lfs.github.com/spec/v1\n", (1, 1), "Git LFS pointer"),
+        (
+            "(\n<<<<<<< HEAD\na: 1,\n=======\na: 2,\n>>>>>>> x\n)",
+            (2, 1),
+            "merge conflict",
+        ),
+        (
+            "version https://git-lfs.github.com/spec/v1\n",
+            (1, 1),
+            "Git LFS pointer",
+        ),
         (&deep, (1, limits::VALUE_DEPTH + 17), "nested too deeply"),
     ] {
         assert_refused(text::parse(source), place, words);
@@ -123,7 +157,9 @@ fn what_ron_writes_is_read() {
             modes: vec![
                 Mode::Fast,
                 Mode::Wide(rng.u128(..), rng.i128(..), rng.char(..)),
-                Mode::Keyed { r#type: [(rng.i8(..), rng.f64())].into() },
+                Mode::Keyed {
+                    r#type: [(rng.i8(..), rng.f64())].into(),
+                },
                 Mode::Span(1..rng.u8(..)),
             ],
         };
@@ -133,7 +169,10 @@ fn what_ron_writes_is_read() {
             .escape_strings(rng.bool())
             .enumerate_arrays(rng.bool())
             .compact_ranges(rng.bool())
-            .extensions(generate::pick(rng, &[Extensions::empty(), Extensions::IMPLICIT_SOME]));
+            .extensions(generate::pick(
+                rng,
+                &[Extensions::empty(), Extensions::IMPLICIT_SOME],
+            ));
         let written = ron::ser::to_string_pretty(&sample, config).unwrap();
         let ours = text::pretty(&text::parse(&written).unwrap());
         assert_eq!(text::read_typed::<Sample>(ours.as_bytes()).unwrap(), sample);
