@@ -33,6 +33,17 @@ fn holder(entity: &Entity) -> Option<EntityId> {
 
 fn restore_parents(sides: Sides<&Scene>, scene: &mut Scene, conflicts: &mut Vec<Conflict>) {
     let mut wanted: Vec<EntityId> = scene.parents().map(|id| id.split().0).collect();
+    // Either answer to a conflict over a parent must find that parent there.
+    for conflict in &*conflicts {
+        if conflict
+            .in_entity()
+            .is_some_and(|(_, way)| way == [field("parent")])
+        {
+            let parents = conflict.ours.iter().chain(&conflict.theirs);
+            let ids = parents.filter_map(|parent| parent.as_str()?.parse::<EntityId>().ok());
+            wanted.extend(ids.map(|id| id.split().0));
+        }
+    }
     while let Some(id) = wanted.pop() {
         let (ours, theirs) = (sides.ours.get(&id), sides.theirs.get(&id));
         if let (None, Some(entity)) = (scene.get(&id), ours.xor(theirs)) {

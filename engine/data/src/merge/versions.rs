@@ -108,8 +108,7 @@ pub(super) fn guard_scene(
         scene.header.types.insert(name.clone(), new.clone());
         let table = [field("types"), Value::Str(name.clone())];
         conflicts.retain(|conflict| !conflict.at.starts_with(&table));
-        let mut ids: Vec<EntityId> = scene.entities().map(|(id, _)| id.clone()).collect();
-        ids.sort();
+        let ids: Vec<EntityId> = scene.entities().map(|(id, _)| id.clone()).collect();
         for id in ids {
             let entities = sides.map(|side| side.get(&id).map(Arc::as_ref));
             let Some(merged) = scene.get(&id) else {

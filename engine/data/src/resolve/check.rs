@@ -4,7 +4,8 @@ use smol_str::SmolStr;
 
 use super::{Library, Reference, Target, View};
 use crate::{
-    AssetPath, Diagnostic, Entity, EntityId, Header, Layer, Place, Property, Table, Value,
+    AssetPath, Diagnostic, Entity, EntityId, Layer, Place, Property, Scene, Table, Value,
+    merge::Conflict,
     schema::Component,
     wording::{did_you_mean, quoted},
 };
@@ -36,6 +37,7 @@ impl Library {
             Property::KEYS,
             &Place::default(),
         )
+        .chain(record.conflicts.iter().map(Conflict::diagnostic))
         .collect();
         if let Some(component) = node
             .component
@@ -141,7 +143,8 @@ impl View<'_> {
     pub fn check_header(&self) -> Vec<Diagnostic> {
         let header = &self.scene().header;
         let mut found: Vec<_> =
-            unknown_keys(&header.unknown, "a scene", Header::KEYS, &Place::default()).collect();
+            unknown_keys(&header.unknown, "a scene", Scene::KEYS, &Place::default()).collect();
+        found.extend(header.conflicts.iter().map(Conflict::diagnostic));
         found
             .into_iter()
             .map(|problem| problem.in_asset(self.path))

@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use super::{check_format, decode, parse, position};
 use crate::{
     Diagnostic, Position, limits,
+    merge::Conflict,
     wording::{did_you_mean, quoted, shortened},
 };
 
@@ -15,9 +16,10 @@ use crate::{
 pub fn read_typed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Diagnostic> {
     let text = decode(bytes)?;
     // Our own reader goes first, so that syntax errors and limits are the same in every file.
-    if let Some(format) = parse(&text)?.field("format") {
-        let at = position(&text, text.find("format").unwrap_or(0));
-        check_format(format).map_err(|problem| problem.at(at))?;
+    let value = parse(&text)?;
+    let at = |key| position(&text, text.find(key).unwrap_or(0));
+    if let Some(format) = value.field("format") {
+        check_format(format).map_err(|problem| problem.at(at("format")))?;
     }
     Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
@@ -25,6 +27,9 @@ pub fn read_typed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Diagnostic> {
         .with_recursion_limit(4 * limits::VALUE_DEPTH)
         .from_str(&text.replace("\r\n", "\n"))
         .map_err(|error| {
+            if let Ok([conflict, ..]) = Conflict::listed_in(&value).as_deref() {
+                return conflict.diagnostic().at(at("conflicts"));
+            }
             describe(&error.code).at(Position {
                 line: error.span.start.line,
                 column: error.span.start.col,

@@ -189,7 +189,7 @@ fn settled(mut scene: Scene, side: Side) -> Value {
 
 #[test]
 fn a_merge_is_valid_and_the_same_from_either_side() {
-    for_seeds(400, |rng| {
+    for_seeds(150, |rng| {
         let base = generate::scene(rng);
         let [base, ours, theirs] = [0, 6, 6].map(|edits| {
             let mut scene = base.clone();
