@@ -9,6 +9,7 @@ pub mod json;
 pub mod limits;
 pub mod merge;
 mod names;
+pub mod pack;
 mod project;
 mod property;
 pub mod resolve;
@@ -24,7 +25,9 @@ pub use file::{PropertyFile, RecordFile, SceneFile};
 pub use names::{
     AssetKind, AssetPath, EntityId, FieldPath, Guid, NameError, OrderKey, PropertyRef, Step,
 };
-pub use project::{Filter, ImageSettings, ProjectFile, WindowSettings};
+pub use project::{
+    ExportSettings, Filter, GameSettings, ImageSettings, ProjectFile, WindowSettings,
+};
 pub use property::{
     NODE_BASE, Parameter, Property, PropertyKind, PropertyNode, PropertyTree, SURFACE_BASE,
 };

@@ -24,6 +24,12 @@ pub struct ProjectFile {
     pub images: ImageSettings,
     /// Folders of extensions besides `plugins`, from the project's folder.
     pub plugin_folders: Vec<String>,
+    /// The game's crate. Left out, it is the `Cargo.toml` in the project's folder, if there is one.
+    pub game: Option<GameSettings>,
+    /// The cargo binary of a custom editor, which `dunlin PROJECT` starts in place of the stock one.
+    pub editor: Option<String>,
+    /// What an export holds besides the start scene.
+    pub export: ExportSettings,
 }
 
 impl ProjectFile {
@@ -45,8 +51,47 @@ impl Default for ProjectFile {
             window: WindowSettings::default(),
             images: ImageSettings::default(),
             plugin_folders: Vec::new(),
+            game: None,
+            editor: None,
+            export: ExportSettings::default(),
         }
     }
+}
+
+/// Where cargo finds the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename = "Game", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GameSettings {
+    /// The manifest of the crate or of its workspace, from the project's folder.
+    pub manifest: String,
+    /// The binary that is the game, where there are several.
+    pub bin: Option<String>,
+    /// Cargo features to switch on.
+    pub features: Vec<String>,
+}
+
+impl Default for GameSettings {
+    fn default() -> Self {
+        Self {
+            manifest: "Cargo.toml".into(),
+            bin: None,
+            features: Vec::new(),
+        }
+    }
+}
+
+/// What an export holds besides the start scene.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
+#[serde(rename = "Export", default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ExportSettings {
+    /// The game's version, which `--version` prints and an archive's name holds.
+    pub version: Option<String>,
+    /// Patterns such as `music/*.ogg`, for the files under `assets/` that code loads by name.
+    pub include: Vec<String>,
 }
 
 /// The game's window.
@@ -57,6 +102,8 @@ impl Default for ProjectFile {
 pub struct WindowSettings {
     /// The title, where that is not the game's name.
     pub title: Option<String>,
+    /// The image in the title bar and the task bar.
+    pub icon: Option<AssetPath>,
     /// The width in pixels.
     pub width: u32,
     /// The height in pixels.
@@ -73,6 +120,7 @@ impl Default for WindowSettings {
     fn default() -> Self {
         Self {
             title: None,
+            icon: None,
             width: 1280,
             height: 720,
             resizable: true,

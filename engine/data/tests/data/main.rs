@@ -3,4 +3,5 @@
 mod files;
 mod generate;
 mod merge;
+mod pack;
 mod text;

@@ -1,0 +1,224 @@
+//! A document's value in binary: a tag for each value, and each distinct string written once.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use smol_str::SmolStr;
+
+use super::wire::{Input, put_bytes, put_number};
+use crate::{Diagnostic, Property, PropertyFile, Scene, SceneFile, Value, limits};
+
+/// No text file starts with these bytes, in any encoding.
+const MAGIC: &[u8] = b"\x89DLN\x01";
+
+/// A name and its brackets are one level of text and two of values, and records add a few more.
+const DEPTH: usize = 2 * limits::VALUE_DEPTH + 16;
+
+mod tag {
+    pub const FALSE: u8 = 0;
+    pub const TRUE: u8 = 1;
+    pub const INT: u8 = 2;
+    pub const BIG_INT: u8 = 3;
+    pub const F32: u8 = 4;
+    pub const F64: u8 = 5;
+    /// A double that four bytes hold exactly.
+    pub const SHORT_F64: u8 = 6;
+    pub const CHAR: u8 = 7;
+    pub const STR: u8 = 8;
+    pub const BYTES: u8 = 9;
+    pub const NONE: u8 = 10;
+    pub const SOME: u8 = 11;
+    pub const LIST: u8 = 12;
+    pub const MAP: u8 = 13;
+    pub const TUPLE: u8 = 14;
+    pub const STRUCT: u8 = 15;
+    pub const IDENT: u8 = 16;
+    pub const NAMED: u8 = 17;
+}
+
+/// Whether `bytes` are what [`encode`] gives, not text.
+pub fn is_encoded(bytes: &[u8]) -> bool {
+    bytes.starts_with(MAGIC)
+}
+
+/// The binary form of a document's value.
+pub fn encode(value: &Value) -> Vec<u8> {
+    let mut encoder = Encoder {
+        out: MAGIC.to_vec(),
+        strings: HashMap::default(),
+    };
+    encoder.value(value);
+    encoder.out
+}
+
+/// The value that [`encode`] was given.
+pub fn decode(bytes: &[u8]) -> Result<Value, Diagnostic> {
+    let whole = |body| {
+        let mut decoder = Decoder {
+            input: Input(body),
+            strings: Vec::new(),
+        };
+        decoder.value(DEPTH).filter(|_| decoder.input.0.is_empty())
+    };
+    (bytes.strip_prefix(MAGIC).and_then(whole))
+        .ok_or_else(|| Diagnostic::error("damaged_pack", "the packed document is damaged"))
+}
+
+/// Reads a scene from a pack or from a project's text.
+pub fn read_scene(bytes: Vec<u8>) -> Result<Scene, Diagnostic> {
+    if is_encoded(&bytes) {
+        Scene::from_value(&decode(&bytes)?)
+    } else {
+        Ok(SceneFile::read(bytes)?.0)
+    }
+}
+
+/// Reads a property from a pack or from a project's text.
+pub fn read_property(bytes: Vec<u8>) -> Result<Property, Diagnostic> {
+    if is_encoded(&bytes) {
+        Property::from_value(&decode(&bytes)?)
+    } else {
+        Ok(PropertyFile::read(bytes)?.0)
+    }
+}
+
+struct Encoder<'a> {
+    out: Vec<u8>,
+    strings: HashMap<&'a str, usize>,
+}
+
+impl<'a> Encoder<'a> {
+    fn counted(&mut self, tag: u8, number: u128) {
+        self.out.push(tag);
+        put_number(&mut self.out, number);
+    }
+
+    fn fixed(&mut self, tag: u8, bytes: &[u8]) {
+        self.out.push(tag);
+        self.out.extend_from_slice(bytes);
+    }
+
+    /// An odd number is a string that came before; an even one is the length of a new one.
+    fn string(&mut self, text: &'a str) {
+        let next = self.strings.len();
+        let index = *self.strings.entry(text).or_insert(next);
+        if index < next {
+            put_number(&mut self.out, (index as u128) << 1 | 1);
+        } else {
+            put_number(&mut self.out, (text.len() as u128) << 1);
+            self.out.extend_from_slice(text.as_bytes());
+        }
+    }
+
+    fn name(&mut self, tag: u8, text: &'a str) {
+        self.out.push(tag);
+        self.string(text);
+    }
+
+    fn items(&mut self, tag: u8, items: &'a [Value]) {
+        self.counted(tag, items.len() as u128);
+        items.iter().for_each(|item| self.value(item));
+    }
+
+    fn value(&mut self, value: &'a Value) {
+        match value {
+            Value::Bool(false) => self.out.push(tag::FALSE),
+            Value::Bool(true) => self.out.push(tag::TRUE),
+            Value::Int(n) => self.counted(tag::INT, ((n << 1) ^ (n >> 127)).cast_unsigned()),
+            Value::BigInt(n) => self.counted(tag::BIG_INT, *n),
+            Value::F32(n) => self.fixed(tag::F32, &n.to_le_bytes()),
+            Value::F64(n) if f64::from(*n as f32) == *n => {
+                self.fixed(tag::SHORT_F64, &(*n as f32).to_le_bytes());
+            }
+            Value::F64(n) => self.fixed(tag::F64, &n.to_le_bytes()),
+            Value::Char(c) => self.counted(tag::CHAR, u128::from(*c)),
+            Value::Str(text) => self.name(tag::STR, text),
+            Value::Bytes(bytes) => {
+                self.out.push(tag::BYTES);
+                put_bytes(&mut self.out, bytes);
+            }
+            Value::Option(None) => self.out.push(tag::NONE),
+            Value::Option(Some(inner)) => {
+                self.out.push(tag::SOME);
+                self.value(inner);
+            }
+            Value::List(items) => self.items(tag::LIST, items),
+            Value::Tuple(items) => self.items(tag::TUPLE, items),
+            Value::Map(entries) => {
+                self.counted(tag::MAP, entries.len() as u128);
+                for (key, value) in entries.iter() {
+                    self.value(key);
+                    self.value(value);
+                }
+            }
+            Value::Struct(fields) => {
+                self.counted(tag::STRUCT, fields.len() as u128);
+                for (name, value) in fields.iter() {
+                    self.string(name);
+                    self.value(value);
+                }
+            }
+            Value::Ident(name) => self.name(tag::IDENT, name),
+            Value::Named(named) => {
+                self.name(tag::NAMED, &named.0);
+                self.value(&named.1);
+            }
+        }
+    }
+}
+
+struct Decoder<'a> {
+    input: Input<'a>,
+    strings: Vec<SmolStr>,
+}
+
+impl Decoder<'_> {
+    fn string(&mut self) -> Option<SmolStr> {
+        let number: usize = self.input.number()?;
+        if number & 1 == 1 {
+            return self.strings.get(number >> 1).cloned();
+        }
+        let text = SmolStr::new(str::from_utf8(self.input.take(number >> 1)?).ok()?);
+        self.strings.push(text.clone());
+        Some(text)
+    }
+
+    fn many<T>(&mut self, mut one: impl FnMut(&mut Self) -> Option<T>) -> Option<Arc<[T]>> {
+        let count: usize = self.input.number()?;
+        // The count may be damaged, so it does not decide how much memory is set aside.
+        let mut items = Vec::with_capacity(count.min(64));
+        for _ in 0..count {
+            items.push(one(self)?);
+        }
+        Some(items.into())
+    }
+
+    fn value(&mut self, depth: usize) -> Option<Value> {
+        let depth = depth.checked_sub(1)?;
+        let [tag] = self.input.array()?;
+        Some(match tag {
+            tag::FALSE => Value::Bool(false),
+            tag::TRUE => Value::Bool(true),
+            tag::INT => {
+                let n: u128 = self.input.number()?;
+                Value::Int((n >> 1).cast_signed() ^ -(n & 1).cast_signed())
+            }
+            tag::BIG_INT => Value::BigInt(self.input.number()?),
+            tag::F32 => Value::F32(f32::from_le_bytes(self.input.array()?)),
+            tag::F64 => Value::F64(f64::from_le_bytes(self.input.array()?)),
+            tag::SHORT_F64 => Value::F64(f32::from_le_bytes(self.input.array()?).into()),
+            tag::CHAR => Value::Char(char::from_u32(self.input.number()?)?),
+            tag::STR => Value::Str(self.string()?),
+            tag::BYTES => Value::Bytes(self.input.bytes()?.into()),
+            tag::NONE => Value::NONE,
+            tag::SOME => Value::some(self.value(depth)?),
+            tag::LIST => Value::List(self.many(|d| d.value(depth))?),
+            tag::TUPLE => Value::Tuple(self.many(|d| d.value(depth))?),
+            tag::MAP => Value::Map(self.many(|d| Some((d.value(depth)?, d.value(depth)?)))?),
+            tag::STRUCT => Value::Struct(self.many(|d| Some((d.string()?, d.value(depth)?)))?),
+            tag::IDENT => Value::Ident(self.string()?),
+            tag::NAMED => Value::named(self.string()?, self.value(depth)?),
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,28 @@
+//! The pack: one file that holds all the data of an exported game.
+//!
+//! ```text
+//! "DUNLINPK"  version: u32      the header
+//! bytes ...                     each file, one after another
+//! index                         the game's settings; then each file's path, length and CRC-32
+//! offset: u64  CRC-32: u32      where the index starts, and its checksum
+//! ```
+//!
+//! Numbers are little-endian. Nothing in a pack depends on the time or the machine, so the same
+//! files give the same bytes. Documents are stored as [`encode`] gives them, and other files as they are.
+
+mod document;
+mod reader;
+mod wire;
+mod writer;
+
+pub use document::{decode, encode, is_encoded, read_property, read_scene};
+pub use reader::Pack;
+pub use writer::PackWriter;
+
+/// The name of the pack beside an exported executable.
+pub const FILE_NAME: &str = "game.pack";
+
+const MAGIC: &[u8; 8] = b"DUNLINPK";
+const VERSION: u32 = 1;
+const HEADER_BYTES: u64 = 12;
+const FOOTER_BYTES: u64 = 12;
