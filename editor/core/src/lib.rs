@@ -1,1 +1,23 @@
-//! Crate.
+//! Dunlin's editing core: a project, its open documents, and the commands that change them.
+//!
+//! Every change is a [`Command`] that runs in a [`Session`]. A command lowers to a few operations that
+//! each hold the old and the new state of one entity, header or property, so undo, rollback and the
+//! journal need no code from the command. This crate knows nothing of Bevy or egui.
+
+mod command;
+pub mod commands;
+pub mod disk;
+mod edit;
+mod problems;
+mod project;
+pub mod protocol;
+mod session;
+pub mod spatial;
+
+pub use command::{Command, CommandInfo, Done, Effect};
+pub use problems::Problems;
+pub use project::{AssetIndex, Project};
+pub use session::{Document, Session};
+
+/// Every failure is a diagnostic: a stable code, the cause, and the place where there is one.
+pub type Result<T = ()> = std::result::Result<T, dunlin_data::Diagnostic>;

@@ -119,7 +119,8 @@ impl Component {
 }
 
 impl Change {
-    fn apply(&self, patch: &Value, lowest: bool) -> Value {
+    /// Makes the change in one patch; `lowest` is as for [`Component::migrate`].
+    pub fn apply(&self, patch: &Value, lowest: bool) -> Value {
         let each = |field: &FieldPath, change: &dyn Fn(&Value) -> Value| {
             edit(Some(patch), field.steps(), &mut |old| old.map(change))
         };

@@ -1,0 +1,85 @@
+//! Every built-in command. A new one is a type that implements [`crate::Command`], and a line in `all`.
+
+mod batch;
+mod component;
+mod copy;
+mod document;
+mod entity;
+mod field;
+mod hierarchy;
+mod instance;
+mod migrate;
+mod prefab;
+mod project;
+mod property;
+
+pub use batch::*;
+pub use component::*;
+pub use copy::*;
+pub use document::*;
+pub use entity::*;
+pub use field::*;
+pub use hierarchy::*;
+pub use instance::*;
+pub use migrate::*;
+pub use prefab::*;
+pub use project::*;
+pub use property::*;
+
+use crate::CommandInfo;
+
+pub(crate) fn all() -> Vec<CommandInfo> {
+    vec![
+        CommandInfo::of::<Batch>(),
+        CommandInfo::of::<CommandList>(),
+        CommandInfo::of::<ComponentAdd>(),
+        CommandInfo::of::<ComponentList>(),
+        CommandInfo::of::<ComponentRemove>(),
+        CommandInfo::of::<DocumentCreate>(),
+        CommandInfo::of::<DocumentDump>(),
+        CommandInfo::of::<DocumentRedo>(),
+        CommandInfo::of::<DocumentSave>(),
+        CommandInfo::of::<DocumentSaveAs>(),
+        CommandInfo::of::<DocumentStatus>(),
+        CommandInfo::of::<DocumentUndo>(),
+        CommandInfo::of::<EntityCopy>(),
+        CommandInfo::of::<EntityCreate>(),
+        CommandInfo::of::<EntityDelete>(),
+        CommandInfo::of::<EntityDuplicate>(),
+        CommandInfo::of::<EntityEnable>(),
+        CommandInfo::of::<EntityGet>(),
+        CommandInfo::of::<EntityGroup>(),
+        CommandInfo::of::<EntityPaste>(),
+        CommandInfo::of::<EntityRename>(),
+        CommandInfo::of::<EntityReparent>(),
+        CommandInfo::of::<EntityUngroup>(),
+        CommandInfo::of::<FieldApply>(),
+        CommandInfo::of::<FieldCarry>(),
+        CommandInfo::of::<FieldGet>(),
+        CommandInfo::of::<FieldRevert>(),
+        CommandInfo::of::<FieldSet>(),
+        CommandInfo::of::<PrefabCreate>(),
+        CommandInfo::of::<PrefabInstantiate>(),
+        CommandInfo::of::<PrefabOverrides>(),
+        CommandInfo::of::<PrefabReplace>(),
+        CommandInfo::of::<PrefabRevert>(),
+        CommandInfo::of::<PrefabUnpack>(),
+        CommandInfo::of::<PrefabVariant>(),
+        CommandInfo::of::<ProjectCheck>(),
+        CommandInfo::of::<ProjectMigrate>(),
+        CommandInfo::of::<ProjectSave>(),
+        CommandInfo::of::<PropertyAssign>(),
+        CommandInfo::of::<PropertyClone>(),
+        CommandInfo::of::<PropertyCreate>(),
+        CommandInfo::of::<PropertyExtract>(),
+        CommandInfo::of::<PropertyGet>(),
+        CommandInfo::of::<PropertyList>(),
+        CommandInfo::of::<PropertyRename>(),
+        CommandInfo::of::<PropertyRepair>(),
+        CommandInfo::of::<PropertyReparent>(),
+        CommandInfo::of::<PropertyRevert>(),
+        CommandInfo::of::<PropertySet>(),
+        CommandInfo::of::<PropertyUnassign>(),
+        CommandInfo::of::<PropertyUsages>(),
+    ]
+}

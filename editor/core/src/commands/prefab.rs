@@ -1,0 +1,184 @@
+//! Making prefabs and variants.
+
+use dunlin_data::{
+    AssetPath, Diagnostic, Entity, EntityId, FieldPath, Value,
+    resolve::{Reference, Target},
+};
+use glam::Vec3;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{Created, EntityGroup, FieldRevert, FieldSet, PrefabInstantiate};
+use crate::{
+    Command, Result, Session,
+    edit::Fragment,
+    spatial::{Pose, TRANSFORM},
+};
+
+/// Moves entities into a new prefab file, and leaves an instance of it in their place.
+///
+/// Several entities get a new root. A reference to something outside them becomes an override.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PrefabCreate {
+    /// The scene, by its path under assets/.
+    pub document: AssetPath,
+    /// The ids of the entities.
+    pub entities: Vec<EntityId>,
+    /// The prefab's file, which is written at once.
+    pub file: AssetPath,
+}
+
+impl Command for PrefabCreate {
+    const NAME: &str = "prefab.create";
+    const TITLE: &str = "Make prefab";
+    type Output = Created;
+
+    fn run(self, session: &mut Session) -> Result<Created> {
+        let (document, file) = (&self.document, &self.file);
+        let ids = session.targets(document, &self.entities)?;
+        let id = match session.topmost(document, &ids)?.as_slice() {
+            [only] => only.clone(),
+            _ => {
+                session
+                    .run(EntityGroup {
+                        document: document.clone(),
+                        entities: ids,
+                        name: Some(file.stem().into()),
+                    })?
+                    .id
+            }
+        };
+        let view = session.view(document)?;
+        let message =
+            || format!("\"{id}\" is part of an instance; unpack that before making a prefab of it");
+        let old = view
+            .scene()
+            .get(&id)
+            .ok_or_else(|| Diagnostic::error("inside_instance", message()))?
+            .clone();
+        let pose = Pose::of(&view.require(&id)?);
+        let before: Vec<_> = [id.clone()]
+            .into_iter()
+            .chain(view.walk(Some(&id)))
+            .collect();
+        let mut parts = Fragment::copy(view, std::slice::from_ref(&id));
+        let inside = parts.ids.clone();
+        let outward = outward_references(session, document, &before, &|target| {
+            inside.get(target).is_none()
+        })?;
+        parts.redirect(session.library(), &|target| {
+            inside.get(target).is_none().then_some(None)
+        });
+
+        session.create_scene(file, true)?;
+        session.insert(file, parts)?;
+        session.edit_entity(file, &id, |root| (root.parent, root.order) = (None, None))?;
+        let placed = pose.filter(|pose| pose.translation != Vec3::ZERO);
+        if placed.is_some() {
+            let field = FieldPath::default().field("translation");
+            session.run(FieldRevert {
+                document: file.clone(),
+                entities: vec![id.clone()],
+                component: TRANSFORM.into(),
+                field,
+            })?;
+        }
+
+        session.remove_tree(document, &id)?;
+        let mut instance = Entity::default();
+        (instance.parent, instance.order, instance.prefab) =
+            (old.parent.clone(), old.order.clone(), Some(file.clone()));
+        session.put_entity(document, &id, Some(instance))?;
+        let root = session.view(document)?.require(&id)?;
+        let moved: foldhash::HashMap<_, _> = before
+            .iter()
+            .map(|old| (old.clone(), root.id_from_frame(1, old)))
+            .collect();
+        session.redirect(document, &|target| moved.get(target).cloned().map(Some))?;
+        if let Some(pose) = placed {
+            let (schema, translation) = (
+                session.schema().clone(),
+                Value::floats(pose.translation.to_array()),
+            );
+            session.set_patch(
+                document,
+                &id,
+                schema.require(TRANSFORM)?,
+                Value::structure([("translation", translation)]),
+            )?;
+        }
+        for mut set in outward {
+            set.entities = set
+                .entities
+                .iter()
+                .filter_map(|old| moved.get(old).cloned())
+                .collect();
+            session.run(set)?;
+        }
+        Ok(Created { id })
+    }
+}
+
+/// The commands that would set again each reference that these entities have to an `outside` one.
+fn outward_references(
+    session: &Session,
+    document: &AssetPath,
+    ids: &[EntityId],
+    outside: &dyn Fn(&EntityId) -> bool,
+) -> Result<Vec<FieldSet>> {
+    let view = session.view(document)?;
+    let references = ids.iter().flat_map(|id| view.references_of(id));
+    let sets = references.filter_map(|Reference { target, place, .. }| {
+        let Target::Entity(target) = target else {
+            return None;
+        };
+        let (component, _) = view
+            .library()
+            .usable_type(&view.scene().header, place.component.as_ref()?)
+            .filter(|_| outside(&target))?;
+        let (entities, component) = (
+            vec![view.canonical(&place.entity?)?],
+            component.name().to_string(),
+        );
+        Some(FieldSet {
+            document: document.clone(),
+            entities,
+            component,
+            field: place.field,
+            value: target.as_str().into(),
+        })
+    });
+    Ok(sets.collect())
+}
+
+/// Makes a variant: a new prefab whose root is an instance of another.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct PrefabVariant {
+    /// The base.
+    pub prefab: AssetPath,
+    /// The variant's file, which is written at once.
+    pub file: AssetPath,
+}
+
+impl Command for PrefabVariant {
+    const NAME: &str = "prefab.variant";
+    const TITLE: &str = "Make variant";
+    type Output = Created;
+
+    fn run(self, session: &mut Session) -> Result<Created> {
+        session.create_scene(&self.file, true)?;
+        let root = session.run(PrefabInstantiate {
+            document: self.file.clone(),
+            prefab: self.prefab,
+            id: None,
+            parent: None,
+            components: None,
+        })?;
+        session.edit_layer(&self.file, &root.id, |layer| {
+            layer.name = Some(self.file.stem().into())
+        })?;
+        Ok(root)
+    }
+}

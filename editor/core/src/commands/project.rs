@@ -1,0 +1,111 @@
+//! Commands on the project as a whole.
+
+use dunlin_data::{Diagnostic, Severity, SourceFile};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use crate::{Command, Done, Effect, Result, Session};
+
+/// Lists every command, with its arguments as JSON Schema.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CommandList {}
+
+impl Command for CommandList {
+    const NAME: &str = "command.list";
+    const TITLE: &str = "List commands";
+    const EFFECT: Effect = Effect::Query;
+    type Output = Json;
+
+    fn run(self, session: &mut Session) -> Result<Json> {
+        let listed = session.commands().map(|info| json!({ "name": info.name, "description": info.description(), "arguments": info.arguments() }));
+        Ok(json!({ "commands": listed.collect::<Json>() }))
+    }
+}
+
+/// Saves every open document.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProjectSave {}
+
+impl Command for ProjectSave {
+    const NAME: &str = "project.save";
+    const TITLE: &str = "Save all";
+    const EFFECT: Effect = Effect::Control;
+    type Output = Done;
+
+    fn run(self, session: &mut Session) -> Result<Done> {
+        let unsaved: Vec<_> = session
+            .documents()
+            .filter(|(_, document)| document.is_dirty())
+            .map(|(path, _)| path.clone())
+            .collect();
+        // One that fails does not keep the others from being saved.
+        let failures: Vec<_> = unsaved
+            .iter()
+            .filter_map(|path| session.save_document(path).err())
+            .collect();
+        failures.into_iter().next().map_or(Ok(Done {}), Err)
+    }
+}
+
+/// Reports every diagnostic in the project, with unsaved edits taken into account.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProjectCheck {}
+
+/// The result of [`ProjectCheck`], and what `dunlin check --json` prints.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Report {
+    /// In order of file and line.
+    pub diagnostics: Vec<Reported>,
+}
+
+/// One diagnostic, for scripts.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reported {
+    /// Error or warning.
+    pub severity: Severity,
+    /// The kind of problem.
+    pub code: &'static str,
+    /// A document or asset by its path under `assets/`, or another file by its path in the project.
+    pub file: Option<String>,
+    /// Counts from 1.
+    pub line: Option<usize>,
+    /// Counts characters from 1.
+    pub column: Option<usize>,
+    /// The cause.
+    pub message: String,
+}
+
+impl FromIterator<Diagnostic> for Report {
+    fn from_iter<I: IntoIterator<Item = Diagnostic>>(found: I) -> Self {
+        let reported = found.into_iter().map(|problem| Reported {
+            severity: problem.severity,
+            code: problem.code,
+            file: problem
+                .file
+                .as_ref()
+                .map(SourceFile::name)
+                .map(str::to_owned),
+            line: problem.position.map(|at| at.line),
+            column: problem.position.map(|at| at.column),
+            message: problem.message,
+        });
+        Self {
+            diagnostics: reported.collect(),
+        }
+    }
+}
+
+impl Command for ProjectCheck {
+    const NAME: &str = "project.check";
+    const TITLE: &str = "Check project";
+    const EFFECT: Effect = Effect::Query;
+    type Output = Report;
+
+    fn run(self, session: &mut Session) -> Result<Report> {
+        Ok(session.check().into_iter().collect())
+    }
+}

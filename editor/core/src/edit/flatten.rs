@@ -1,0 +1,146 @@
+//! Turning part of an instance into an entity that a scene can store by itself.
+
+use dunlin_data::{
+    Entity, EntityId, Header, Layer, SmolStr, Value,
+    resolve::{Node, View},
+};
+
+use super::layer::free_name;
+
+/// Joins what frames 0 to `depth` say about an entity into one layer, with its names in `header`.
+///
+/// References are in the viewed scene's ids. With `keep_removed`, a prefab still lies under the layer.
+fn joined(node: &Node<'_>, depth: usize, keep_removed: bool, header: &mut Header) -> Layer {
+    let library = node.view().library();
+    let (slots, mut layer) = (node.components(), Layer::default());
+    for (at, frame) in node.frames().iter().enumerate().take(depth + 1).rev() {
+        layer.name = frame.layer.name.clone().or(layer.name);
+        layer.enabled = frame.layer.enabled.or(layer.enabled);
+        for (key, value) in frame.layer.unknown.iter() {
+            layer.unknown.insert(key.clone(), value.clone());
+        }
+        for name in &frame.layer.removed {
+            let name = carry_name(frame.view, name, header);
+            layer.components.remove(&name);
+            layer.properties.remove(&name);
+            if keep_removed && !layer.removed.contains(&name) {
+                layer.removed.push(name);
+            }
+        }
+        for (name, property) in frame.layer.properties.iter() {
+            layer
+                .properties
+                .insert(carry_name(frame.view, name, header), property.clone());
+        }
+        for (name, stored) in frame.layer.components.iter() {
+            let key = carry_name(frame.view, name, header);
+            let under = layer.components.get(&key);
+            let patch = match library.usable_type(&frame.view.scene().header, name) {
+                Some((component, _)) => {
+                    let slot = slots
+                        .iter()
+                        .find(|slot| slot.component().path == component.path);
+                    let Some(patch) = slot.and_then(|slot| slot.patch(at)) else {
+                        continue;
+                    };
+                    library.schema().merge(component.ty(), under, patch)
+                }
+                None => merge_unknown(under, stored),
+            };
+            layer.components.insert(key, patch);
+        }
+    }
+    layer
+}
+
+/// Without a type, structs merge by field and anything else is replaced.
+fn merge_unknown(under: Option<&Value>, over: &Value) -> Value {
+    let (Some(Value::Struct(old)), Some(new)) =
+        (under, over.fields().filter(|_| over.variant().is_none()))
+    else {
+        return over.clone();
+    };
+    let kept = old
+        .iter()
+        .filter(|(name, _)| over.field(name).is_none())
+        .cloned();
+    let set = new.iter().map(|(name, value)| {
+        (
+            name.clone(),
+            merge_unknown(under.and_then(|under| under.field(name)), value),
+        )
+    });
+    Value::structure(kept.chain(set))
+}
+
+/// The name in `header` for what a scene calls `name`. A known type's entry is the current one.
+fn carry_name(view: View<'_>, name: &SmolStr, header: &mut Header) -> SmolStr {
+    let own = &view.scene().header;
+    let (wanted, entry) = match view.library().usable_type(own, name) {
+        Some((component, _)) => (component.name(), Some(component.entry())),
+        None => (name, own.types.get(name).cloned()),
+    };
+    let Some(entry) = entry else {
+        return wanted.clone();
+    };
+    if let Some((known, _)) = header.types.iter().find(|(_, known)| **known == entry) {
+        return known.clone();
+    }
+    let name = free_name(header, wanted);
+    header.types.insert(name.clone(), entry);
+    name
+}
+
+/// What the file of frame `depth` stores for an entity, with the overrides of the files around it.
+///
+/// If it is an instance there, the entities inside it come too: each one's id in the viewed scene, and
+/// what follows `instance/` in its id from now on.
+pub(super) fn flatten(
+    node: &Node<'_>,
+    depth: usize,
+    header: &mut Header,
+) -> Option<(Entity, Vec<(EntityId, EntityId)>)> {
+    let frame = node.frames().get(depth)?;
+    let stored = frame.view.scene().get(&frame.id)?;
+    let mut entity = Entity::default();
+    (entity.parent, entity.order, entity.prefab) = (
+        node.view().parent(node.id()),
+        stored.order.clone(),
+        stored.prefab.clone(),
+    );
+    entity.layer = joined(node, depth, stored.prefab.is_some(), header);
+    let mut inside = Vec::new();
+    for id in frame.view.inside(&frame.id) {
+        let (outer, rest) = (node.id_from_frame(depth, &id), id.split().1?);
+        let layer = joined(&node.view().node(&outer)?, depth, true, header);
+        if !layer.is_empty() {
+            entity.overrides.insert(rest.clone(), layer);
+        }
+        inside.push((outer, rest));
+    }
+    // Orphans, and the overrides of a missing prefab, go along as they are.
+    for (rest, layer) in stored
+        .overrides
+        .iter()
+        .filter(|(rest, _)| frame.view.canonical(&frame.id.join(rest)).is_none())
+    {
+        let mut kept = layer.clone();
+        kept.components = layer
+            .components
+            .iter()
+            .map(|(name, value)| (carry_name(frame.view, name, header), value.clone()))
+            .collect();
+        kept.properties = layer
+            .properties
+            .iter()
+            .map(|(name, value)| (carry_name(frame.view, name, header), value.clone()))
+            .collect();
+        kept.removed = layer
+            .removed
+            .iter()
+            .map(|name| carry_name(frame.view, name, header))
+            .collect();
+        entity.overrides.insert(rest.clone(), kept);
+    }
+    Some((entity, inside))
+}

@@ -1,0 +1,151 @@
+//! The problems of the open documents, kept current at the cost of what each edit touches.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use dunlin_data::{
+    AssetKind, AssetPath, Diagnostic, EntityId,
+    resolve::{Affected, Changes, Target, View},
+};
+use foldhash::HashMap;
+
+use crate::Session;
+
+/// Live diagnostics. They have a place and no line; [`Session::check`] gives lines.
+#[derive(Debug, Default)]
+pub struct Problems {
+    scenes: BTreeMap<AssetPath, SceneProblems>,
+    /// Those of the project, its properties and its unreadable files.
+    others: Vec<Diagnostic>,
+    started: bool,
+}
+
+#[derive(Debug, Default)]
+struct SceneProblems {
+    header: Vec<Diagnostic>,
+    by_entity: BTreeMap<EntityId, Vec<Diagnostic>>,
+    /// For each stored entity, those that have referred to it or into it. One that no longer does is only checked again.
+    referrers: HashMap<EntityId, BTreeSet<EntityId>>,
+    asset_users: HashMap<AssetPath, BTreeSet<EntityId>>,
+    property_users: BTreeSet<EntityId>,
+}
+
+impl Problems {
+    /// Takes in what changed. The first call checks every open document.
+    pub fn update(&mut self, session: &Session, changes: &Changes) {
+        if std::mem::replace(&mut self.started, true) && changes.is_empty() {
+            return;
+        }
+        let library = session.library();
+        self.scenes.retain(|path, _| library.scene(path).is_some());
+        for view in library.scenes().filter_map(|(path, _)| library.view(path)) {
+            let affected = if self.scenes.contains_key(view.path()) {
+                library.affected(view.path(), changes)
+            } else {
+                Affected::All
+            };
+            self.scenes
+                .entry(view.path().clone())
+                .or_default()
+                .update(session, view, affected, changes);
+        }
+        if changes.entities.is_empty()
+            || changes.schema
+            || !changes.properties.is_empty()
+            || !changes.assets.is_empty()
+        {
+            self.others = session.check_project();
+            self.others.extend(session.unreadable().cloned());
+            for (path, _) in session
+                .documents()
+                .filter(|(path, _)| path.kind() == AssetKind::Property)
+            {
+                self.others.extend(library.check(path));
+                self.others
+                    .extend(session.check_references(path, &library.references(path)));
+            }
+        }
+    }
+
+    /// Every problem: the project's, and then each scene's.
+    pub fn all(&self) -> impl Iterator<Item = &Diagnostic> {
+        let scenes = self.scenes.values().flat_map(|scene| {
+            scene
+                .header
+                .iter()
+                .chain(scene.by_entity.values().flatten())
+        });
+        self.others.iter().chain(scenes)
+    }
+
+    /// The problems of one entity, stored or inside an instance.
+    pub fn of_entity(
+        &self,
+        document: &AssetPath,
+        id: &EntityId,
+    ) -> impl Iterator<Item = &Diagnostic> {
+        let stored = self
+            .scenes
+            .get(document)
+            .and_then(|scene| scene.by_entity.get(&id.split().0));
+        stored
+            .into_iter()
+            .flatten()
+            .filter(move |problem| problem.place.entity.as_ref() == Some(id))
+    }
+}
+
+impl SceneProblems {
+    fn update(&mut self, session: &Session, view: View<'_>, affected: Affected, changes: &Changes) {
+        let ids: Vec<EntityId> = match affected {
+            Affected::All => {
+                *self = Self::default();
+                view.scene().entities().map(|(id, _)| id.clone()).collect()
+            }
+            Affected::Entities(mut ids) => {
+                let referrers: Vec<_> = ids
+                    .iter()
+                    .filter(|_| changes.structure)
+                    .filter_map(|id| self.referrers.get(id))
+                    .flatten()
+                    .cloned()
+                    .collect();
+                ids.extend(referrers);
+                ids.extend(
+                    changes
+                        .assets
+                        .iter()
+                        .chain(&changes.scenes)
+                        .filter_map(|asset| self.asset_users.get(asset))
+                        .flatten()
+                        .cloned(),
+                );
+                ids.extend(
+                    self.property_users
+                        .iter()
+                        .filter(|_| !changes.properties.is_empty())
+                        .cloned(),
+                );
+                ids.into_iter().collect()
+            }
+        };
+        self.header = view.check_header();
+        for id in ids {
+            let references = view.references_of(&id);
+            for reference in &references {
+                match &reference.target {
+                    Target::Entity(target) => self.referrers.entry(target.split().0).or_default(),
+                    Target::Asset(asset) => self.asset_users.entry(asset.clone()).or_default(),
+                    _ => &mut self.property_users,
+                }
+                .insert(id.clone());
+            }
+            let mut found = view.check_entity(&id);
+            found.extend(session.check_references(view.path(), &references));
+            if found.is_empty() {
+                self.by_entity.remove(&id)
+            } else {
+                self.by_entity.insert(id, found)
+            };
+        }
+    }
+}

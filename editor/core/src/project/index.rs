@@ -1,0 +1,101 @@
+//! The names of the files under `assets/`.
+
+use std::{collections::BTreeSet, path::Path};
+
+use dunlin_data::{AssetKind, AssetPath, Diagnostic, wording::did_you_mean};
+use foldhash::HashMap;
+use walkdir::WalkDir;
+
+/// The files and folders under `assets/` when they were last listed. Hidden ones are left out.
+///
+/// Names are looked up here and not on the disk, so that letter case counts on every system.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AssetIndex {
+    files: BTreeSet<AssetPath>,
+    folders: BTreeSet<AssetPath>,
+    by_lower_case: HashMap<String, AssetPath>,
+}
+
+impl AssetIndex {
+    /// Lists a project's `assets` folder.
+    pub fn scan(assets: &Path) -> Self {
+        let mut index = Self::default();
+        let shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+        };
+        for entry in WalkDir::new(assets)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(shown)
+            .flatten()
+        {
+            match AssetPath::under(assets, entry.path()) {
+                Some(path) if entry.file_type().is_dir() => drop(index.folders.insert(path)),
+                Some(path) => index.add(path),
+                None => {}
+            }
+        }
+        index
+    }
+
+    pub(crate) fn add(&mut self, file: AssetPath) {
+        self.folders
+            .extend(std::iter::successors(file.parent(), AssetPath::parent));
+        self.by_lower_case
+            .insert(file.as_str().to_lowercase(), file.clone());
+        self.files.insert(file);
+    }
+
+    /// Every file, sorted.
+    pub fn files(&self) -> &BTreeSet<AssetPath> {
+        &self.files
+    }
+
+    /// Every folder, sorted.
+    pub fn folders(&self) -> &BTreeSet<AssetPath> {
+        &self.folders
+    }
+
+    /// The files of one kind, sorted.
+    pub fn of_kind(&self, kind: AssetKind) -> impl Iterator<Item = &AssetPath> {
+        self.files.iter().filter(move |file| file.kind() == kind)
+    }
+
+    /// The file whose name is this one in any letter case.
+    pub fn spelling(&self, path: &AssetPath) -> Option<&AssetPath> {
+        self.files
+            .get(path)
+            .or_else(|| self.by_lower_case.get(&path.as_str().to_lowercase()))
+    }
+
+    /// The error for using a file that is not there under exactly this name.
+    pub fn fault(&self, path: &AssetPath) -> Option<Diagnostic> {
+        Some(match self.spelling(path) {
+            Some(found) if found == path => return None,
+            Some(found) => Diagnostic::error(
+                "wrong_case",
+                format!(
+                    "{path} is spelt {found} on the disk, and letter case counts on some systems"
+                ),
+            ),
+            None => {
+                let namesake = self
+                    .files
+                    .iter()
+                    .take(5000)
+                    .find(|file| file.file_name() == path.file_name());
+                let hint = namesake.map(|file| format!("; did you mean \"{file}\"?"));
+                let hint = hint.unwrap_or_else(|| {
+                    did_you_mean(
+                        path.as_str(),
+                        self.files.iter().take(500).map(AssetPath::as_str),
+                    )
+                });
+                Diagnostic::error(
+                    "missing_asset",
+                    format!("the {} {path} is missing{hint}", path.kind().noun()),
+                )
+            }
+        })
+    }
+}

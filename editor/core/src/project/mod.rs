@@ -1,0 +1,111 @@
+//! A project's folder and the files in it that are not documents.
+
+mod index;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::LazyLock,
+};
+
+use dunlin_data::{
+    AssetPath, Diagnostic, ProjectFile,
+    schema::{Schema, SchemaFile},
+};
+pub use index::AssetIndex;
+
+use crate::{Result, disk};
+
+/// The engine's components, as its own tests export them.
+static BUILTIN: LazyLock<Result<SchemaFile>> =
+    LazyLock::new(|| SchemaFile::read(include_bytes!("../../../../assets/builtin.schema.ron")));
+
+/// A folder with a `dunlin.ron`.
+#[derive(Clone, Debug)]
+pub struct Project {
+    root: PathBuf,
+    settings: ProjectFile,
+}
+
+impl Project {
+    /// The name of the file that lists the game's components.
+    pub const SCHEMA: &'static str = "dunlin.schema.ron";
+
+    /// Opens the project in this folder, or the one that this `dunlin.ron` describes.
+    pub fn open(path: &Path) -> Result<Self> {
+        let found = fs::canonicalize(path)
+            .map_err(|error| disk::io_error("open the project", path, &error))?;
+        let root = found
+            .parent()
+            .filter(|_| found.is_file() && path.ends_with(ProjectFile::NAME))
+            .unwrap_or(&found);
+        let file = root.join(ProjectFile::NAME);
+        if !file.exists() {
+            let message = format!(
+                "{} is not a Dunlin project: it has no dunlin.ron; `dunlin new` makes one",
+                path.display()
+            );
+            return Err(Diagnostic::error("not_a_project", message));
+        }
+        Ok(Self {
+            settings: ProjectFile::read(&disk::read(&file)?)?,
+            root: root.to_owned(),
+        })
+    }
+
+    /// The project's folder, as an absolute path.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// What `dunlin.ron` says.
+    pub fn settings(&self) -> &ProjectFile {
+        &self.settings
+    }
+
+    /// The folder of documents and assets.
+    pub fn assets(&self) -> PathBuf {
+        self.root.join("assets")
+    }
+
+    /// The folder of caches and the journal, which git ignores.
+    pub fn private(&self) -> PathBuf {
+        self.root.join(".dunlin")
+    }
+
+    /// Where a document or asset lies or would lie, unless a link leads that out of the project.
+    pub fn file(&self, asset: &AssetPath) -> Result<PathBuf> {
+        let path = asset.to_path(&self.assets());
+        let existing = path
+            .ancestors()
+            .find(|part| part.symlink_metadata().is_ok());
+        match existing.map(fs::canonicalize) {
+            Some(Ok(real))
+                if real.starts_with(&self.root)
+                    || self.root.starts_with(&real) && !self.root.exists() =>
+            {
+                Ok(path)
+            }
+            _ => Err(Diagnostic::error(
+                "outside_project",
+                format!("{asset} is behind a link that leads outside the project, or nowhere"),
+            )),
+        }
+    }
+
+    /// The game's components as they were last built, which are none if there is no such file.
+    pub fn game_schema(&self) -> Result<SchemaFile> {
+        let file = self.root.join(Self::SCHEMA);
+        let read = || SchemaFile::read(&disk::read(&file)?);
+        if file.exists() {
+            read().map_err(|problem| problem.in_file(Self::SCHEMA))
+        } else {
+            Ok(SchemaFile::default())
+        }
+    }
+
+    /// The engine's components joined with a game's.
+    pub fn schema_with(game: &SchemaFile) -> Result<Schema> {
+        Ok(Schema::new(BUILTIN.as_ref().map_err(Clone::clone)?, game))
+    }
+}

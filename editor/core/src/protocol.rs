@@ -1,0 +1,109 @@
+//! The line protocol of `dunlin exec`: one JSON request a line in, one reply a line out.
+
+use std::io::{self, BufRead, Read, Write};
+
+use dunlin_data::{Diagnostic, json, limits};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
+
+use crate::{Result, Session};
+
+/// A command by name, with its arguments.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Request {
+    /// The command's name.
+    pub command: String,
+    /// Its arguments.
+    #[serde(default)]
+    pub args: Option<serde_json::Map<String, Json>>,
+}
+
+impl Request {
+    /// Reads one line.
+    pub fn parse(line: &[u8]) -> Result<Self> {
+        let bad = |cause: String| {
+            Diagnostic::error(
+                "bad_request",
+                format!(r#"{cause}; a request is {{"command": "...", "args": {{...}}}}"#),
+            )
+        };
+        if line.len() > limits::REQUEST_BYTES {
+            return Err(Diagnostic::error(
+                "too_large",
+                format!(
+                    "the request is past the limit of {} bytes",
+                    limits::REQUEST_BYTES
+                ),
+            ));
+        }
+        let text =
+            str::from_utf8(line).map_err(|error| bad(format!("the line is not UTF-8: {error}")))?;
+        let text = text.trim_start_matches('\u{feff}').trim();
+        if text.is_empty() {
+            return Err(bad("the line is blank".into()));
+        }
+        let request =
+            json::parse(text).map_err(|error| bad(format!("the line is not JSON: {error}")))?;
+        if !request.is_object() {
+            return Err(bad("the line is not a JSON object".into()));
+        }
+        serde_json::from_value(request)
+            .map_err(|error| bad(dunlin_data::wording::shortened(&error.to_string())))
+    }
+
+    /// Runs the command.
+    pub fn run(self, session: &mut Session) -> Result<Json> {
+        session.execute(&self.command, self.args.unwrap_or_default().into())
+    }
+}
+
+/// The line that answers a request, without its line end.
+pub fn reply(outcome: Result<Json>) -> String {
+    let mut reply = json!({ "ok": outcome.is_ok() });
+    match outcome {
+        Ok(result) => reply["result"] = result,
+        Err(error) => reply["error"] = json!({ "code": error.code, "message": error.to_string() }),
+    }
+    json::print(&reply)
+}
+
+/// Reads the next line into `line`, keeping no more of it than shows that it is too long.
+pub fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+    line.clear();
+    input
+        .by_ref()
+        .take(limits::REQUEST_BYTES as u64 + 1)
+        .read_until(b'\n', line)?;
+    if line.len() > limits::REQUEST_BYTES && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok(!line.is_empty())
+}
+
+/// Answers every line of `input`, and returns whether all the requests succeeded.
+pub fn serve(
+    session: &mut Session,
+    mut input: impl BufRead,
+    mut output: impl Write,
+) -> io::Result<bool> {
+    let (mut line, mut succeeded) = (Vec::new(), true);
+    while read_line(&mut input, &mut line)? {
+        let outcome = Request::parse(&line).and_then(|request| request.run(session));
+        // Nothing mirrors this session, so the record of changes would only grow.
+        session.take_changes();
+        succeeded &= outcome.is_ok();
+        output.write_all((reply(outcome) + "\n").as_bytes())?;
+        output.flush()?;
+    }
+    for (path, _) in session
+        .documents()
+        .filter(|(_, document)| document.is_dirty())
+    {
+        tracing::warn!(
+            "{path} has unsaved edits, which are dropped; document.save or project.save keeps them"
+        );
+    }
+    Ok(succeeded)
+}

@@ -1,0 +1,81 @@
+//! What the session keeps for an open file, beside its content.
+
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, Weak},
+};
+
+use dunlin_data::{EntityId, Place, Position, PropertyFile, SceneFile, schema::Schema};
+
+use super::history::Step;
+
+/// An open scene or property. Its content is in the session's library.
+#[derive(Debug)]
+pub struct Document {
+    pub(super) text: Text,
+    /// Every entity that has changed since the text was read.
+    pub(super) touched: BTreeSet<EntityId>,
+    pub(super) done: Vec<Arc<Step>>,
+    pub(super) undone: Vec<Arc<Step>>,
+    pub(super) revision: u64,
+    /// The state that the file holds, or `None` if it has never been written.
+    pub(super) saved: Option<u64>,
+    /// The schema for which its type table is known to be complete and its values current.
+    pub(super) current_for: Weak<Schema>,
+}
+
+/// The text that a document was read from, which saving keeps wherever no edit touched it.
+#[derive(Clone, Debug)]
+pub(super) enum Text {
+    Scene(SceneFile),
+    Property(PropertyFile),
+}
+
+impl Document {
+    pub(super) fn new(text: Text, revision: u64, on_disk: bool) -> Self {
+        let saved = on_disk.then_some(0);
+        Self {
+            text,
+            touched: BTreeSet::new(),
+            done: Vec::new(),
+            undone: Vec::new(),
+            revision,
+            saved,
+            current_for: Weak::new(),
+        }
+    }
+
+    /// Identifies the content: the last step that was done, or 0.
+    pub(super) fn state(&self) -> u64 {
+        self.done.last().map_or(0, |step| step.id)
+    }
+
+    /// Rises with every edit, undo, redo and reload.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Whether it differs from its file.
+    pub fn is_dirty(&self) -> bool {
+        self.saved != Some(self.state())
+    }
+
+    /// The titles of the steps that undo would reverse, oldest first.
+    pub fn done(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.done.iter().map(|step| step.title.as_str())
+    }
+
+    /// The titles of the steps that redo would repeat, next first.
+    pub fn undone(&self) -> impl DoubleEndedIterator<Item = &str> + ExactSizeIterator {
+        self.undone.iter().rev().map(|step| step.title.as_str())
+    }
+}
+
+impl Text {
+    pub(super) fn locate(&self, place: &Place) -> Option<Position> {
+        match self {
+            Self::Scene(file) => file.locate(place),
+            Self::Property(file) => file.locate(place),
+        }
+    }
+}

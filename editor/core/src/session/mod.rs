@@ -1,0 +1,156 @@
+//! One open project: its documents, their history, and the commands that work on them.
+
+mod check;
+mod document;
+mod history;
+mod open;
+mod save;
+mod transaction;
+
+use std::{collections::BTreeMap, path::Path, sync::Arc};
+
+pub use document::Document;
+use dunlin_data::{
+    AssetPath, Diagnostic,
+    resolve::{Changes, Library, View},
+    schema::{Schema, SchemaFile},
+    wording::{did_you_mean, quoted},
+};
+use serde_json::Value as Json;
+pub(crate) use transaction::{Edit, Op};
+
+use crate::{AssetIndex, Command, CommandInfo, Effect, Project, Result, commands};
+
+/// An open project. The window, `dunlin exec`, MCP and extensions each work through one.
+pub struct Session {
+    project: Project,
+    assets: AssetIndex,
+    library: Library,
+    documents: BTreeMap<AssetPath, Document>,
+    /// Scene and property files that were wanted and could not be read, and why.
+    unreadable: BTreeMap<AssetPath, Diagnostic>,
+    schema_problem: Option<Diagnostic>,
+    /// The last revision of each document that was closed, since a revision never goes back.
+    revisions: BTreeMap<AssetPath, u64>,
+    commands: BTreeMap<String, CommandInfo>,
+    open: Option<transaction::Open>,
+    steps_made: u64,
+}
+
+impl Session {
+    /// Opens a project, with all of its properties. Scenes open on first use.
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut session = Self {
+            project: Project::open(path)?,
+            assets: AssetIndex::default(),
+            library: Library::new(Project::schema_with(&SchemaFile::default())?),
+            documents: BTreeMap::new(),
+            unreadable: BTreeMap::new(),
+            schema_problem: None,
+            revisions: BTreeMap::new(),
+            commands: commands::all()
+                .into_iter()
+                .map(|info| (info.name.clone(), info))
+                .collect(),
+            open: None,
+            steps_made: 0,
+        };
+        session.reload_schema();
+        session.rescan();
+        session.take_changes();
+        Ok(session)
+    }
+
+    /// The project's folder and settings.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// The files under `assets/`.
+    pub fn assets(&self) -> &AssetIndex {
+        &self.assets
+    }
+
+    /// The content of the open documents, for the resolver.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// Every component type.
+    pub fn schema(&self) -> &Arc<Schema> {
+        self.library.schema()
+    }
+
+    /// An open scene, resolved.
+    pub fn view(&self, document: &AssetPath) -> Result<View<'_>> {
+        self.library.view(document).ok_or_else(|| {
+            Diagnostic::error("not_a_scene", format!("{document} is not an open scene"))
+        })
+    }
+
+    /// An open document.
+    pub fn document(&self, path: &AssetPath) -> Option<&Document> {
+        self.documents.get(path)
+    }
+
+    /// The open documents: every property, the scenes that were asked for, and the prefabs that they use.
+    pub fn documents(&self) -> impl Iterator<Item = (&AssetPath, &Document)> {
+        self.documents.iter()
+    }
+
+    /// What has changed since this was last called, by any command, undo or reload.
+    pub fn take_changes(&mut self) -> Changes {
+        self.library.take_changes()
+    }
+
+    /// Reads `dunlin.schema.ron` again. Documents and history are untouched, and if the file cannot be
+    /// read the present types stay.
+    pub fn reload_schema(&mut self) {
+        let schema = self
+            .project
+            .game_schema()
+            .and_then(|game| Project::schema_with(&game));
+        self.schema_problem = schema.map(|schema| self.library.set_schema(schema)).err();
+    }
+
+    /// The registry, sorted by name.
+    pub fn commands(&self) -> impl Iterator<Item = &CommandInfo> {
+        self.commands.values()
+    }
+
+    /// Runs a command.
+    pub fn run<C: Command>(&mut self, command: C) -> Result<C::Output> {
+        self.with_effect(C::NAME, C::TITLE, C::EFFECT, |session| command.run(session))
+    }
+
+    /// Runs the command with this name, on arguments in JSON.
+    pub fn execute(&mut self, name: &str, arguments: Json) -> Result<Json> {
+        let Some(info) = self.commands.get(name).cloned() else {
+            let hint = did_you_mean(name, self.commands.keys().map(String::as_str));
+            return Err(Diagnostic::error(
+                "unknown_command",
+                format!("there is no command {}{hint}", quoted(name)),
+            ));
+        };
+        self.with_effect(name, &info.title, info.effect, |session| {
+            (info.runner)(session, arguments)
+        })
+    }
+
+    fn with_effect<T>(
+        &mut self,
+        name: &str,
+        title: &str,
+        effect: Effect,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        match effect {
+            Effect::Edit => self.transaction(title, work),
+            Effect::Control if self.open.is_some() => Err(Diagnostic::error(
+                "in_transaction",
+                format!("{name} cannot run inside a batch, or while a drag is under way"),
+            )),
+            Effect::Query | Effect::Control => work(self),
+        }
+    }
+}
