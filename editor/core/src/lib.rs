@@ -8,13 +8,17 @@ mod command;
 pub mod commands;
 pub mod disk;
 mod edit;
+pub mod extensions;
+mod home;
 mod problems;
 mod project;
 pub mod protocol;
+pub mod remote;
 mod session;
 pub mod spatial;
 
 pub use command::{Command, CommandInfo, Done, Effect};
+pub use home::home;
 pub use problems::Problems;
 pub use project::{AssetIndex, Project};
 pub use session::{Document, Session};

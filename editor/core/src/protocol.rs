@@ -90,6 +90,7 @@ pub fn serve(
 ) -> io::Result<bool> {
     let (mut line, mut succeeded) = (Vec::new(), true);
     while read_line(&mut input, &mut line)? {
+        session.poll_extensions();
         let outcome = Request::parse(&line).and_then(|request| request.run(session));
         // Nothing mirrors this session, so the record of changes would only grow.
         session.take_changes();

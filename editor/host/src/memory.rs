@@ -16,8 +16,7 @@ use crate::{Result, files};
 /// The user's record for one project.
 #[derive(Clone, Debug)]
 pub struct Memory {
-    /// A digest of the project's real path.
-    pub(crate) key: String,
+    key: String,
     file: PathBuf,
 }
 
@@ -44,6 +43,11 @@ impl Memory {
             key: key.to_owned(),
             file: home.join("projects").join(format!("{key}.json")),
         }
+    }
+
+    /// A digest of the project's real path, which is safe in a file's name.
+    pub fn key(&self) -> &str {
+        &self.key
     }
 
     /// Whether the user lets the project run its own code.

@@ -9,6 +9,7 @@ mod field;
 mod hierarchy;
 mod instance;
 mod migrate;
+mod plugin;
 mod prefab;
 mod project;
 mod property;
@@ -22,6 +23,7 @@ pub use field::*;
 pub use hierarchy::*;
 pub use instance::*;
 pub use migrate::*;
+pub use plugin::*;
 pub use prefab::*;
 pub use project::*;
 pub use property::*;
@@ -58,6 +60,9 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<FieldGet>(),
         CommandInfo::of::<FieldRevert>(),
         CommandInfo::of::<FieldSet>(),
+        CommandInfo::of::<PluginDisable>(),
+        CommandInfo::of::<PluginEnable>(),
+        CommandInfo::of::<PluginList>(),
         CommandInfo::of::<PrefabCreate>(),
         CommandInfo::of::<PrefabInstantiate>(),
         CommandInfo::of::<PrefabOverrides>(),

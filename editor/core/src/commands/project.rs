@@ -19,7 +19,12 @@ impl Command for CommandList {
     type Output = Json;
 
     fn run(self, session: &mut Session) -> Result<Json> {
-        let listed = session.commands().map(|info| json!({ "name": info.name, "description": info.description(), "arguments": info.arguments() }));
+        let listed = session.commands().map(|info| {
+            let mut listed = json!({ "name": info.name, "description": info.description(), "arguments": info.arguments() });
+            listed["read_only"] = (info.effect == Effect::Query).into();
+            listed["extension"] = session.extensions().command(&info.name).map(|(owner, _)| owner.id()).into();
+            listed
+        });
         Ok(json!({ "commands": listed.collect::<Json>() }))
     }
 }

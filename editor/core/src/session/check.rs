@@ -7,6 +7,7 @@ use dunlin_data::{
 
 use super::{Session, document::Text};
 use crate::Project;
+use crate::extensions::Entry;
 
 impl Session {
     /// Every problem in the project, in order of file and line. It opens every scene.
@@ -40,6 +41,7 @@ impl Session {
             .clone()
             .into_iter()
             .chain(types)
+            .chain(self.extensions().list().filter_map(Entry::diagnostic))
             .chain(start.map(|problem| problem.in_file(ProjectFile::NAME)))
             .collect()
     }
@@ -54,6 +56,7 @@ impl Session {
         }
         let mut found = self.library.check(path);
         found.extend(self.check_references(path, &self.library.references(path)));
+        found.extend(self.validate(path));
         let text = self.present_text(path).filter(|_| !found.is_empty());
         for problem in &mut found {
             problem.position = text

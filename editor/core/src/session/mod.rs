@@ -32,7 +32,8 @@ pub struct Session {
     schema_problem: Option<Diagnostic>,
     /// The last revision of each document that was closed, since a revision never goes back.
     revisions: BTreeMap<AssetPath, u64>,
-    commands: BTreeMap<String, CommandInfo>,
+    pub(crate) commands: BTreeMap<String, CommandInfo>,
+    pub(crate) hosted: crate::extensions::Hosted,
     open: Option<transaction::Open>,
     steps_made: u64,
 }
@@ -52,6 +53,7 @@ impl Session {
                 .into_iter()
                 .map(|info| (info.name.clone(), info))
                 .collect(),
+            hosted: Default::default(),
             open: None,
             steps_made: 0,
         };
@@ -144,13 +146,20 @@ impl Session {
         effect: Effect,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        match effect {
+        let outcome = match effect {
             Effect::Edit => self.transaction(title, work),
             Effect::Control if self.open.is_some() => Err(Diagnostic::error(
                 "in_transaction",
                 format!("{name} cannot run inside a batch, or while a drag is under way"),
             )),
             Effect::Query | Effect::Control => work(self),
-        }
+        };
+        self.settle_extensions();
+        outcome
+    }
+
+    /// Whether a command that edits, or a gesture, is under way.
+    pub(crate) fn in_transaction(&self) -> bool {
+        self.open.is_some()
     }
 }

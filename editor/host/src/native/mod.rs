@@ -5,6 +5,8 @@
 mod instance;
 mod library;
 mod run_folder;
+mod stdout;
 
 pub(crate) use instance::{Instance, Outcome};
 pub(crate) use run_folder::RunFolder;
+pub use stdout::claim_stdout;

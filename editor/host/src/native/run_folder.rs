@@ -49,7 +49,7 @@ impl RunFolder {
         note.lock()?;
         Ok(Self {
             note,
-            project: memory.key.clone(),
+            project: memory.key().to_owned(),
             folder,
         })
     }

@@ -145,9 +145,14 @@ impl Extensions {
         }
     }
 
+    /// Whether any extension listens for this event.
+    pub fn is_heard(&self, event: &str) -> bool {
+        self.running().any(|entry| entry.added.hears(event))
+    }
+
     /// Queues one of the editor's own events, if any extension listens for it.
     pub fn announce(&mut self, name: &str, data: impl FnOnce() -> Value) {
-        if self.running().any(|entry| entry.added.hears(name)) {
+        if self.is_heard(name) {
             self.events.push_back(Event {
                 from: None,
                 name: name.to_owned(),

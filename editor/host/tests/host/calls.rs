@@ -8,7 +8,7 @@ use dunlin_host::{
 };
 use serde_json::json;
 
-use crate::harness::{Site, needs};
+use crate::site::{Site, needs};
 
 #[test]
 fn breaking_a_rule_is_an_error_and_the_extension_carries_on() {
@@ -90,7 +90,7 @@ fn arguments_are_checked_before_the_command_runs() {
 #[test]
 fn commands_go_down_to_dependencies_and_events_up_to_dependents() {
     let site = Site::new();
-    let listen = r#"-DON_INIT=ask("register", "event", "{\"name\": \"base.rang\"}")"#;
+    let listen = r#"-DON_INIT=add("event", "base.rang")"#;
     site.add("base", &[], &[]);
     site.add("friend", &[&needs("base")], &[listen]);
     site.add("stranger", &[], &[listen]);
@@ -106,11 +106,7 @@ fn commands_go_down_to_dependencies_and_events_up_to_dependents() {
 #[test]
 fn a_change_of_selection_is_announced_once() {
     let site = Site::new();
-    site.add(
-        "a",
-        &[],
-        &[r#"-DON_INIT=ask("register", "event", "{\"name\": \"selection\"}")"#],
-    );
+    site.add("a", &[], &[r#"-DON_INIT=add("event", "selection")"#]);
     let mut stage = site.start();
     site.log();
     let mut context = Context::default();

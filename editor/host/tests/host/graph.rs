@@ -5,7 +5,7 @@ use dunlin_host::{
     graph::{Candidate, resolve},
 };
 
-use crate::harness::manifest;
+use crate::site::manifest;
 
 /// The load order, and then a line for each failure.
 fn outcome(extensions: &[(&str, &[&str])]) -> String {

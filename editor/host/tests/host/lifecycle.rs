@@ -5,7 +5,10 @@ use std::{env, fs, path::Path, process::Command};
 use dunlin_host::{Driver, Folders, fingerprint};
 use serde_json::json;
 
-use crate::harness::{Site, Stage, cc, folders, manifest, needs};
+use crate::{
+    site::{Site, cc, folders, manifest, needs},
+    stage::Stage,
+};
 
 #[test]
 fn all_are_created_then_initialised_and_destroyed_in_reverse() {

@@ -4,6 +4,7 @@
 
 mod calls;
 mod graph;
-mod harness;
 mod lifecycle;
+mod site;
+mod stage;
 mod workshop;

@@ -8,7 +8,7 @@ use dunlin_host::{
 };
 use serde_json::json;
 
-use crate::harness::{Site, folders, manifest};
+use crate::site::{Site, folders, manifest};
 
 #[test]
 fn a_new_extension_builds_runs_reloads_and_survives_a_panic() {

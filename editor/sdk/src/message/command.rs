@@ -12,6 +12,8 @@ use super::{Kind, Member, text_setters};
 pub struct Command {
     /// The name. When it reaches the editor it begins with the extension's id and a dot.
     pub name: String,
+    /// What the undo history calls it. Empty stands for its name.
+    pub title: String,
     /// What it does, in a sentence.
     pub description: String,
     /// Its arguments. The editor checks them before the command runs.
@@ -24,8 +26,13 @@ impl Command {
         Self {
             name: name.into(),
             description: description.into(),
-            arguments: Vec::new(),
+            ..Self::default()
         }
+    }
+
+    text_setters! {
+        /// Says what the undo history calls it.
+        title,
     }
 
     /// Adds an argument. One of [`Kind::optional`] may be left out.

@@ -1,4 +1,4 @@
-//! A project with probe extensions in it, and the least editor that can run them.
+//! A project with probe extensions in it. The tests of the crates above the host use it too.
 
 use std::{
     env::consts::{DLL_PREFIX, DLL_SUFFIX},
@@ -7,8 +7,7 @@ use std::{
     process::Command,
 };
 
-use dunlin_host::{Driver, Editor, Error, Extensions, Folders, Result, fingerprint};
-use serde_json::{Value, json};
+use dunlin_host::{Folders, fingerprint};
 use tempfile::TempDir;
 
 /// A manifest for `id`. Each of `fields` is added, or replaces the field of its name.
@@ -77,7 +76,8 @@ impl Site {
         fs::create_dir_all(self.path(folder)).unwrap();
         let file = self.path(&format!("{folder}/{id}.plugin.ron"));
         fs::write(file, manifest(id, fields)).unwrap();
-        let probe = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/host/fixtures/probe.c");
+        let probe =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("../host/tests/host/fixtures/probe.c");
         let (name, log) = (
             format!("-DID={id:?}"),
             format!("-DLOG={:?}", self.path("log")),
@@ -89,73 +89,10 @@ impl Site {
         );
     }
 
-    pub fn start(&self) -> Stage {
-        Stage::start(folders(self.0.path()), true)
-    }
-
     /// What the probes have logged since this was last asked.
     pub fn log(&self) -> String {
         let text = fs::read_to_string(self.path("log")).unwrap_or_default();
         fs::write(self.path("log"), "").unwrap();
         text.lines().collect::<Vec<_>>().join(", ")
-    }
-}
-
-/// An editor whose own commands give back their arguments.
-pub struct Stage(pub Extensions);
-
-impl Editor for Stage {
-    fn extensions(&mut self) -> &mut Extensions {
-        &mut self.0
-    }
-
-    fn is_built_in(&self, command: &str) -> bool {
-        ["edit", "entity.create"].contains(&command)
-    }
-
-    fn run_for_extension(&mut self, command: &str, args: Value, may_edit: bool) -> Result<Value> {
-        match (self.is_built_in(command), may_edit) {
-            (true, true) => Ok(args),
-            (true, false) => Err(Error::new("read_only", "a view cannot edit")),
-            (false, _) => Driver(self).command(command, &args),
-        }
-    }
-}
-
-impl Stage {
-    pub fn start(folders: Folders, trust: bool) -> Self {
-        let mut stage = Self(Extensions::new(folders, trust));
-        Driver(&mut stage).refresh();
-        stage
-    }
-
-    pub fn call(&mut self, command: &str, args: Value) -> Result<Value> {
-        let result = Driver(self).command(command, &args);
-        Driver(self).settle();
-        result
-    }
-
-    pub fn run(&mut self, command: &str) -> Result<Value> {
-        self.call(command, json!({}))
-    }
-
-    /// Has the probe `id` send the editor a message.
-    pub fn say(&mut self, id: &str, message: &str) -> Result<Value> {
-        self.call(&format!("{id}.say"), json!({"say": message}))
-    }
-
-    pub fn states(&self) -> String {
-        let states = self
-            .0
-            .list()
-            .map(|entry| format!("{} {}", entry.id(), entry.state().name()));
-        states.collect::<Vec<_>>().join(", ")
-    }
-
-    #[track_caller]
-    pub fn assert_error(&self, id: &str, words: &str) {
-        let entry = self.0.list().find(|entry| entry.id() == id).unwrap();
-        let error = entry.error().unwrap_or_default();
-        assert!(error.contains(words), "{id}: {error:?} lacks {words:?}");
     }
 }
