@@ -10,6 +10,7 @@ pub mod disk;
 mod edit;
 pub mod extensions;
 mod home;
+mod impact;
 mod problems;
 mod project;
 pub mod protocol;
@@ -19,6 +20,7 @@ pub mod spatial;
 
 pub use command::{Command, CommandInfo, Done, Effect};
 pub use home::home;
+pub use impact::{Impact, ImpactKind};
 pub use problems::Problems;
 pub use project::{AssetIndex, Project};
 pub use session::{Document, Session};

@@ -188,7 +188,7 @@ fn order(
 ) -> Option<OrderKey> {
     let next =
         before.and_then(|before| Some((view.scene().get(before)?.order.clone(), before.clone())));
-    let earlier = view.scene().children(parent).range((
+    let mut earlier = view.scene().children(parent).range((
         Bound::Unbounded,
         next.as_ref().map_or(Bound::Unbounded, Bound::Excluded),
     ));
@@ -196,7 +196,7 @@ fn order(
         Some((key, _)) => Some(key.as_ref()?),
         None => None,
     };
-    match earlier.rev().next() {
+    match earlier.next_back() {
         Some((Some(key), previous)) if previous == id => Some(key.clone()),
         previous => OrderKey::between(previous.and_then(|(key, _)| key.as_ref()), after),
     }

@@ -3,3 +3,11 @@
 #![allow(clippy::unwrap_used, reason = "a failure here fails the test")]
 
 mod extensions;
+
+mod entities;
+mod history;
+mod migrations;
+mod prefabs;
+mod properties;
+mod support;
+mod values;

@@ -3,5 +3,6 @@
 mod files;
 mod generate;
 mod merge;
+mod migrations;
 mod pack;
 mod text;

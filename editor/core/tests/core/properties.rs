@@ -1,0 +1,318 @@
+//! The property hierarchy.
+
+use serde_json::{Value as Json, json};
+
+use crate::support::{Fixture, MAIN, scene};
+
+const LOOT: &str = r#"Property(format: 1, name: "loot", manual: true, parameters: {"gold": (type: Int, default: 5, max: 999), "drop at": (type: Vec2)})"#;
+const RICH: &str = r#"Property(format: 1, name: "rich_loot", manual: true, parent_name: "loot", values: (gold: 50))"#;
+
+fn project() -> Fixture {
+    Fixture::new(&[
+        ("loot.prop.ron", LOOT),
+        ("rich.prop.ron", RICH),
+        (MAIN, &scene(r#""e": (),"#)),
+    ])
+}
+
+fn inherit(project: &mut Fixture, name: &str, parent: &str) -> Json {
+    project.ok(
+        "property.create",
+        json!({"file": format!("{name}.prop.ron"), "name": name, "parent": parent}),
+    )["guid"]
+        .take()
+}
+
+fn set(project: &mut Fixture, property: &str, field: &str, value: Json) {
+    project.ok(
+        "property.set",
+        json!({"property": property, "field": field, "value": value}),
+    );
+}
+
+fn get(project: &mut Fixture, property: &str) -> Json {
+    project.ok("property.get", json!({"property": property}))
+}
+
+#[test]
+fn the_built_in_bases_have_their_guids() {
+    let mut project = project();
+    let surface = get(&mut project, "d99ebc8ef5769d70b1e46992309cc3e7d1aa2faa");
+    assert_eq!(
+        (&surface["name"], &surface["kind"], &surface["parent"]),
+        (&json!("surface_base"), &json!("base"), &Json::Null)
+    );
+    assert_eq!(
+        get(&mut project, "node_base")["values"],
+        json!({"tags": []})
+    );
+    assert_eq!(
+        get(&mut project, "Enemy")["guid"],
+        dunlin_data::Guid::of_name("game::Enemy").to_string()
+    );
+    let (rich, loot) = (get(&mut project, "rich_loot"), get(&mut project, "loot"));
+    assert_eq!(
+        (&rich["kind"], &rich["parent"], &loot["kind"]),
+        (&json!("manual"), &loot["guid"], &json!("base"))
+    );
+}
+
+#[test]
+fn an_override_stays_even_when_it_equals_what_it_inherits() {
+    let mut project = project();
+    inherit(&mut project, "parent", "Enemy");
+    inherit(&mut project, "child", "parent");
+    project.ok(
+        "property.assign",
+        json!({"entities": ["e"], "property": "child"}),
+    );
+    for (property, speed) in [("parent", 5), ("child", 5), ("parent", 8)] {
+        set(&mut project, property, "speed", json!(speed));
+    }
+    project.saved();
+    project.reopen();
+    assert_eq!(project.get("e", "Enemy")["speed"], 5.0);
+    project.ok(
+        "property.revert",
+        json!({"property": "child", "field": "speed"}),
+    );
+    assert_eq!(project.get("e", "Enemy")["speed"], 8.0);
+    project.ok("document.undo", json!({"document": "child.prop.ron"}));
+    assert_eq!(get(&mut project, "child")["values"]["speed"], 5.0);
+    project.set("e", "Enemy", "speed", json!(1));
+    project.ok(
+        "property.rename",
+        json!({"property": "child", "name": "renamed"}),
+    );
+    set(&mut project, "renamed", "", json!({"speed": 2, "hp": 3}));
+    assert_eq!(
+        (
+            project.get("e", "Enemy")["speed"].take(),
+            project.get("e", "Enemy")["hp"].take()
+        ),
+        (json!(1.0), json!(3))
+    );
+}
+
+#[test]
+fn a_declaring_property_is_a_component_type() {
+    let mut project = project();
+    project.write("ice.prop.ron", r#"Property(format: 1, name: "ice", manual: true, parent_name: "surface_base", parameters: {"slip": (type: Bool, default: true)}, values: (friction: 0))"#);
+    inherit(&mut project, "boss", "rich_loot");
+    assert_eq!(
+        get(&mut project, "ice")["values"],
+        json!({"friction": 0.0, "restitution": 0.0, "slip": true})
+    );
+    project.ok(
+        "component.add",
+        json!({"entities": ["e"], "component": "ice"}),
+    );
+    project.ok(
+        "property.assign",
+        json!({"entities": ["e"], "property": "boss"}),
+    );
+    project.set("e", "loot", "drop at.y", json!(2));
+    project.refused(
+        "property.set",
+        json!({"property": "boss", "field": "gold", "value": 1000}),
+        "out_of_range",
+    );
+    project.saved();
+    project.reopen();
+    assert_eq!(
+        (
+            project.get("e", "loot"),
+            project.get("e", "ice")["friction"].take()
+        ),
+        (json!({"gold": 50, "drop at": [0.0, 2.0]}), json!(0.0))
+    );
+    assert_eq!(project.codes(), [""; 0]);
+}
+
+#[test]
+fn only_user_properties_can_be_changed() {
+    let mut project = project();
+    for property in ["rich_loot", "loot", "surface_base", "Enemy"] {
+        let message = project.refused(
+            "property.set",
+            json!({"property": property, "field": "gold", "value": 1}),
+            "read_only",
+        );
+        assert!(message.contains("inherit"), "{message}");
+        project.refused(
+            "property.reparent",
+            json!({"property": property, "parent": "node_base"}),
+            "read_only",
+        );
+        project.refused(
+            "property.rename",
+            json!({"property": property, "name": "x"}),
+            "read_only",
+        );
+    }
+    project.refused(
+        "property.create",
+        json!({"file": "x.prop.ron", "name": "loot", "parent": "loot"}),
+        "duplicate_name",
+    );
+    project.refused(
+        "property.create",
+        json!({"file": "loot.prop.ron", "name": "x", "parent": "loot"}),
+        "already_exists",
+    );
+    assert!(
+        project
+            .refused(
+                "property.get",
+                json!({"property": "lot"}),
+                "missing_property"
+            )
+            .contains(r#"did you mean "loot"?"#)
+    );
+}
+
+#[test]
+fn reparenting_keeps_values_that_the_new_parent_lacks() {
+    let mut project = project();
+    inherit(&mut project, "a", "loot");
+    inherit(&mut project, "b", "a");
+    set(&mut project, "a", "gold", json!(7));
+    assert!(
+        project
+            .refused(
+                "property.reparent",
+                json!({"property": "a", "parent": "b"}),
+                "property_cycle"
+            )
+            .contains("a → b → a")
+    );
+    let result = project.ok(
+        "property.reparent",
+        json!({"property": "a", "parent": "Enemy"}),
+    );
+    assert!(
+        result["warnings"][0].as_str().unwrap().contains("gold"),
+        "{result}"
+    );
+    assert_eq!(
+        (
+            project.codes(),
+            get(&mut project, "b")["values"]["hp"].take()
+        ),
+        (vec!["unknown_field"], json!(10))
+    );
+    project.ok(
+        "property.reparent",
+        json!({"property": "a", "parent": "rich_loot"}),
+    );
+    assert_eq!(
+        (
+            project.codes().len(),
+            get(&mut project, "b")["values"]["gold"].take()
+        ),
+        (0, json!(7))
+    );
+}
+
+#[test]
+fn a_renamed_manual_property_is_repaired_in_one_step() {
+    let mut project = project();
+    inherit(&mut project, "boss", "loot");
+    set(&mut project, "boss", "gold", json!(500));
+    project.ok(
+        "property.assign",
+        json!({"entities": ["e"], "property": "boss"}),
+    );
+    project.saved();
+    project.write("loot.prop.ron", &LOOT.replace("\"loot\"", "\"treasure\""));
+    project.reopen();
+    assert_eq!(
+        project.codes(),
+        ["missing_parent", "unknown_component", "missing_parent"]
+    );
+    assert_eq!(get(&mut project, "boss")["values"], json!({"gold": 500}));
+    project.ok(
+        "property.repair",
+        json!({"missing": "loot", "parent": "treasure"}),
+    );
+    assert_eq!(
+        (
+            project.codes().len(),
+            project.get("e", "treasure")["gold"].take()
+        ),
+        (0, json!(500))
+    );
+    project.undo();
+    assert_eq!(project.codes().len(), 3);
+}
+
+#[test]
+fn files_that_do_not_fit_together_are_named() {
+    let user = |name: &str, guid: char, parent: char| {
+        format!(
+            r#"Property(format: 1, name: "{name}", guid: "{}", parent: "{}")"#,
+            guid.to_string().repeat(40),
+            parent.to_string().repeat(40)
+        )
+    };
+    let manual = |name: &str, parent: &str| {
+        format!(r#"Property(format: 1, name: "{name}", manual: true, parent_name: "{parent}")"#)
+    };
+    let cases = [
+        (user("a", 'a', 'b'), user("b", 'b', 'a'), "property_cycle"),
+        (manual("a", "b"), manual("b", "a"), "property_cycle"),
+        (user("a", 'a', 'c'), user("b", 'a', 'c'), "duplicate_guid"),
+        (
+            manual("a", "node_base"),
+            manual("a", "node_base"),
+            "duplicate_name",
+        ),
+        (user("a", 'a', 'c'), manual("b", "a"), "bad_parent"),
+    ];
+    for (first, second, code) in cases {
+        let found = Fixture::new(&[("1.prop.ron", &first), ("2.prop.ron", &second)])
+            .session
+            .check();
+        let text = found
+            .iter()
+            .find(|problem| problem.code == code)
+            .map(ToString::to_string)
+            .unwrap_or_default();
+        assert!(
+            text.contains("1.prop.ron") && text.contains("2.prop.ron"),
+            "{code}: {found:?}"
+        );
+    }
+}
+
+#[test]
+fn a_components_values_become_a_property() {
+    let mut project = Fixture::with(r#""e": (components: {"Enemy": (hp: 3, speed: 1)}), "f": (),"#);
+    let before = project.get("e", "Enemy");
+    project.ok(
+        "property.extract",
+        json!({"entity": "e", "component": "Enemy", "file": "weak.prop.ron", "name": "weak"}),
+    );
+    project.ok(
+        "property.clone",
+        json!({"property": "weak", "file": "twin.prop.ron", "name": "twin"}),
+    );
+    project.ok(
+        "property.assign",
+        json!({"entities": ["f"], "property": "twin"}),
+    );
+    assert_eq!(
+        [project.get("e", "Enemy"), project.get("f", "Enemy")],
+        [before.clone(), before]
+    );
+    assert!(!project.saved().contains("hp"));
+    assert_eq!(
+        project.ok("property.usages", json!({"property": "weak"})),
+        json!({"usages": [{"document": MAIN, "entity": "e", "component": "Enemy"}]})
+    );
+    project.ok(
+        "property.unassign",
+        json!({"entities": ["e"], "component": "Enemy"}),
+    );
+    assert_eq!(project.get("e", "Enemy")["hp"], 10);
+}
