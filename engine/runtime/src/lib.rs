@@ -1,1 +1,66 @@
-//! Crate.
+//! Dunlin's game runtime: scenes as Bevy assets, made of ordinary Bevy components.
+//!
+//! ```no_run
+//! use bevy::prelude::*;
+//! use dunlin_engine::prelude::*;
+//!
+//! /// Turns the entity about its own y axis.
+//! #[derive(Component, Reflect, Default)]
+//! #[reflect(Component, Default)]
+//! struct Spin {
+//!     speed: f32,
+//! }
+//!
+//! App::new()
+//!     .add_plugins((DefaultPlugins, DunlinPlugin::default()))
+//!     .add_systems(Startup, |mut commands: Commands, assets: Res<AssetServer>| {
+//!         commands.spawn(DunlinSceneRoot(assets.load("main.scene.ron")));
+//!     })
+//!     .run();
+//! ```
+//!
+//! The pipeline, in order:
+//!
+//! 1. [`schema`] describes the reflected components and their [`attributes`], for the editor and the resolver.
+//! 2. A [`DunlinScene`] is loaded, with its prefabs and the project's properties.
+//! 3. The resolver of [`dunlin_data`] works out each entity's components.
+//! 4. A [`Mirror`] makes the world agree with that, and again after each change.
+//! 5. The built-in [`components`] derive their meshes, materials and sounds.
+//!
+//! The editor's viewport uses the last two steps as they are. This crate knows nothing of the editor.
+
+mod assets;
+pub mod attributes;
+pub mod components;
+mod guard;
+mod headless;
+mod mirror;
+mod plugin;
+mod property;
+mod reflect;
+mod scene;
+pub mod schema;
+
+pub use assets::{AssetProblem, ImageFilters, bevy_path, is_loading, reload_asset};
+pub use headless::headless;
+pub use mirror::{Authored, Mirror, dump};
+pub use plugin::{AppMode, DunlinPlugin, DunlinSystems};
+pub use property::{FromParameter, Parameters, Properties, PropertyComponents, PropertyLink};
+pub use scene::{
+    DunlinScene, DunlinSceneRoot, PrefabInstance, SceneEntities, SceneFailed, SceneReady,
+};
+
+/// What game code uses.
+pub mod prelude {
+    pub use dunlin_data::{AssetKind, schema::Wider};
+
+    pub use crate::{
+        AppMode, Authored, DunlinPlugin, DunlinScene, DunlinSceneRoot, DunlinSystems, Parameters,
+        PrefabInstance, Properties, PropertyComponents, PropertyLink, SceneEntities, SceneFailed,
+        SceneReady,
+        attributes::{
+            AssetOf, Dimension, FactoryKey, FormerName, FormerNames, HiddenField, LinearImage,
+            Migrations, MultilineText, PropertyOf, ReadOnlyField, ValueRange,
+        },
+    };
+}

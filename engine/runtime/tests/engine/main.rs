@@ -1,1 +1,3 @@
-//! The tests of this crate, in one binary because each one costs a link.
+//! The tests of the game runtime.
+
+mod builtin;

@@ -1,0 +1,197 @@
+//! The files that components refer to: naming them, loading them, and knowing when they are there.
+
+mod filter;
+mod pending;
+
+use std::{any::TypeId, path::PathBuf};
+
+use bevy::{
+    asset::{AssetLoadError, UntypedAssetId, UntypedAssetLoadFailedEvent, io::AssetReaderError},
+    gltf::GltfLoaderSettings,
+    image::ImageLoaderSettings,
+    platform::collections::HashSet,
+    prelude::*,
+};
+use dunlin_data::{AssetKind, AssetPath, Diagnostic, schema::AssetRef};
+pub use filter::ImageFilters;
+pub use pending::is_loading;
+pub(crate) use pending::{Pending, Preparing, WaitForFiles, wait_for_files};
+
+use crate::reflect::AssetForm;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_message::<AssetProblem>()
+        .init_resource::<Pending>()
+        .add_systems(
+            Last,
+            (filter::apply, pending::forget_settled, report_failures),
+        );
+}
+
+/// A file failed to load, or cannot be used as it is. The problem is in the log too.
+#[derive(Message, Clone, Debug)]
+#[non_exhaustive]
+pub struct AssetProblem {
+    /// The file.
+    pub path: AssetPath,
+    /// What is wrong with it.
+    pub diagnostic: Diagnostic,
+}
+
+impl AssetProblem {
+    fn new(file: &bevy::asset::AssetPath, diagnostic: Diagnostic) -> Option<Self> {
+        let path = project_path(file)?;
+        Some(Self {
+            diagnostic: diagnostic.in_asset(&path),
+            path,
+        })
+    }
+
+    /// Logs and announces a problem with a file that Bevy loaded without complaint.
+    pub(crate) fn report(
+        messages: &mut MessageWriter<Self>,
+        file: Option<&bevy::asset::AssetPath>,
+        diagnostic: Diagnostic,
+    ) {
+        let problem = file.and_then(|file| Self::new(file, diagnostic.clone()));
+        log(problem
+            .as_ref()
+            .map_or(&diagnostic, |problem| &problem.diagnostic));
+        messages.write_batch(problem);
+    }
+}
+
+pub(crate) fn log(diagnostic: &Diagnostic) {
+    let entity = diagnostic
+        .place
+        .entity
+        .as_ref()
+        .map(|id| format!(" (entity \"{id}\")"))
+        .unwrap_or_default();
+    if diagnostic.is_error() {
+        error!("{diagnostic}{entity}");
+    } else {
+        warn!("{diagnostic}{entity}");
+    }
+}
+
+/// Bevy's name for a file. Parsing the text instead would take what follows a `#` for a label.
+pub fn bevy_path(path: &AssetPath) -> bevy::asset::AssetPath<'static> {
+    bevy::asset::AssetPath::from_path_buf(PathBuf::from(path.as_str()))
+}
+
+pub(crate) fn project_path(path: &bevy::asset::AssetPath) -> Option<AssetPath> {
+    path.path().to_str()?.parse().ok()
+}
+
+/// Loads a file again, if anything uses it. That also mends one that was missing or damaged.
+pub fn reload_asset(world: &mut World, path: &AssetPath) {
+    if let Some(server) = world.get_resource::<AssetServer>() {
+        server.reload(bevy_path(path));
+    }
+}
+
+/// The asset types that are known to have been initialised.
+#[derive(Resource, Default)]
+pub(crate) struct AssetTypes(HashSet<TypeId>);
+
+impl AssetTypes {
+    pub fn confirm(&mut self, loaded: &[UntypedAssetId]) {
+        self.0.extend(loaded.iter().map(UntypedAssetId::type_id));
+    }
+}
+
+/// Bevy panics on loading any other type, and cannot be asked about a type that is known only by its id.
+fn is_initialised(form: &AssetForm, world: &World) -> bool {
+    let is_store = |name: &str| {
+        let asset = name
+            .strip_prefix("bevy_asset::assets::Assets<")
+            .and_then(|asset| asset.split(['<', '>']).next());
+        asset.and_then(|asset| asset.rsplit("::").next()) == Some(form.name)
+    };
+    world
+        .get_resource::<AssetTypes>()
+        .is_some_and(|known| known.0.contains(&form.handle.asset_type_id()))
+        || world
+            .iter_resources()
+            .any(|(info, _)| is_store(&info.name().to_string()))
+}
+
+/// Starts to load the file for a handle.
+pub(crate) fn load(
+    form: &AssetForm,
+    file: &AssetRef,
+    world: &World,
+) -> Result<UntypedHandle, String> {
+    let server = world
+        .get_resource::<AssetServer>()
+        .filter(|_| is_initialised(form, world));
+    let server = server.ok_or_else(|| {
+        format!(
+            " cannot load {} before app.init_asset::<{}>() is called",
+            file.path, form.name
+        )
+    })?;
+    let mut path = bevy_path(&file.path);
+    if let Some(label) = &file.label {
+        path = path.with_label(label.to_string());
+    }
+    let request = server.load_builder();
+    let request = match file.path.kind() {
+        // A model's own cameras would draw over the scene's.
+        AssetKind::Model => request.with_settings(|settings: &mut GltfLoaderSettings| {
+            settings.load_cameras = false;
+            settings.include_source = true;
+        }),
+        AssetKind::Image if form.linear && !file.path.as_str().ends_with(".hdr") => {
+            request.with_settings(|settings: &mut ImageLoaderSettings| settings.is_srgb = false)
+        }
+        _ => request,
+    };
+    Ok(request.load_erased(form.handle.asset_type_id(), path))
+}
+
+/// Bevy has logged these already.
+fn report_failures(
+    mut failures: MessageReader<UntypedAssetLoadFailedEvent>,
+    mut problems: MessageWriter<AssetProblem>,
+) {
+    problems.write_batch(
+        failures
+            .read()
+            .filter_map(|failure| AssetProblem::new(&failure.path, failure_cause(&failure.error))),
+    );
+}
+
+/// Why a file did not load, in a user's words.
+pub(crate) fn failure_cause(error: &AssetLoadError) -> Diagnostic {
+    let message = match error {
+        AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => {
+            return Diagnostic::error("missing_asset", "there is no such file");
+        }
+        AssetLoadError::AssetLoaderPanic { .. } => {
+            "the file is damaged in a way that Bevy's loader cannot get past".to_owned()
+        }
+        AssetLoadError::AssetLoaderError(failure) => {
+            match failure.error().downcast_ref::<bevy::gltf::GltfError>() {
+                Some(bevy::gltf::GltfError::UnsupportedPrimitive { mode }) => {
+                    format!(
+                        "Bevy cannot draw the glTF primitive mode {mode:?}; export the model as triangles"
+                    )
+                }
+                _ => match failure.error().downcast_ref::<Diagnostic>() {
+                    Some(own) => return own.clone(),
+                    None => failure
+                        .error()
+                        .to_string()
+                        .lines()
+                        .next()
+                        .unwrap_or_default()
+                        .to_owned(),
+                },
+            }
+        }
+        other => other.to_string(),
+    };
+    Diagnostic::error("bad_asset", message)
+}

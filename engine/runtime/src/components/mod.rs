@@ -1,0 +1,43 @@
+//! Dunlin's own built-in components. Each holds what a person authors, and a system derives from it the
+//! Bevy components that do the work.
+
+mod cubemap;
+mod material;
+mod model;
+mod shape_2d;
+mod shape_3d;
+mod shared;
+mod sky;
+mod sound;
+
+use bevy::prelude::*;
+pub use material::PbrMaterial;
+pub use model::{Model, Surface};
+pub use shape_2d::{Primitive2d, Shape2d};
+pub use shape_3d::{Primitive3d, Shape3d};
+pub use sky::Sky;
+pub use sound::SoundSource;
+
+use crate::DunlinSystems;
+
+pub(crate) fn plugin(app: &mut App) {
+    let materials = (
+        material::derive,
+        (shape_3d::derive, model::spawn, model::redress),
+    )
+        .chain();
+    app.add_systems(
+        SpawnScene,
+        (shape_2d::derive, materials, sky::derive, sound::derive).in_set(DunlinSystems::Derive),
+    )
+    .add_observer(model::on_spawned);
+}
+
+/// A size that a mesh can be built with, whatever a file or a script has put there.
+fn usable(size: f32) -> f32 {
+    if size.is_finite() {
+        size.abs().max(1e-6)
+    } else {
+        1.0
+    }
+}

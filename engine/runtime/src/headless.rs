@@ -1,0 +1,84 @@
+//! Running with no window, GPU or sound.
+
+use std::time::Duration;
+
+use bevy::{
+    anti_alias::AntiAliasPlugin,
+    app::{PluginGroupBuilder, ScheduleRunnerPlugin},
+    audio::{AudioLoader, AudioPlugin},
+    core_pipeline::CorePipelinePlugin,
+    gilrs::GilrsPlugin,
+    gizmos_render::GizmoRenderPlugin,
+    image::{CompressedImageFormatSupport, CompressedImageFormats, ImageLoader},
+    pbr::PbrPlugin,
+    post_process::PostProcessPlugin,
+    prelude::*,
+    render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
+    shader::ShaderLoader,
+    sprite_render::SpriteRenderPlugin,
+    time::TimeUpdateStrategy,
+    ui_render::UiRenderPlugin,
+    winit::WinitPlugin,
+};
+
+use crate::assets::WaitForFiles;
+
+/// `DefaultPlugins` without what needs a display, a GPU or a sound card.
+///
+/// Each frame is exactly 1/60 s and follows the last at once. A frame waits for the files that scenes
+/// use, so that every run is the same however fast the disk is.
+pub fn headless(plugins: impl PluginGroup) -> PluginGroupBuilder {
+    let mut plugins = plugins.build();
+    macro_rules! leave_out {
+        ($($plugin:ty),*) => {$(
+            if plugins.contains::<$plugin>() {
+                plugins = plugins.disable::<$plugin>();
+            }
+        )*};
+    }
+    leave_out!(
+        WinitPlugin,
+        AudioPlugin,
+        GilrsPlugin,
+        RenderPlugin,
+        PipelinedRenderingPlugin,
+        CorePipelinePlugin
+    );
+    leave_out!(
+        PostProcessPlugin,
+        AntiAliasPlugin,
+        SpriteRenderPlugin,
+        UiRenderPlugin,
+        PbrPlugin,
+        GizmoRenderPlugin
+    );
+    plugins
+        .add(ScheduleRunnerPlugin::default())
+        .add(HeadlessPlugin)
+}
+
+/// Supplies the assets and resources of the missing plugins, which game code expects to find.
+struct HeadlessPlugin;
+
+impl Plugin for HeadlessPlugin {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(
+            1.0 / 60.0,
+        )))
+        .insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
+        .insert_resource(WaitForFiles)
+        .init_resource::<GlobalVolume>()
+        .register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE))
+        .init_asset::<Shader>()
+        .init_asset_loader::<ShaderLoader>()
+        .init_asset::<AudioSource>()
+        .init_asset_loader::<AudioLoader>()
+        .init_asset::<Pitch>()
+        .init_asset::<StandardMaterial>()
+        .init_asset::<ColorMaterial>();
+        // Bevy's first frame only starts the clock, and would take no time.
+        if let Some(mut time) = app.world_mut().get_resource_mut::<Time<Real>>() {
+            time.update_with_duration(Duration::ZERO);
+        }
+    }
+}

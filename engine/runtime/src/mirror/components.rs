@@ -1,0 +1,300 @@
+//! Inserting and removing the components of one entity.
+
+use std::any::TypeId;
+
+use bevy::{
+    asset::UntypedAssetId, ecs::component::ComponentId, prelude::*,
+    render::sync_world::SyncToRenderWorld,
+};
+use dunlin_data::{
+    Diagnostic, EntityId, Place, Value,
+    resolve::{Node, Presence, Slot, View},
+    schema::{AssetRef, Source},
+};
+
+use super::{
+    Authored, Mirror,
+    authored::{Held, targets},
+    unlist,
+};
+use crate::{
+    Parameters, PropertyComponents,
+    assets::{AssetTypes, Pending, log},
+    guard::guarded,
+    reflect::{AssetForm, Links},
+    schema::{Binding, Catalog},
+};
+
+impl Mirror {
+    /// Makes an entity's components those of `node`.
+    pub(super) fn dress(&mut self, world: &mut World, catalog: &Catalog, node: &Node, fresh: bool) {
+        let Some(entity) = self.entity(node.id()) else {
+            return;
+        };
+        let Some(mut authored) = world.get_mut::<Authored>(entity) else {
+            return;
+        };
+        let mut old = std::mem::take(&mut authored.bypass_change_detection().held);
+        for target in targets(&old) {
+            unlist(&mut self.referrers, &target, node.id());
+        }
+        let mut slots = node.components();
+        slots.sort_by_key(insertion_order);
+
+        let is_wanted = |held: &Held| slots.iter().any(|slot| slot.component().path == held.path);
+        let removed = old
+            .iter()
+            .filter(|held| !is_wanted(held))
+            .filter_map(|held| catalog.bindings.get(&held.path));
+        let removed: Vec<&Binding> = removed
+            .filter(|binding| !self.leaves_alone(world, entity, binding))
+            .collect();
+        if !removed.is_empty() {
+            let wanted = slots
+                .iter()
+                .filter_map(|slot| catalog.bindings.get(&slot.component().path));
+            remove(
+                world,
+                entity,
+                &removed,
+                &wanted.map(|binding| binding.id).collect::<Vec<_>>(),
+            );
+        }
+
+        let (mut held, mut declared) = (Vec::with_capacity(slots.len()), Vec::new());
+        for slot in &slots {
+            let (component, value) = (slot.component(), slot.value());
+            let before = old
+                .iter()
+                .position(|held| held.path == component.path)
+                .map(|at| old.swap_remove(at));
+            let is_current = |held: &Held| {
+                held.value == value
+                    && held
+                        .links
+                        .iter()
+                        .all(|(id, entity)| self.follow(node.view(), id) == *entity)
+            };
+            let links = match (
+                before.filter(is_current),
+                catalog.bindings.get(&component.path),
+            ) {
+                _ if component.source() == Source::Property => {
+                    declared.push(Parameters::new(
+                        component,
+                        slot.property(),
+                        node.view().library().properties(),
+                        value.clone(),
+                    ));
+                    Vec::new()
+                }
+                (_, None) => continue,
+                (Some(held), _) => held.links,
+                (_, Some(binding))
+                    if self.leaves_alone(world, entity, binding)
+                        || (fresh && is_given(world, entity, slot, binding)) =>
+                {
+                    Vec::new()
+                }
+                (_, Some(binding)) => self
+                    .insert(world, catalog, node, entity, binding, &value)
+                    .unwrap_or_else(|cause| {
+                        let problem =
+                            Diagnostic::error("bad_value", format!("{}{cause}", component.name()));
+                        log(&problem.in_asset(node.view().path()).on(Place {
+                            entity: Some(node.id().clone()),
+                            ..Place::default()
+                        }));
+                        Vec::new()
+                    }),
+            };
+            held.push(Held {
+                path: component.path.clone(),
+                listed: slot.presence() != Presence::Required,
+                value,
+                links,
+            });
+        }
+
+        for target in targets(&held) {
+            self.referrers
+                .entry(target)
+                .or_default()
+                .insert(node.id().clone());
+        }
+        let Ok(mut entity) = world.get_entity_mut(entity) else {
+            return;
+        };
+        if let Some(mut authored) = entity.get_mut::<Authored>() {
+            authored.bypass_change_detection().held = held;
+        }
+        if let Some(mut camera) = entity
+            .get_mut::<Camera>()
+            .filter(|camera| camera.is_active && !self.cameras)
+        {
+            camera.is_active = false;
+        }
+        match entity.get::<PropertyComponents>() {
+            None if declared.is_empty() => {}
+            Some(present) if present.0 == declared => {}
+            _ if declared.is_empty() => {
+                entity.remove::<PropertyComponents>();
+            }
+            _ => {
+                entity.insert(PropertyComponents(declared));
+            }
+        }
+    }
+
+    fn follow(&self, view: View, id: &EntityId) -> Option<Entity> {
+        self.entity(id)
+            .or_else(|| self.entity(&view.canonical(id)?))
+    }
+
+    /// Whether the game gave the root this component when it spawned a prefab.
+    fn leaves_alone(&self, world: &World, entity: Entity, binding: &Binding) -> bool {
+        let own = self.adopted.as_ref().filter(|_| entity == self.root);
+        own.is_some_and(|own| {
+            world
+                .components()
+                .get_id(binding.id)
+                .is_some_and(|id| own.contains(&id))
+        })
+    }
+
+    /// Returns the ids that the value refers to, and what each led to.
+    fn insert(
+        &self,
+        world: &mut World,
+        catalog: &Catalog,
+        node: &Node,
+        entity: Entity,
+        binding: &Binding,
+        value: &Value,
+    ) -> Result<Vec<(EntityId, Option<Entity>)>, String> {
+        let mut linker = Linker {
+            mirror: self,
+            view: node.view(),
+            world,
+            entities: Vec::new(),
+            assets: Vec::new(),
+        };
+        let live = world
+            .get_entity(entity)
+            .ok()
+            .and_then(|entity| binding.reflect.reflect(entity));
+        let written = guarded(|| {
+            catalog
+                .forms
+                .write_component(&binding.form, value, live, &mut linker)
+        });
+        let written = written.map_err(|panic| format!(" cannot be built: {panic}"))??;
+        let Linker {
+            entities, assets, ..
+        } = linker;
+        if !assets.is_empty() {
+            world.get_resource_or_init::<AssetTypes>().confirm(&assets);
+            world.get_resource_or_init::<Pending>().0.extend(assets);
+        }
+        if let Ok(mut entity) = world.get_entity_mut(entity) {
+            binding
+                .reflect
+                .insert(&mut entity, &*written, &catalog.registry);
+        }
+        Ok(entities)
+    }
+}
+
+/// The built-in components go first and a game's after what they require, so that its observers see real
+/// values. Among the built-in ones the requiring goes first, since Bevy warns of a bare `Camera`.
+fn insertion_order(slot: &Slot) -> (bool, isize) {
+    let (component, count) = (
+        slot.component(),
+        slot.component().requires.len().cast_signed(),
+    );
+    if component.source() == Source::Builtin {
+        (false, -count)
+    } else {
+        (true, count)
+    }
+}
+
+/// Whether Bevy has already given a new entity a required component that nothing sets.
+fn is_given(world: &World, entity: Entity, slot: &Slot, binding: &Binding) -> bool {
+    slot.presence() == Presence::Required
+        && slot.layers().all(|(_, patch)| patch.is_unit())
+        && world
+            .get_entity(entity)
+            .is_ok_and(|entity| entity.contains_type_id(binding.id))
+}
+
+/// Removes components along with whatever only they required, such as a 2D camera's render graph.
+fn remove(world: &mut World, entity: Entity, removed: &[&Binding], wanted: &[TypeId]) {
+    let Ok(present) = world.get_entity(entity) else {
+        return;
+    };
+    let components = world.components();
+    let required = |id: ComponentId| {
+        components
+            .get_info(id)
+            .into_iter()
+            .flat_map(|info| info.required_components().iter_ids())
+    };
+    let direct = removed
+        .iter()
+        .filter_map(|binding| components.get_id(binding.id));
+    let mut doomed: Vec<ComponentId> = direct.clone().chain(direct.flat_map(required)).collect();
+    // The renderer panics if an entity is handed to it a second time.
+    let spared = wanted
+        .iter()
+        .copied()
+        .chain([TypeId::of::<SyncToRenderWorld>()]);
+    let spared: Vec<ComponentId> = spared.filter_map(|id| components.get_id(id)).collect();
+    doomed.retain(|id| !spared.contains(id));
+    let staying = present
+        .archetype()
+        .components()
+        .iter()
+        .filter(|id| !doomed.contains(id));
+    let needed: Vec<ComponentId> = staying.flat_map(|id| required(*id)).collect();
+    doomed.retain(|id| !needed.contains(id));
+
+    let mut entity = world.entity_mut(entity);
+    // Every entity has these two, so that its children are placed and drawn.
+    if removed
+        .iter()
+        .any(|binding| binding.id == TypeId::of::<Transform>())
+    {
+        entity.insert(Transform::default());
+    }
+    if removed
+        .iter()
+        .any(|binding| binding.id == TypeId::of::<Visibility>())
+    {
+        entity.insert(Visibility::default());
+    }
+    if !doomed.is_empty() {
+        entity.remove_by_ids(&doomed);
+    }
+}
+
+/// Follows the references of one value, and remembers them.
+struct Linker<'a> {
+    mirror: &'a Mirror,
+    view: View<'a>,
+    world: &'a World,
+    entities: Vec<(EntityId, Option<Entity>)>,
+    assets: Vec<UntypedAssetId>,
+}
+
+impl Links for Linker<'_> {
+    fn entity(&mut self, id: EntityId) -> Option<Entity> {
+        let entity = self.mirror.follow(self.view, &id);
+        self.entities.push((id, entity));
+        entity
+    }
+
+    fn asset(&mut self, form: &AssetForm, file: &AssetRef) -> Result<UntypedHandle, String> {
+        crate::assets::load(form, file, self.world).inspect(|handle| self.assets.push(handle.id()))
+    }
+}

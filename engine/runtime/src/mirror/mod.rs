@@ -1,0 +1,204 @@
+//! Keeping the entities of a world in step with a resolved scene.
+
+mod authored;
+mod components;
+mod dump;
+mod hierarchy;
+mod plan;
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+pub use authored::Authored;
+use authored::Origin;
+use bevy::{
+    ecs::component::ComponentId,
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
+pub use dump::dump;
+use dunlin_data::{
+    EntityId, OrderKey,
+    resolve::{Affected, View},
+};
+
+use crate::{Properties, schema::Catalog};
+
+/// The entities of one scene in one world.
+///
+/// A sync touches only what a change reaches, and inserts only the components whose values differ from
+/// those that it inserted last. So whatever systems have done to the others stays, and an entity that
+/// they have despawned does not come back. A component whose Rust type is not linked is left out.
+pub struct Mirror {
+    root: Entity,
+    /// Set if the root is itself the scene's one top entity: the components that it came with, which stay.
+    adopted: Option<Vec<ComponentId>>,
+    cameras: bool,
+    origin: Option<Arc<Origin>>,
+    placed: HashMap<EntityId, Placed>,
+    /// The entities that are placed inside each instance.
+    inside: HashMap<EntityId, HashSet<EntityId>>,
+    /// The entities that refer to each stored entity or to one inside it, whether or not that exists.
+    referrers: HashMap<EntityId, HashSet<EntityId>>,
+}
+
+/// An entity, and where the scene had it when it was last synced.
+struct Placed {
+    entity: Entity,
+    parent: Option<EntityId>,
+    order: Option<OrderKey>,
+}
+
+impl Mirror {
+    /// A mirror whose top entities become children of `root`, which needs a `Transform` and a `Visibility`.
+    pub fn new(root: Entity) -> Self {
+        Self {
+            root,
+            adopted: None,
+            cameras: true,
+            origin: None,
+            placed: HashMap::new(),
+            inside: HashMap::new(),
+            referrers: HashMap::new(),
+        }
+    }
+
+    /// A mirror in which `root` is a prefab's root, and keeps the components that it has.
+    pub(crate) fn adopting(root: EntityRef) -> Self {
+        Self {
+            adopted: Some(root.archetype().components().to_vec()),
+            ..Self::new(root.id())
+        }
+    }
+
+    /// Keeps the scene's cameras from drawing, for a view that has a camera of its own.
+    pub fn without_cameras(self) -> Self {
+        Self {
+            cameras: false,
+            ..self
+        }
+    }
+
+    /// The entity with this id, unless it is switched off. [`Authored`] leads the other way.
+    pub fn entity(&self, id: &EntityId) -> Option<Entity> {
+        self.find(id.as_str())
+    }
+
+    pub(crate) fn find(&self, id: &str) -> Option<Entity> {
+        self.placed.get(id).map(|placed| placed.entity)
+    }
+
+    /// Every id with its entity, in no particular order.
+    pub fn entities(&self) -> impl Iterator<Item = (&EntityId, Entity)> {
+        self.placed.iter().map(|(id, placed)| (id, placed.entity))
+    }
+
+    /// Makes the `affected` part of the world agree with `view`. The first sync takes [`Affected::All`].
+    pub fn sync(&mut self, world: &mut World, view: View, affected: &Affected) {
+        static MIRRORS: AtomicU64 = AtomicU64::new(0);
+        let catalog = Catalog::of(world);
+        Properties::publish(view.library(), world);
+        let origin = self.origin.get_or_insert_with(|| {
+            Arc::new(Origin {
+                serial: MIRRORS.fetch_add(1, Ordering::Relaxed),
+                scene: view.path().clone(),
+            })
+        });
+        let origin = origin.clone();
+        let first = self.placed.is_empty() && *affected == Affected::All;
+        let plan = self.plan(view, affected);
+
+        // Every entity exists before any component does, so that references can lead forwards.
+        let gone = self.forget(world, &plan.gone);
+        let fresh: Vec<bool> = plan
+            .kept
+            .iter()
+            .map(|id| self.reserve(world, view, id))
+            .collect();
+        let mut moves = hierarchy::Moves::default();
+        for (id, fresh) in plan.kept.iter().zip(fresh) {
+            let Some(node) = view.node(id) else { continue };
+            self.place(
+                world,
+                &node,
+                fresh.then_some(&origin),
+                (!first).then_some(&mut moves),
+            );
+            self.dress(world, &catalog, &node, fresh);
+        }
+        hierarchy::despawn(world, gone);
+        self.order(world, view, moves);
+        world.flush();
+    }
+
+    /// Despawns every entity of the scene. The root stays, and a later sync starts afresh.
+    pub fn despawn(&mut self, world: &mut World) {
+        let entities = self.placed.drain().map(|(_, placed)| placed.entity);
+        hierarchy::despawn(
+            world,
+            entities.filter(|entity| *entity != self.root).collect(),
+        );
+        self.inside.clear();
+        self.referrers.clear();
+    }
+
+    /// Gives an id its entity, and says whether it had none.
+    fn reserve(&mut self, world: &mut World, view: View, id: &EntityId) -> bool {
+        if self.placed.contains_key(id) {
+            return false;
+        }
+        let is_root =
+            self.adopted.is_some() && self.placed.is_empty() && view.scene().root() == Some(id);
+        let entity = if is_root {
+            self.root
+        } else {
+            world.spawn_empty().id()
+        };
+        self.placed.insert(
+            id.clone(),
+            Placed {
+                entity,
+                parent: None,
+                order: None,
+            },
+        );
+        if id.is_inner() {
+            self.inside
+                .entry(id.split().0)
+                .or_default()
+                .insert(id.clone());
+        }
+        true
+    }
+
+    /// Takes ids out of every index, and returns their entities.
+    fn forget(&mut self, world: &World, ids: &[EntityId]) -> Vec<Entity> {
+        let mut entities = Vec::with_capacity(ids.len());
+        for id in ids {
+            let Some(Placed { entity, .. }) = self.placed.remove(id) else {
+                continue;
+            };
+            unlist(&mut self.inside, &id.split().0, id);
+            for target in world
+                .get::<Authored>(entity)
+                .into_iter()
+                .flat_map(Authored::targets)
+            {
+                unlist(&mut self.referrers, &target, id);
+            }
+            entities.extend((entity != self.root).then_some(entity));
+        }
+        entities
+    }
+}
+
+fn unlist(index: &mut HashMap<EntityId, HashSet<EntityId>>, key: &EntityId, member: &EntityId) {
+    if index
+        .get_mut(key)
+        .is_some_and(|members| members.remove(member) && members.is_empty())
+    {
+        index.remove(key);
+    }
+}

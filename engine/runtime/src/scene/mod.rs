@@ -1,0 +1,95 @@
+//! Scenes as Bevy assets, and the components that spawn them.
+
+mod asset;
+mod properties;
+mod shelf;
+mod spawn;
+
+pub use asset::DunlinScene;
+use bevy::prelude::*;
+pub(crate) use properties::load_properties;
+pub(crate) use spawn::{files_pending, is_waiting};
+
+use crate::{DunlinSystems, Mirror, Properties};
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_asset::<DunlinScene>()
+        .register_asset_loader(asset::SceneLoader)
+        .init_asset::<properties::PropertyAsset>()
+        .register_asset_loader(properties::PropertyLoader)
+        .init_resource::<Properties>()
+        .init_resource::<spawn::Requests>()
+        .add_systems(PreUpdate, spawn::run.in_set(DunlinSystems::Spawn))
+        .add_systems(SpawnScene, spawn::run.in_set(DunlinSystems::Spawn));
+}
+
+/// Spawns a scene's entities as children of this one, once it has loaded.
+///
+/// They go when this entity is despawned, and when the component is removed or replaced. If Bevy watches
+/// for changes, an edit to the scene, a prefab or a property changes just the components that it reaches.
+#[derive(Component, Clone, Debug, Default)]
+#[component(immutable, on_insert = spawn::requested, on_discard = spawn::withdrawn)]
+#[require(Transform, Visibility)]
+pub struct DunlinSceneRoot(pub Handle<DunlinScene>);
+
+/// Makes this entity the root of a prefab, once that has loaded.
+///
+/// The components that the entity has by then are kept in place of the prefab's.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use dunlin_engine::prelude::*;
+/// #[derive(Component, Reflect, Default)]
+/// #[reflect(Component, Default)]
+/// struct Gun {
+///     bullet: Handle<DunlinScene>,
+/// }
+///
+/// fn fire(guns: Query<(&Gun, &Transform)>, mut commands: Commands) {
+///     for (gun, place) in &guns {
+///         commands.spawn((PrefabInstance(gun.bullet.clone()), *place));
+///     }
+/// }
+/// ```
+#[derive(Component, Clone, Debug, Default)]
+#[component(immutable, on_insert = spawn::requested, on_discard = spawn::withdrawn)]
+pub struct PrefabInstance(pub Handle<DunlinScene>);
+
+/// Finds the entities of a spawned scene or prefab. Its root has this from [`SceneReady`] on.
+#[derive(Component)]
+pub struct SceneEntities {
+    mirror: Mirror,
+    path: dunlin_data::AssetPath,
+}
+
+impl SceneEntities {
+    /// The entity with this id. One inside an instance is `"instance/inner"`.
+    pub fn get(&self, id: &str) -> Option<Entity> {
+        self.mirror.find(id)
+    }
+
+    /// Every id with its entity, in no particular order. The game may since have despawned some.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Entity)> {
+        self.mirror
+            .entities()
+            .map(|(id, entity)| (id.as_str(), entity))
+    }
+}
+
+/// Every entity of a scene or prefab has been spawned. Images and models may still be loading.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneReady {
+    /// The root.
+    pub entity: Entity,
+}
+
+/// A scene or prefab cannot be spawned. It still spawns if its file is mended and reloaded.
+#[derive(EntityEvent, Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneFailed {
+    /// The root.
+    pub entity: Entity,
+    /// The file and the cause.
+    pub message: String,
+}
