@@ -11,6 +11,7 @@ mod edit;
 pub mod extensions;
 mod home;
 mod impact;
+mod journal;
 mod problems;
 mod project;
 pub mod protocol;
@@ -23,7 +24,7 @@ pub use home::home;
 pub use impact::{Impact, ImpactKind};
 pub use problems::Problems;
 pub use project::{AssetIndex, Project};
-pub use session::{Document, Session};
+pub use session::{Clash, Document, Move, Session, Usage};
 
 /// Every failure is a diagnostic: a stable code, the cause, and the place where there is one.
 pub type Result<T = ()> = std::result::Result<T, dunlin_data::Diagnostic>;

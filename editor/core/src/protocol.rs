@@ -106,5 +106,6 @@ pub fn serve(
             "{path} has unsaved edits, which are dropped; document.save or project.save keeps them"
         );
     }
+    session.close();
     Ok(succeeded)
 }

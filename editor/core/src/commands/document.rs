@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{Command, Done, Effect, Result, Session, edit::Fragment};
+use crate::{Command, Document, Done, Effect, Result, Session, edit::Fragment};
 
 /// Makes an empty scene. Its file is written when it is saved.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -89,6 +89,7 @@ impl Command for DocumentSaveAs {
         cycle.map_or(Ok(()), Err)?;
         session.transaction(Self::TITLE, |session| {
             session.create_scene(&self.to, true)?;
+            session.share_text(&self.document, &self.to);
             session.put_header(&self.to, copy.header, false)?;
             copy.entities
                 .into_iter()
@@ -153,6 +154,9 @@ pub struct Status {
     pub dirty: bool,
     /// Whether `document.recover` has something to bring back.
     pub recoverable: bool,
+    /// Why it cannot be saved, if another program changed its file in a way that could not be merged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conflict: Option<String>,
 }
 
 impl Command for DocumentStatus {
@@ -162,16 +166,18 @@ impl Command for DocumentStatus {
     type Output = Status;
 
     fn run(self, session: &mut Session) -> Result<Status> {
-        session.open_document(&self.document)?;
-        let (revision, dirty) = session
-            .document(&self.document)
-            .map_or((0, false), |document| {
-                (document.revision(), document.is_dirty())
-            });
+        let recoverable = session.is_recoverable(&self.document);
+        // A document that was never saved has no file until it is recovered.
+        (session.open_document(&self.document))
+            .or_else(|problem| if recoverable { Ok(()) } else { Err(problem) })?;
+        let document = session.document(&self.document);
+        let clash = document.and_then(Document::clash);
+        let conflict = clash.map(|clash| clash.diagnostic(&self.document).to_string());
         Ok(Status {
-            revision,
-            dirty,
-            recoverable: false,
+            revision: document.map_or(0, Document::revision),
+            dirty: document.is_some_and(Document::is_dirty),
+            recoverable,
+            conflict,
         })
     }
 }

@@ -1,5 +1,6 @@
 //! Every built-in command. A new one is a type that implements [`crate::Command`], and a line in `all`.
 
+mod asset;
 mod batch;
 mod component;
 mod copy;
@@ -13,7 +14,9 @@ mod plugin;
 mod prefab;
 mod project;
 mod property;
+mod safety;
 
+pub use asset::*;
 pub use batch::*;
 pub use component::*;
 pub use copy::*;
@@ -27,19 +30,31 @@ pub use plugin::*;
 pub use prefab::*;
 pub use project::*;
 pub use property::*;
+pub use safety::*;
 
 use crate::CommandInfo;
 
 pub(crate) fn all() -> Vec<CommandInfo> {
     vec![
+        CommandInfo::of::<AssetDelete>(),
+        CommandInfo::of::<AssetImport>(),
+        CommandInfo::of::<AssetMove>(),
+        CommandInfo::of::<AssetMoved>(),
+        CommandInfo::of::<AssetRelink>(),
+        CommandInfo::of::<AssetUsages>(),
         CommandInfo::of::<Batch>(),
         CommandInfo::of::<CommandList>(),
         CommandInfo::of::<ComponentAdd>(),
         CommandInfo::of::<ComponentList>(),
         CommandInfo::of::<ComponentRemove>(),
+        CommandInfo::of::<DocumentConflicts>(),
         CommandInfo::of::<DocumentCreate>(),
+        CommandInfo::of::<DocumentDiscardRecovery>(),
         CommandInfo::of::<DocumentDump>(),
+        CommandInfo::of::<DocumentRecover>(),
         CommandInfo::of::<DocumentRedo>(),
+        CommandInfo::of::<DocumentReload>(),
+        CommandInfo::of::<DocumentResolve>(),
         CommandInfo::of::<DocumentSave>(),
         CommandInfo::of::<DocumentSaveAs>(),
         CommandInfo::of::<DocumentStatus>(),
@@ -72,6 +87,7 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<PrefabVariant>(),
         CommandInfo::of::<ProjectCheck>(),
         CommandInfo::of::<ProjectMigrate>(),
+        CommandInfo::of::<ProjectRecoverable>(),
         CommandInfo::of::<ProjectSave>(),
         CommandInfo::of::<PropertyAssign>(),
         CommandInfo::of::<PropertyClone>(),

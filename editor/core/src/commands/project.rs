@@ -41,17 +41,7 @@ impl Command for ProjectSave {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
-        let unsaved: Vec<_> = session
-            .documents()
-            .filter(|(_, document)| document.is_dirty())
-            .map(|(path, _)| path.clone())
-            .collect();
-        // One that fails does not keep the others from being saved.
-        let failures: Vec<_> = unsaved
-            .iter()
-            .filter_map(|path| session.save_document(path).err())
-            .collect();
-        failures.into_iter().next().map_or(Ok(Done {}), Err)
+        session.save_all().map(|()| Done {})
     }
 }
 

@@ -7,7 +7,8 @@ use std::{
 
 use dunlin_data::{EntityId, Place, Position, PropertyFile, SceneFile, schema::Schema};
 
-use super::history::Step;
+use super::{Clash, history::Step, safety::OnDisk};
+use crate::journal::Unsaved;
 
 /// An open scene or property. Its content is in the session's library.
 #[derive(Debug)]
@@ -20,6 +21,9 @@ pub struct Document {
     pub(super) revision: u64,
     /// The state that the file holds, or `None` if it has never been written.
     pub(super) saved: Option<u64>,
+    /// How it differs from its file.
+    pub(super) unsaved: Unsaved,
+    pub(super) disk: OnDisk,
     /// The schema for which its type table is known to be complete and its values current.
     pub(super) current_for: Weak<Schema>,
 }
@@ -32,8 +36,8 @@ pub(super) enum Text {
 }
 
 impl Document {
-    pub(super) fn new(text: Text, revision: u64, on_disk: bool) -> Self {
-        let saved = on_disk.then_some(0);
+    pub(super) fn new(text: Text, revision: u64, disk: OnDisk) -> Self {
+        let saved = disk.digest.map(|_| 0);
         Self {
             text,
             touched: BTreeSet::new(),
@@ -41,6 +45,8 @@ impl Document {
             undone: Vec::new(),
             revision,
             saved,
+            unsaved: Unsaved::default(),
+            disk,
             current_for: Weak::new(),
         }
     }
@@ -58,6 +64,11 @@ impl Document {
     /// Whether it differs from its file.
     pub fn is_dirty(&self) -> bool {
         self.saved != Some(self.state())
+    }
+
+    /// Why a change that another program made to its file has not been taken in.
+    pub fn clash(&self) -> Option<&Clash> {
+        self.disk.clash.as_ref()
     }
 
     /// The titles of the steps that undo would reverse, oldest first.

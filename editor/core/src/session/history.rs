@@ -81,6 +81,7 @@ impl Session {
                 .rev()
                 .for_each(|edit| self.apply(edit, false));
         }
+        self.journal(step.edits.iter().map(|edit| edit.entry(forward)).collect());
         for path in &step.documents {
             let Some(document) = self.documents.get_mut(path) else {
                 continue;

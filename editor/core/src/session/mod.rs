@@ -1,14 +1,19 @@
 //! One open project: its documents, their history, and the commands that work on them.
 
+mod assets;
 mod check;
+mod content;
 mod document;
 mod history;
+mod op;
 mod open;
+mod safety;
 mod save;
 mod transaction;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
+pub use assets::{Move, Usage};
 pub use document::Document;
 use dunlin_data::{
     AssetPath, Diagnostic,
@@ -16,10 +21,12 @@ use dunlin_data::{
     schema::{Schema, SchemaFile},
     wording::{did_you_mean, quoted},
 };
+pub(crate) use op::Op;
+pub use safety::Clash;
 use serde_json::Value as Json;
-pub(crate) use transaction::{Edit, Op};
+pub(crate) use transaction::Edit;
 
-use crate::{AssetIndex, Command, CommandInfo, Effect, Project, Result, commands};
+use crate::{AssetIndex, Command, CommandInfo, Effect, Project, Result, commands, disk};
 
 /// An open project. The window, `dunlin exec`, MCP and extensions each work through one.
 pub struct Session {
@@ -36,13 +43,21 @@ pub struct Session {
     pub(crate) hosted: crate::extensions::Hosted,
     open: Option<transaction::Open>,
     steps_made: u64,
+    safety: safety::Safety,
+    moved: Vec<Move>,
 }
 
 impl Session {
     /// Opens a project, with all of its properties. Scenes open on first use.
     pub fn open(path: &Path) -> Result<Self> {
+        let mut project = Project::open(path)?;
+        if disk::finish_interrupted(project.root()) {
+            project = Project::open(path)?;
+        }
         let mut session = Self {
-            project: Project::open(path)?,
+            safety: safety::Safety::new(project.root()),
+            moved: Vec::new(),
+            project,
             assets: AssetIndex::default(),
             library: Library::new(Project::schema_with(&SchemaFile::default())?),
             documents: BTreeMap::new(),
@@ -115,6 +130,14 @@ impl Session {
         self.schema_problem = schema.map(|schema| self.library.set_schema(schema)).err();
     }
 
+    /// Reads `dunlin.ron` again. If it cannot be read the present settings stay.
+    pub fn reload_settings(&mut self) {
+        match Project::open(self.project.root()) {
+            Ok(project) => self.project = project,
+            Err(problem) => tracing::error!("{problem}"),
+        }
+    }
+
     /// The registry, sorted by name.
     pub fn commands(&self) -> impl Iterator<Item = &CommandInfo> {
         self.commands.values()
@@ -134,6 +157,7 @@ impl Session {
                 format!("there is no command {}{hint}", quoted(name)),
             ));
         };
+        self.refresh_for(&arguments);
         self.with_effect(name, &info.title, info.effect, |session| {
             (info.runner)(session, arguments)
         })

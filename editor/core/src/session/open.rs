@@ -6,8 +6,8 @@ use dunlin_data::{
     AssetKind, AssetPath, Diagnostic, Property, PropertyFile, SceneFile, resolve::View,
 };
 
-use super::{Document, Session, document::Text};
-use crate::{AssetIndex, Result, disk};
+use super::{Document, Session, document::Text, safety::OnDisk};
+use crate::{AssetIndex, Result, disk, journal::Entry};
 
 impl Session {
     /// Opens a scene with the prefabs that it uses, or a property. One that is open stays as it is.
@@ -51,19 +51,23 @@ impl Session {
     }
 
     fn read_scene(&mut self, path: &AssetPath) -> Result {
-        let (scene, file) = self.read(path, SceneFile::read)?;
+        let ((scene, file), on_disk) = self.read(path, SceneFile::read)?;
         self.library.set_scene(path, Some(Arc::new(scene)));
-        self.adopt(path, Text::Scene(file), true);
+        self.adopt(path, Text::Scene(file), on_disk);
         Ok(())
     }
 
     fn read_property(&mut self, path: &AssetPath) -> Result<Arc<Property>> {
-        let (record, file) = self.read(path, PropertyFile::read)?;
-        self.adopt(path, Text::Property(file), true);
+        let ((record, file), on_disk) = self.read(path, PropertyFile::read)?;
+        self.adopt(path, Text::Property(file), on_disk);
         Ok(Arc::new(record))
     }
 
-    fn read<T>(&mut self, path: &AssetPath, parse: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
+    fn read<T>(
+        &mut self,
+        path: &AssetPath,
+        parse: impl FnOnce(Vec<u8>) -> Result<T>,
+    ) -> Result<(T, OnDisk)> {
         let file = self.project.file(path)?;
         self.unreadable.remove(path);
         // A file that is new since the listing is taken in; one in another letter case is not.
@@ -74,7 +78,10 @@ impl Session {
             return Err(fault);
         }
         let content = disk::read(&file)
-            .and_then(parse)
+            .and_then(|bytes| {
+                let on_disk = OnDisk::holding(&bytes);
+                Ok((parse(bytes)?, on_disk))
+            })
             .map_err(|problem| problem.in_asset(path));
         content.inspect_err(|problem| {
             self.unreadable
@@ -82,7 +89,7 @@ impl Session {
         })
     }
 
-    pub(super) fn adopt(&mut self, path: &AssetPath, text: Text, on_disk: bool) {
+    pub(super) fn adopt(&mut self, path: &AssetPath, text: Text, on_disk: OnDisk) {
         let revision = self.revisions.remove(path).map_or(0, |last| last + 1);
         self.documents
             .insert(path.clone(), Document::new(text, revision, on_disk));
@@ -129,6 +136,9 @@ impl Session {
             return;
         };
         self.revisions.insert(path.clone(), document.revision);
+        if !document.unsaved.is_empty() {
+            self.journal(vec![(path.clone(), Entry::Settled)]);
+        }
         match document.text {
             Text::Scene(_) => self.library.set_scene(path, None),
             Text::Property(_) => self.library.set_properties([(path.clone(), None)]),

@@ -2,8 +2,8 @@
 
 use dunlin_data::{AssetPath, Diagnostic};
 
-use super::{Session, document::Text};
-use crate::{Result, disk};
+use super::{Session, assets::in_project, document::Text, safety::OnDisk};
+use crate::{Result, disk::Plan, journal::Entry};
 
 impl Session {
     /// What an open document's file would hold if it were saved now.
@@ -20,24 +20,81 @@ impl Session {
 
     /// Writes a document, unless its file holds that already.
     pub(crate) fn save_document(&mut self, path: &AssetPath) -> Result {
-        self.open_document(path)?;
-        let file = self.project.file(path)?;
-        if self
+        self.save_documents(std::slice::from_ref(path))
+    }
+
+    /// Writes every dirty document. If one cannot be written, those that share no step with another
+    /// are saved all the same.
+    pub(crate) fn save_all(&mut self) -> Result {
+        let documents = self
             .documents
-            .get(path)
-            .is_some_and(|document| document.is_dirty())
-            || !file.exists()
-        {
-            disk::write(&file, &self.bytes(path)?)?;
-            self.documents
-                .get_mut(path)
-                .into_iter()
-                .for_each(|document| document.saved = Some(document.state()));
+            .iter()
+            .filter(|(_, document)| document.is_dirty());
+        let dirty: Vec<_> = documents.map(|(path, _)| path.clone()).collect();
+        self.save_documents(&dirty).inspect_err(|_| {
+            for path in &dirty {
+                let document = self.documents.get(path);
+                let mut steps = document
+                    .into_iter()
+                    .flat_map(|d| d.done.iter().chain(&d.undone));
+                let is_dirty =
+                    |other: &AssetPath| other != path && dirty.binary_search(other).is_ok();
+                if !steps.any(|step| step.documents.iter().any(is_dirty))
+                    && let Err(problem) = self.save_document(path)
+                {
+                    tracing::debug!("{problem}");
+                }
+            }
+        })
+    }
+
+    /// Writes all of these documents or none. A change that another program made to one of the files
+    /// is merged first, and stops the save if it cannot be.
+    pub(super) fn save_documents(&mut self, paths: &[AssetPath]) -> Result {
+        let (mut plan, mut written) = (Plan::default(), Vec::new());
+        for path in paths {
+            self.sync_document(path, true);
+            self.open_document(path)?;
+            self.project.file(path)?;
+            let Some(document) = self.documents.get(path) else {
+                continue;
+            };
+            if let Some(clash) = document.clash() {
+                return Err(clash.diagnostic(path));
+            }
+            if document.is_dirty() {
+                let bytes = self.bytes(path)?;
+                written.push((path, OnDisk::holding(&bytes)));
+                match document.saved {
+                    Some(_) => plan.write(in_project(path), bytes),
+                    None => plan.create(in_project(path), bytes),
+                }
+            }
         }
-        if !self.assets.files().contains(path) {
-            self.assets.add(path.clone());
-            self.library.touch_asset(path.clone());
+        plan.run(self.project.root())?;
+        let mut settled = Vec::new();
+        for (path, on_disk) in written {
+            if let Some(document) = self.documents.get_mut(path) {
+                (document.saved, document.disk) = (Some(document.state()), on_disk);
+                settled.push((path.clone(), Entry::Settled));
+            }
+            if !self.assets.files().contains(path) {
+                self.assets.add(path.clone());
+                self.library.touch_asset(path.clone());
+            }
         }
+        self.journal(settled);
         Ok(())
+    }
+
+    /// Has a new copy of a document start from the original's text, and so keep its comments.
+    pub(crate) fn share_text(&mut self, original: &AssetPath, copy: &AssetPath) {
+        let original = self
+            .documents
+            .get(original)
+            .map(|d| (d.text.clone(), d.touched.clone()));
+        if let Some((original, copy)) = original.zip(self.documents.get_mut(copy)) {
+            (copy.text, copy.touched) = original;
+        }
     }
 }

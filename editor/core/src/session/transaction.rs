@@ -2,31 +2,11 @@
 
 use std::sync::{Arc, Weak};
 
-use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, Entity, EntityId, Header, Property, PropertyFile, SceneFile,
-};
+use dunlin_data::{AssetKind, AssetPath, Diagnostic, Header, PropertyFile, SceneFile};
 use indexmap::IndexMap;
 
-use super::{Session, document::Text, open::not_a_document};
-use crate::Result;
-
-/// A primitive operation. It holds the state before and after, so its inverse is the same with the two swapped.
-#[derive(Clone, Debug)]
-pub(crate) enum Op {
-    Entity {
-        id: EntityId,
-        old: Option<Arc<Entity>>,
-        new: Option<Arc<Entity>>,
-    },
-    Header {
-        old: Arc<Header>,
-        new: Arc<Header>,
-    },
-    Property {
-        old: Option<Arc<Property>>,
-        new: Option<Arc<Property>>,
-    },
-}
+use super::{Op, Session, document::Text, open::not_a_document, safety::OnDisk};
+use crate::{Result, journal::Entry};
 
 /// An operation on one document.
 #[derive(Clone, Debug)]
@@ -48,23 +28,14 @@ pub(super) struct Open {
     depth: usize,
 }
 
-impl Op {
-    fn changes_nothing(&self) -> bool {
-        match self {
-            Self::Entity { old, new, .. } => old == new,
-            Self::Header { old, new } => old == new,
-            Self::Property { old, new } => old == new,
-        }
-    }
-
-    /// Takes the outcome of a later operation on the same thing.
-    fn extend(&mut self, later: Self) {
-        match (self, later) {
-            (Self::Entity { new, .. }, Self::Entity { new: last, .. }) => *new = last,
-            (Self::Header { new, .. }, Self::Header { new: last, .. }) => *new = last,
-            (Self::Property { new, .. }, Self::Property { new: last, .. }) => *new = last,
-            _ => {}
-        }
+impl Edit {
+    /// What the journal says of it, or of its inverse.
+    pub(super) fn entry(&self, forward: bool) -> (AssetPath, Entry) {
+        let op = self.op.clone();
+        (
+            self.document.clone(),
+            Entry::Changed(if forward { op } else { op.reversed() }),
+        )
     }
 }
 
@@ -73,12 +44,7 @@ impl Open {
     fn compact(&mut self) {
         let mut merged: IndexMap<_, Edit> = IndexMap::with_capacity(self.edits.len());
         for edit in self.edits.drain(..) {
-            let entity = if let Op::Entity { id, .. } = &edit.op {
-                Some(id.clone())
-            } else {
-                None
-            };
-            match merged.entry((edit.document.clone(), entity)) {
+            match merged.entry((edit.document.clone(), edit.op.entity().cloned())) {
                 indexmap::map::Entry::Occupied(mut earlier) => {
                     earlier.get_mut().incidental &= edit.incidental;
                     earlier.get_mut().op.extend(edit.op);
@@ -185,12 +151,18 @@ impl Session {
             .filter(|(_, save)| *save)
             .map(|(path, _)| path.clone())
             .collect();
-        if let Err(problem) = to_save.iter().try_for_each(|path| self.save_document(path)) {
+        if let Err(problem) = self.save_documents(&to_save) {
             self.roll_back((0, 0));
             self.open = None;
             return Err(problem);
         }
-        let Some(Open { title, edits, .. }) = self.open.take() else {
+        let Some(Open {
+            title,
+            edits,
+            created,
+            ..
+        }) = self.open.take()
+        else {
             return Ok(());
         };
         // What a new file starts with is not a step that could be undone.
@@ -203,11 +175,18 @@ impl Session {
             .map(|edit| edit.document.clone())
             .collect();
         edited.dedup();
-        let (kept, idle): (Vec<_>, Vec<_>) = edits
+        let (starts, rest): (Vec<_>, Vec<_>) = edits.into_iter().partition(is_start);
+        let (kept, idle): (Vec<_>, Vec<_>) = rest
             .into_iter()
-            .filter(|edit| !is_start(edit))
             .partition(|edit| edited.contains(&edit.document));
         idle.iter().rev().for_each(|edit| self.apply(edit, false));
+        let created = created.into_iter().map(|(path, _)| (path, Entry::Created));
+        let entries = created.chain(starts.iter().chain(&kept).map(|edit| edit.entry(true)));
+        self.journal(
+            entries
+                .filter(|(path, _)| !to_save.contains(path))
+                .collect(),
+        );
         self.push_step(title, kept);
         Ok(())
     }
@@ -294,7 +273,7 @@ impl Session {
         if let Text::Scene(_) = text {
             self.library.set_scene(path, Some(Arc::default()));
         }
-        self.adopt(path, text, false);
+        self.adopt(path, text, OnDisk::default());
         self.open
             .iter_mut()
             .for_each(|open| open.created.push((path.clone(), save)));

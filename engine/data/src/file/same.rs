@@ -11,7 +11,7 @@ pub(crate) fn stands_for(old: &Value, new: &Value) -> bool {
 }
 
 /// Whether two values mean the same, whichever of them has which spelling.
-pub(crate) fn same(a: &Value, b: &Value) -> bool {
+pub fn same(a: &Value, b: &Value) -> bool {
     equal(a, b, false)
 }
 

@@ -19,26 +19,17 @@ use crate::{
 /// Past this, a comparison of lines settles for a coarser answer.
 const COMPARING_TIME: Duration = Duration::from_secs(2);
 
-/// A side of a merge that could not be read.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Unreadable {
-    /// `base`, `ours` or `theirs`.
-    pub side: &'static str,
-    /// Why.
-    pub problem: Diagnostic,
-}
+type Outcome<T> = Result<T, Diagnostic>;
 
-type Outcome<T> = Result<T, Unreadable>;
-
-fn blame(side: &'static str) -> impl Fn(Diagnostic) -> Unreadable {
-    move |problem| Unreadable { side, problem }
+fn blame(side: &'static str) -> impl Fn(Diagnostic) -> Diagnostic {
+    move |problem| problem.in_file(side)
 }
 
 /// Merges three scene, property or record files, told apart by their content. An empty base stands
 /// for a file that both sides added.
 ///
-/// The result is our text with their changes, in our encoding and line ends.
+/// The result is our text with their changes, in our encoding and line ends. An error has `base`,
+/// `ours` or `theirs` for its file.
 pub fn files(sides: Sides<&[u8]>, schema: &Schema) -> Outcome<Merged<Vec<u8>>> {
     let (document, conflicts) = match kind(sides.ours).map_err(blame("ours"))? {
         Kind::Scene => {

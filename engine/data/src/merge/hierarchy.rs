@@ -2,8 +2,10 @@
 
 use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Conflict, Sides, conflict::field, scene::way_to};
+use super::{Conflict, Side, Sides, conflict::field, scene::way_to};
 use crate::{Entity, EntityId, Scene, Value, limits};
+
+const ROUNDS: usize = 16;
 
 /// Undoes cycles of parents, and brings back deleted entities that still have children.
 /// `changed` is what their side changed.
@@ -13,12 +15,16 @@ pub(super) fn mend(
     scene: &mut Scene,
     conflicts: &mut Vec<Conflict>,
 ) {
-    // Each repair can call for the other, and each makes the scene more like one side, so this ends.
-    loop {
+    // Each repair can call for another. Sides that hold cycles of their own could keep that up for ever.
+    for _ in 0..ROUNDS {
         let known = conflicts.len();
         restore_parents(sides, scene, conflicts);
         for id in changed {
-            conflicts.extend(break_cycle(sides.ours, id, scene));
+            conflicts.extend(break_cycle(sides, Side::Ours, id, scene));
+        }
+        // Recovery's "ours" has only the entities that were edited, which may be none of theirs.
+        for (id, _) in sides.ours.entities() {
+            conflicts.extend(break_cycle(sides, Side::Theirs, id, scene));
         }
         if conflicts.len() == known {
             return;
@@ -55,17 +61,33 @@ fn restore_parents(sides: Sides<&Scene>, scene: &mut Scene, conflicts: &mut Vec<
     }
 }
 
-fn break_cycle(ours: &Scene, id: &EntityId, scene: &mut Scene) -> Option<Conflict> {
-    let (ours, merged) = (ours.get(id)?, scene.get(id)?);
+/// If an entity lies under itself, gives it the parent that it has on the `safe` side.
+fn break_cycle(
+    sides: Sides<&Scene>,
+    safe: Side,
+    id: &EntityId,
+    scene: &mut Scene,
+) -> Option<Conflict> {
+    let (kept, merged) = (sides.of(safe).get(id)?, scene.get(id)?);
     let ancestors = std::iter::successors(holder(merged), |above| holder(scene.get(above)?));
     let mut ancestors = ancestors.take(2 * limits::HIERARCHY_DEPTH);
-    if ours.parent == merged.parent || !ancestors.any(|above| above == *id) {
+    let is_others =
+        (sides.of(safe.other()).get(id)).is_some_and(|other| other.parent == merged.parent);
+    let changed = sides
+        .base
+        .get(id)
+        .is_none_or(|base| base.parent != merged.parent);
+    if kept.parent == merged.parent
+        || !is_others
+        || !changed
+        || !ancestors.any(|above| above == *id)
+    {
         return None;
     }
-    let [kept, refused] = [ours, merged].map(|entity| entity.parent.as_ref().map(Value::from));
     let mut entity = Entity::clone(merged);
-    (entity.parent, entity.order) = (ours.parent.clone(), ours.order.clone());
+    (entity.parent, entity.order) = (kept.parent.clone(), kept.order.clone());
     scene.put(id.clone(), Some(Arc::new(entity)));
+    let parents = sides.map(|side| side.get(id)?.parent.as_ref().map(Value::from));
     let way = [way_to(id), vec![field("parent")]].concat();
-    Some(Conflict::new(way, kept, refused))
+    Some(Conflict::new(way, parents.ours, parents.theirs))
 }

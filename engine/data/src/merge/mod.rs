@@ -12,9 +12,10 @@ mod value;
 mod versions;
 
 pub use conflict::{Conflict, Side};
-pub use files::{Unreadable, files};
+pub use files::files;
 pub use scene::scenes;
 
+pub use crate::file::same::same;
 use crate::{Diagnostic, Property, Value, schema::Schema};
 
 /// The result of a merge.

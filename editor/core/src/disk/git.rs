@@ -1,0 +1,86 @@
+//! What git needs in order to merge a project's documents.
+
+use std::{
+    fs, io,
+    path::Path,
+    process::{Command, Stdio},
+};
+
+use dunlin_data::Diagnostic;
+
+/// The `.gitattributes` of a project.
+pub const ATTRIBUTES: &str = "\
+# `dunlin merge` merges these by entity and field. The editor offers to register it with git.
+*.scene.ron merge=dunlin
+*.prop.ron merge=dunlin
+*.world.ron merge=dunlin
+";
+
+/// The `.gitignore` of a project.
+pub const IGNORE: &str = "/.dunlin/\n/target/\n*.dunlin-tmp\n";
+
+const DRIVER_KEY: &str = "merge.dunlin.driver";
+
+fn git(root: &Path, arguments: &[&str]) -> io::Result<String> {
+    let mut git = Command::new("git");
+    let output = git
+        .args(arguments)
+        .current_dir(root)
+        .stdin(Stdio::null())
+        .output()?;
+    match output.status.success() {
+        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        false => Err(io::Error::other(
+            String::from_utf8_lossy(&output.stderr).trim(),
+        )),
+    }
+}
+
+fn has_attributes(root: &Path) -> io::Result<bool> {
+    let answer = git(root, &["check-attr", "merge", "assets/a.scene.ron"])?;
+    Ok(answer.trim_end().ends_with(": dunlin"))
+}
+
+/// Whether the project is in a git clone that would merge its documents line by line.
+pub fn lacks_driver(root: &Path) -> bool {
+    let registered = || git(root, &["config", "--get", DRIVER_KEY]).is_ok();
+    has_attributes(root).is_ok_and(|attributes| !attributes || !registered())
+}
+
+/// Has this clone merge documents with `program`, the `dunlin` executable.
+pub fn register_driver(root: &Path, program: &Path) -> Result<(), Diagnostic> {
+    // Git expands `%` in the line, and then gives it to a shell.
+    let program = program.to_string_lossy().replace('%', "%%");
+    let driver = format!(
+        "'{}' merge %O %A %B --path %P",
+        program.replace('\'', r"'\''")
+    );
+    let register = || {
+        let attributes = has_attributes(root)?;
+        git(root, &["config", "--local", DRIVER_KEY, &driver])?;
+        git(
+            root,
+            &["config", "--local", "merge.dunlin.name", "Dunlin documents"],
+        )?;
+        if attributes {
+            return Ok(());
+        }
+        let file = root.join(".gitattributes");
+        let mut lines = if file.exists() {
+            fs::read(&file)?
+        } else {
+            Vec::new()
+        };
+        if lines.last().is_some_and(|last| *last != b'\n') {
+            lines.push(b'\n');
+        }
+        lines.extend(ATTRIBUTES.as_bytes());
+        super::replace(&file, &lines)
+    };
+    register().map_err(|error| {
+        Diagnostic::error(
+            "git_failed",
+            format!("cannot register the merge driver: {error}"),
+        )
+    })
+}

@@ -1,0 +1,90 @@
+//! Moving, importing and deleting files, and finding what uses them.
+
+mod delete;
+mod import;
+mod ledger;
+mod model_uris;
+mod moving;
+mod remap;
+mod usages;
+
+use dunlin_data::{AssetPath, Diagnostic};
+pub(super) use ledger::Ledger;
+pub use moving::Move;
+pub use usages::Usage;
+
+use super::Session;
+use crate::Result;
+
+/// A path from the project's folder, as a [`Plan`](crate::disk::Plan) takes it.
+pub(super) fn in_project(path: &AssetPath) -> String {
+    format!("assets/{path}")
+}
+
+/// `name` in `folder`, which is `assets/` itself if it is `None`.
+fn child(folder: Option<&AssetPath>, name: &str) -> Result<AssetPath> {
+    let path = folder.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"));
+    let invalid =
+        |error: dunlin_data::NameError| Diagnostic::error("bad_arguments", error.to_string());
+    path.parse().map_err(invalid)
+}
+
+/// Whether `path` is `outer`, or lies in it.
+fn within(path: &AssetPath, outer: &AssetPath) -> bool {
+    let rest = path.as_str().strip_prefix(outer.as_str());
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+impl Session {
+    /// The file, folder or unsaved document that has this name in any letter case.
+    fn holder_of(&self, path: &AssetPath) -> Option<AssetPath> {
+        let lower = path.as_str().to_lowercase();
+        let mut others = self.assets.folders().iter().chain(self.documents.keys());
+        (self.assets.spelling(path))
+            .or_else(|| others.find(|other| other.as_str().to_lowercase() == lower))
+            .or_else(|| {
+                path.to_path(&self.project.assets())
+                    .symlink_metadata()
+                    .is_ok()
+                    .then_some(path)
+            })
+            .cloned()
+    }
+
+    /// A free name beside `path`: `main.scene.ron` gives `main WORD.scene.ron`, then `main WORD 2.scene.ron`.
+    pub(in crate::session) fn unused_name(
+        &self,
+        path: &AssetPath,
+        word: &str,
+    ) -> Result<AssetPath> {
+        let (folder, stem) = (path.parent(), path.stem());
+        let extension = &path.file_name()[stem.len()..];
+        let mut count = usize::from(word.is_empty());
+        loop {
+            count += 1;
+            let number = if count > 1 {
+                count.to_string()
+            } else {
+                String::new()
+            };
+            let parts = [stem, word, &number]
+                .into_iter()
+                .filter(|part| !part.is_empty());
+            let name = child(
+                folder.as_ref(),
+                &(parts.collect::<Vec<_>>().join(" ") + extension),
+            )?;
+            if self.holder_of(&name).is_none() {
+                return Ok(name);
+            }
+        }
+    }
+
+    /// Refuses a path that names no file, folder or unsaved document.
+    fn require_asset(&self, path: &AssetPath) -> Result {
+        let fault = self.asset_fault(path);
+        fault
+            .filter(|_| !self.assets.folders().contains(path))
+            .map_or(Ok(()), Err)
+    }
+}

@@ -1,0 +1,77 @@
+//! The primitive operations that every edit lowers to.
+
+use std::sync::Arc;
+
+use dunlin_data::{Entity, EntityId, Header, Property, Value, merge};
+
+/// A primitive operation. It holds the state before and after, so its inverse is the same with the two swapped.
+#[derive(Clone, Debug)]
+pub(crate) enum Op {
+    Entity {
+        id: EntityId,
+        old: Option<Arc<Entity>>,
+        new: Option<Arc<Entity>>,
+    },
+    Header {
+        old: Arc<Header>,
+        new: Arc<Header>,
+    },
+    Property {
+        old: Option<Arc<Property>>,
+        new: Option<Arc<Property>>,
+    },
+}
+
+impl Op {
+    /// The entity that it changes, if it changes one.
+    pub(crate) fn entity(&self) -> Option<&EntityId> {
+        if let Self::Entity { id, .. } = self {
+            Some(id)
+        } else {
+            None
+        }
+    }
+
+    pub(crate) fn reversed(self) -> Self {
+        match self {
+            Self::Entity { id, old, new } => Self::Entity {
+                id,
+                old: new,
+                new: old,
+            },
+            Self::Header { old, new } => Self::Header { old: new, new: old },
+            Self::Property { old, new } => Self::Property { old: new, new: old },
+        }
+    }
+
+    pub(crate) fn changes_nothing(&self) -> bool {
+        match self {
+            Self::Entity { old, new, .. } => old == new,
+            Self::Header { old, new } => old == new,
+            Self::Property { old, new } => old == new,
+        }
+    }
+
+    /// Whether the two states differ at most as a value does from the same one read back from a file.
+    pub(crate) fn only_respells(&self) -> bool {
+        fn same<T>(old: &Option<Arc<T>>, new: &Option<Arc<T>>, spell: fn(&T) -> Value) -> bool {
+            let both = old.as_ref().zip(new.as_ref());
+            both.is_some_and(|(old, new)| merge::same(&spell(old), &spell(new)))
+        }
+        match self {
+            Self::Entity { old, new, .. } => same(old, new, Entity::to_value),
+            Self::Header { old, new } => merge::same(&old.to_value(), &new.to_value()),
+            Self::Property { old, new } => same(old, new, Property::to_value),
+        }
+    }
+
+    /// Takes the outcome of a later operation on the same thing.
+    pub(crate) fn extend(&mut self, later: Self) {
+        match (self, later) {
+            (Self::Entity { new, .. }, Self::Entity { new: last, .. }) => *new = last,
+            (Self::Header { new, .. }, Self::Header { new: last, .. }) => *new = last,
+            (Self::Property { new, .. }, Self::Property { new: last, .. }) => *new = last,
+            _ => {}
+        }
+    }
+}
