@@ -144,7 +144,7 @@ static LIGHT: Palette = Palette {
     prefab: rgb(0x0b74a5),
     property: rgb(0x7443c9),
     success: rgb(0x1a7f45),
-    warning: rgb(0x8f6a00),
+    warning: rgb(0xa16207),
     error: rgb(0xc62a32),
     danger: rgb(0xc9343b),
     canvas: rgb(0xcdd0d7),

@@ -98,6 +98,6 @@ fn visuals(theme: Theme) -> Visuals {
     visuals.indent_has_left_vline = false;
     visuals.slider_trailing_fill = true;
     visuals.handle_shape = HandleShape::Circle;
-    visuals.disabled_alpha = 0.45;
+    visuals.disabled_alpha = 0.55;
     visuals
 }

@@ -12,6 +12,8 @@ use crate::theme::{font, icons, palette, size};
 /// Draws an icon centred on `center`.
 pub fn icon(ui: &Ui, center: Pos2, icon: &str, size: f32, color: Color32) {
     let font = font::icon(ui.ctx(), size);
+    // The icons are drawn a little above the middle of their line.
+    let center = center + egui::vec2(0.0, size / 16.0);
     ui.painter()
         .text(center, Align2::CENTER_CENTER, icon, font, color);
 }

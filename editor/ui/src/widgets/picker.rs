@@ -17,6 +17,7 @@ pub struct Choice<T> {
     icon: Option<&'static str>,
     detail: String,
     group: String,
+    keywords: String,
     tooltip: String,
     disabled: Option<String>,
 }
@@ -30,6 +31,7 @@ impl<T> Choice<T> {
             icon: None,
             detail: String::new(),
             group: String::new(),
+            keywords: String::new(),
             tooltip: String::new(),
             disabled: None,
         }
@@ -50,6 +52,12 @@ impl<T> Choice<T> {
     /// The heading it stands under while nothing is typed. Keep the choices of a group together.
     pub fn group(mut self, group: impl Into<String>) -> Self {
         self.group = group.into();
+        self
+    }
+
+    /// Other words that find it, which are not shown.
+    pub fn keywords(mut self, words: impl Into<String>) -> Self {
+        self.keywords = words.into();
         self
     }
 
@@ -129,8 +137,8 @@ impl<T> State<T> {
             let by_label = fuzzy.score(&choice.label);
             let score = by_label.or_else(|| {
                 fuzzy.score(&format!(
-                    "{} {} {}",
-                    choice.group, choice.detail, choice.label
+                    "{} {} {} {}",
+                    choice.group, choice.detail, choice.label, choice.keywords
                 ))
             })?;
             Some((

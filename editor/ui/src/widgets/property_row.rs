@@ -38,6 +38,7 @@ pub struct PropertyRow<'a> {
     depth: usize,
     open: Option<bool>,
     tooltip: &'a str,
+    footnote: &'a str,
     mark: Mark<'a>,
     sense: Sense,
 }
@@ -66,6 +67,7 @@ impl<'a> PropertyRow<'a> {
             depth: 0,
             open: None,
             tooltip: "",
+            footnote: "",
             mark: Mark::None,
             sense: Sense::CLICK,
         }
@@ -92,6 +94,12 @@ impl<'a> PropertyRow<'a> {
     /// Explains the value under the pointer.
     pub fn tooltip(mut self, text: &'a str) -> Self {
         self.tooltip = text;
+        self
+    }
+
+    /// Ends the tooltip with a fainter line, such as where the value comes from.
+    pub fn footnote(mut self, text: &'a str) -> Self {
+        self.footnote = text;
         self
     }
 
@@ -161,12 +169,15 @@ impl<'a> PropertyRow<'a> {
         };
         paint::take_right(&mut rect, space::XS);
         let cut = paint::text(ui, rect, self.label, font::body(), color).elided;
-        if cut || !self.tooltip.is_empty() {
+        if cut || !self.tooltip.is_empty() || !self.footnote.is_empty() {
             label = label.on_hover_ui(|ui| {
                 ui.set_max_width(ui.spacing().tooltip_width);
                 ui.label(egui::RichText::new(self.label).font(font::strong(ui.ctx())));
                 if !self.tooltip.is_empty() {
                     ui.label(self.tooltip);
+                }
+                if !self.footnote.is_empty() {
+                    ui.weak(self.footnote);
                 }
             });
         }

@@ -13,6 +13,7 @@ pub struct SectionHeader<'a> {
     color: Option<Color32>,
     detail: &'a str,
     default_open: bool,
+    opening: bool,
 }
 
 /// What happened to a [`SectionHeader`].
@@ -35,6 +36,7 @@ impl<'a> SectionHeader<'a> {
             color: None,
             detail: "",
             default_open: true,
+            opening: false,
         }
     }
 
@@ -62,6 +64,12 @@ impl<'a> SectionHeader<'a> {
         self
     }
 
+    /// Opens it in this frame, if `now`.
+    pub fn opening(mut self, now: bool) -> Self {
+        self.opening = now;
+        self
+    }
+
     /// Draws the header, and returns whether the section is open.
     pub fn show(self, ui: &mut Ui) -> bool {
         self.show_with(ui, |_| ()).open
@@ -80,8 +88,8 @@ impl<'a> SectionHeader<'a> {
         let mut open = ui
             .data(|data| data.get_temp(id))
             .unwrap_or(self.default_open);
-        if response.clicked() {
-            open = !open;
+        if response.clicked() || self.opening {
+            open = !open || self.opening;
             ui.data_mut(|data| data.insert_temp(id, open));
         }
         let kind = WidgetType::CollapsingHeader;

@@ -65,6 +65,12 @@ impl<'a> ColorField<'a> {
             let swatch = paint::take_left(&mut rest, width).shrink(3.0);
             checkers(ui, swatch);
             ui.painter().rect_filled(swatch, 0, shown(self.value));
+            let [r, g, b, _] = self.value;
+            ui.painter().rect_filled(
+                swatch.with_max_x(swatch.center().x),
+                0,
+                shown([r, g, b, 1.0]),
+            );
             let edge = Stroke::new(1.0, palette(ui).border_strong);
             ui.painter()
                 .rect_stroke(swatch.expand(1.0), 2, edge, StrokeKind::Inside);
