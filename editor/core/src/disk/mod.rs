@@ -1,6 +1,7 @@
 //! Reading and writing files so that a crash or a failure leaves each wholly old or wholly new.
 
 mod digest;
+mod driver;
 pub mod git;
 pub(crate) mod lock;
 mod plan;
@@ -15,6 +16,7 @@ use std::{
 };
 
 pub(crate) use digest::Digest;
+pub use driver::merge_files;
 use dunlin_data::{Diagnostic, limits};
 pub use plan::Plan;
 pub(crate) use plan::finish_interrupted;

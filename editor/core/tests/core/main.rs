@@ -9,5 +9,8 @@ mod history;
 mod migrations;
 mod prefabs;
 mod properties;
+mod safety;
+#[path = "../../../../engine/data/tests/data/seeded.rs"]
+mod seeded;
 mod support;
 mod values;

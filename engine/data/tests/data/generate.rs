@@ -5,27 +5,10 @@ use std::{collections::BTreeSet, sync::Arc};
 use dunlin_data::{Entity, EntityId, Scene, SceneFile, Value};
 use fastrand::Rng;
 
+pub use crate::seeded::{damaged, for_seeds, pick};
+
 const NAMES: [&str; 9] = ["a", "b", "speed", "_0", "größe", "名前", "r", "true", "a.b"];
 const VARIANTS: [&str; 6] = ["Fast", "Locked", "None", "Some", "inf", "Быстро"];
-
-/// Runs `case` for each seed below `count`, and names the seed that fails.
-pub fn for_seeds(count: u64, case: impl Fn(&mut Rng)) {
-    struct Seed(u64);
-    impl Drop for Seed {
-        fn drop(&mut self) {
-            if std::thread::panicking() {
-                eprintln!("the seed was {}", self.0);
-            }
-        }
-    }
-    for seed in (0..count).map(Seed) {
-        case(&mut Rng::with_seed(seed.0));
-    }
-}
-
-pub fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {
-    options[rng.usize(..options.len())]
-}
 
 fn character(rng: &mut Rng) -> char {
     match rng.bool() {
@@ -198,26 +181,4 @@ pub fn scene(rng: &mut Rng) -> Scene {
 pub fn read_scene(text: impl AsRef<[u8]>) -> (Scene, SceneFile) {
     let shown = String::from_utf8_lossy(text.as_ref());
     SceneFile::read(text.as_ref().to_vec()).unwrap_or_else(|error| panic!("{error} in\n{shown}"))
-}
-
-/// `bytes` with a few of them dropped, repeated or replaced.
-pub fn damaged(rng: &mut Rng, bytes: &[u8]) -> Vec<u8> {
-    let mut bytes = bytes.to_vec();
-    for _ in 0..rng.usize(1..4) {
-        let start = rng.usize(..=bytes.len());
-        let end = bytes.len().min(start + rng.usize(..12));
-        let tokens = [
-            "(", ")", "[", "{", ",", "\"", "'", "\\", "r#", "b", "/*", "//", "..", "é", "-", "#!",
-        ];
-        let new = match rng.usize(..4) {
-            0 => Vec::new(),
-            1 => bytes[start..end].repeat(2),
-            2 => (start..end)
-                .map(|_| pick(rng, &[0, 1, 0x7f, 0x80, 0xff]))
-                .collect(),
-            _ => pick(rng, &tokens).into(),
-        };
-        bytes.splice(start..end, new);
-    }
-    bytes
 }

@@ -5,4 +5,5 @@ mod generate;
 mod merge;
 mod migrations;
 mod pack;
+mod seeded;
 mod text;

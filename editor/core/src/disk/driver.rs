@@ -1,0 +1,44 @@
+//! `dunlin merge`: the merge driver that git runs on scenes, properties and worlds.
+
+use std::path::Path;
+
+use dunlin_data::{
+    Diagnostic, ProjectFile,
+    merge::{self, Conflict, Sides},
+    schema::SchemaFile,
+};
+
+use crate::{Project, Result};
+
+/// Merges the files and writes the result over ours. Returns the conflicts, which it lists too.
+///
+/// `path` is where the file lies in the working tree, since git hands over temporary copies. If a side
+/// cannot be read, nothing is written.
+pub fn merge_files(files: Sides<&Path>, path: Option<&Path>) -> Result<Vec<Diagnostic>> {
+    let bytes = Sides {
+        base: super::read(files.base)?,
+        ours: super::read(files.ours)?,
+        theirs: super::read(files.theirs)?,
+    };
+    let path = path.unwrap_or(files.ours);
+    let schema = Project::schema_with(&game_schema(path).unwrap_or_default())?;
+    let merged = merge::files(bytes.each_ref().map(Vec::as_slice), &schema).map_err(|problem| {
+        let side = problem.file.as_ref().map_or("", |side| side.name());
+        let name = format!("{} ({side})", path.display());
+        problem.in_file(name)
+    })?;
+    if merged.document != bytes.ours {
+        super::write(files.ours, &merged.document)?;
+    }
+    let named = |conflict: &Conflict| conflict.diagnostic().in_file(path.display().to_string());
+    Ok(merged.conflicts.iter().map(named).collect())
+}
+
+/// The types of the project that holds `file`. In the middle of a merge they may be unreadable, and
+/// then an edit against a migration is a conflict.
+fn game_schema(file: &Path) -> Option<SchemaFile> {
+    let places = [std::path::absolute(file), std::env::current_dir()].map(|place| place.ok());
+    let mut folders = places.iter().flatten().flat_map(|place| place.ancestors());
+    let root = folders.find(|folder| folder.join(ProjectFile::NAME).is_file())?;
+    SchemaFile::read(&super::read(&root.join(Project::SCHEMA)).ok()?).ok()
+}
