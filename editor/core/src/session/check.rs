@@ -37,10 +37,14 @@ impl Session {
             .start_scene
             .as_ref()
             .and_then(|scene| self.asset_fault(scene));
+        let documents = self.documents.iter();
+        let clashes =
+            documents.filter_map(|(path, document)| Some(document.clash()?.diagnostic(path)));
         self.schema_problem
             .clone()
             .into_iter()
             .chain(types)
+            .chain(clashes)
             .chain(self.extensions().list().filter_map(Entry::diagnostic))
             .chain(start.map(|problem| problem.in_file(ProjectFile::NAME)))
             .collect()

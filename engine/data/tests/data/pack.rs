@@ -93,3 +93,14 @@ fn endless_nesting_is_refused() {
     bytes.splice(bytes.len() - 1..bytes.len() - 1, vec![some; 1_000_000]);
     assert_eq!(pack::decode(&bytes).unwrap_err().code, "damaged_pack");
 }
+
+#[test]
+fn a_damaged_document_is_refused_or_is_a_scene() {
+    for_seeds(1000, |rng| {
+        let binary = pack::encode(&generate::scene(rng).to_value());
+        if let Ok(scene) = pack::read_scene(generate::damaged(rng, &binary)) {
+            let again = pack::read_scene(pack::encode(&scene.to_value()));
+            assert_eq!(again.unwrap(), scene);
+        }
+    });
+}
