@@ -1,0 +1,52 @@
+//! Ending with a cause that a player can act on.
+
+use std::{
+    env,
+    fmt::Display,
+    io::{self, Write},
+    panic, process,
+};
+
+/// Ends the process with status 1, which does not rely on a game's `main` to pass it on.
+pub(crate) fn fail(cause: impl Display) -> ! {
+    writeln!(io::stderr(), "error: {cause}").ok();
+    process::exit(1)
+}
+
+/// Has the panics with which Bevy meets a missing display, GPU or library say what is missing, and exit 1.
+///
+/// Call it before `DefaultPlugins` are added. Every other panic is reported as before.
+pub fn explain_graphics_failures() {
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        match panic.payload_as_str().and_then(explain) {
+            Some(cause) => fail(cause),
+            None => usual(panic),
+        }
+    }));
+}
+
+fn explain(panic: &str) -> Option<String> {
+    if panic.contains("libxkbcommon") {
+        return Some("the library libxkbcommon-x11 is missing; on Debian or Ubuntu, install libxkbcommon-x11-0".into());
+    }
+    if panic.starts_with("Failed to build event loop") {
+        let named = |name: &&str| {
+            Some(format!(
+                "{name}={}",
+                env::var(name).ok().filter(|value| !value.is_empty())?
+            ))
+        };
+        let cause = match ["WAYLAND_DISPLAY", "DISPLAY"].iter().find_map(named) {
+            None if cfg!(target_os = "linux") => "there is no display: neither DISPLAY nor WAYLAND_DISPLAY is set".into(),
+            _ if panic.contains("Library") => "a library for the display is missing; on Debian or Ubuntu, install libxcursor1, libxi6 and libx11-xcb1".into(),
+            Some(display) => format!("the display {display} cannot be opened"),
+            None => format!("the display cannot be opened: {panic}"),
+        };
+        return Some(format!("{cause}. A game runs without one with --headless"));
+    }
+    (panic.starts_with("Unable to find a GPU") || panic.starts_with("Failed to create wgpu surface")).then(|| {
+        let software = if cfg!(target_os = "linux") { ", or libvulkan1 and mesa-vulkan-drivers to draw in software" } else { "" };
+        format!("no usable GPU was found; install your graphics card's Vulkan, Metal or DirectX driver{software}. A game runs without one with --headless")
+    })
+}
