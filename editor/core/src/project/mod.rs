@@ -9,7 +9,7 @@ use std::{
 };
 
 use dunlin_data::{
-    AssetPath, Diagnostic, ProjectFile,
+    AssetPath, Diagnostic, Place, ProjectFile, RecordFile,
     schema::{Schema, SchemaFile},
 };
 pub use index::AssetIndex;
@@ -61,6 +61,18 @@ impl Project {
     /// What `dunlin.ron` says.
     pub fn settings(&self) -> &ProjectFile {
         &self.settings
+    }
+
+    /// Places a problem at a key of `dunlin.ron`, such as `window.icon`.
+    pub(crate) fn at_setting(&self, key: &str, problem: Diagnostic) -> Diagnostic {
+        let place = Place {
+            field: key.parse().unwrap_or_default(),
+            ..Place::default()
+        };
+        let file = disk::read(&self.root.join(ProjectFile::NAME)).and_then(RecordFile::read);
+        let mut problem = problem.in_file(ProjectFile::NAME);
+        problem.position = file.ok().and_then(|(_, file)| file.locate(&place));
+        problem
     }
 
     /// The folder of documents and assets.

@@ -1,18 +1,20 @@
 //! Finding what is wrong in a project, with the place of each problem.
 
+use std::rc::Rc;
+
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, Position, ProjectFile, PropertyFile, SceneFile,
+    AssetKind, AssetPath, Diagnostic, Position, PropertyFile, SceneFile,
     resolve::{Reference, Target},
 };
 
 use super::{Session, document::Text};
-use crate::Project;
-use crate::extensions::Entry;
+use crate::{Project, extensions::Entry, game, media::Inspection};
 
 impl Session {
     /// Every problem in the project, in order of file and line. It opens every scene.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         self.rescan();
+        self.inspections = Default::default();
         let mut files = self.assets.files().clone();
         files.extend(self.documents.keys().cloned());
         let mut found = self.check_project();
@@ -26,27 +28,49 @@ impl Session {
 
     /// The problems that belong to no document.
     pub fn check_project(&self) -> Vec<Diagnostic> {
+        let mut found = self.check_settings();
+        let documents = self.documents.iter();
+        found.extend(
+            documents.filter_map(|(path, document)| Some(document.clash()?.diagnostic(path))),
+        );
+        found.extend(self.extensions().list().filter_map(Entry::diagnostic));
+        found.extend(game::build_problems(&self.project));
+        found
+    }
+
+    /// The problems of `dunlin.ron` and of the schema.
+    pub(crate) fn check_settings(&self) -> Vec<Diagnostic> {
         let types = self
             .schema()
             .diagnostics()
             .into_iter()
             .map(|problem| problem.in_file(Project::SCHEMA));
-        let start = self
-            .project
-            .settings()
-            .start_scene
-            .as_ref()
-            .and_then(|scene| self.asset_fault(scene));
-        let documents = self.documents.iter();
-        let clashes =
-            documents.filter_map(|(path, document)| Some(document.clash()?.diagnostic(path)));
+        let settings = self.project.settings();
+        let named = [
+            ("start_scene", &settings.start_scene, AssetKind::Scene),
+            ("window.icon", &settings.window.icon, AssetKind::Image),
+        ];
+        let faults = named.into_iter().flat_map(|(key, path, kind)| {
+            let faults = match path {
+                Some(path) if path.kind() != kind => {
+                    let message = format!(
+                        "{key} takes a {} file, not {path}",
+                        kind.extensions().join(" or ")
+                    );
+                    vec![Diagnostic::error("wrong_asset_kind", message)]
+                }
+                Some(path) => self.faults_of(path),
+                None => Vec::new(),
+            };
+            faults
+                .into_iter()
+                .map(move |fault| self.project.at_setting(key, fault))
+        });
         self.schema_problem
             .clone()
             .into_iter()
             .chain(types)
-            .chain(clashes)
-            .chain(self.extensions().list().filter_map(Entry::diagnostic))
-            .chain(start.map(|problem| problem.in_file(ProjectFile::NAME)))
+            .chain(faults)
             .collect()
     }
 
@@ -71,7 +95,7 @@ impl Session {
         found
     }
 
-    /// The files that are missing among those that a document refers to.
+    /// The files that are missing or cannot be loaded, among those that a document refers to.
     pub(crate) fn check_references(
         &self,
         path: &AssetPath,
@@ -81,13 +105,27 @@ impl Session {
             let Target::Asset(asset) = &reference.target else {
                 return None;
             };
-            let fault = self.asset_fault(asset)?;
             // The resolver reports a missing prefab, but cannot know that only its letter case is wrong.
-            let reported =
-                reference.place.key.as_deref() == Some("prefab") && fault.code == "missing_asset";
-            (!reported).then(|| fault.in_asset(path).on(reference.place.clone()))
+            let reported = |fault: &Diagnostic| {
+                reference.place.key.as_deref() == Some("prefab") && fault.code == "missing_asset"
+            };
+            let faults = self
+                .faults_of(asset)
+                .into_iter()
+                .filter(move |fault| !reported(fault));
+            Some(faults.map(|fault| fault.in_asset(path).on(reference.place.clone())))
         });
-        faults.collect()
+        faults.flatten().collect()
+    }
+
+    fn faults_of(&self, asset: &AssetPath) -> Vec<Diagnostic> {
+        self.asset_fault(asset)
+            .map_or_else(|| self.inspect(asset).problems.clone(), |fault| vec![fault])
+    }
+
+    /// What is in a model, image, sound or font. It is read once, and again after it has changed.
+    pub fn inspect(&self, asset: &AssetPath) -> Rc<Inspection> {
+        self.inspections.get(&self.project, &self.assets, asset)
     }
 
     /// Why a reference to this file leads nowhere. A new document counts as there, though it is not yet saved.

@@ -32,6 +32,7 @@ use crate::{AssetIndex, Command, CommandInfo, Effect, Project, Result, commands,
 pub struct Session {
     project: Project,
     assets: AssetIndex,
+    inspections: crate::media::Inspections,
     library: Library,
     documents: BTreeMap<AssetPath, Document>,
     /// Scene and property files that were wanted and could not be read, and why.
@@ -59,6 +60,7 @@ impl Session {
             moved: Vec::new(),
             project,
             assets: AssetIndex::default(),
+            inspections: Default::default(),
             library: Library::new(Project::schema_with(&SchemaFile::default())?),
             documents: BTreeMap::new(),
             unreadable: BTreeMap::new(),
@@ -117,7 +119,12 @@ impl Session {
 
     /// What has changed since this was last called, by any command, undo or reload.
     pub fn take_changes(&mut self) -> Changes {
-        self.library.take_changes()
+        let changes = self.library.take_changes();
+        changes
+            .assets
+            .iter()
+            .for_each(|asset| self.inspections.forget(asset));
+        changes
     }
 
     /// Reads `dunlin.schema.ron` again. Documents and history are untouched, and if the file cannot be
@@ -136,6 +143,13 @@ impl Session {
             Ok(project) => self.project = project,
             Err(problem) => tracing::error!("{problem}"),
         }
+    }
+
+    /// Reads the documents with these components of the game, in place of those in `dunlin.schema.ron`.
+    pub(crate) fn use_schema(&mut self, game: &SchemaFile) -> Result {
+        self.library.set_schema(Project::schema_with(game)?);
+        self.schema_problem = None;
+        Ok(())
     }
 
     /// The registry, sorted by name.

@@ -1,0 +1,80 @@
+//! Writing the pack: documents in binary and at their present versions, and other files as they are.
+
+use std::{fs::File, io::BufWriter, path::Path, sync::Arc};
+
+use dunlin_data::{
+    AssetPath, ProjectFile, Scene, Value,
+    pack::{self, PackWriter},
+    resolve::Library,
+};
+
+use super::{Shipped, reach::Reached};
+use crate::{Result, Session, disk, job::Progress};
+
+pub(super) fn write_pack(
+    session: &Session,
+    reached: &Reached,
+    file: &Path,
+    progress: &Progress,
+) -> Result<Vec<Shipped>> {
+    let failed = |error| disk::io_error("write", file, &error);
+    let out = BufWriter::with_capacity(1 << 20, File::create(file).map_err(failed)?);
+    let mut pack = PackWriter::new(
+        out,
+        &shipped_settings(session.project().settings(), reached),
+    )
+    .map_err(failed)?;
+    let mut shipped = Vec::new();
+    for path in reached.files.keys() {
+        progress.step(
+            "Packing",
+            Some(shipped.len() as f32 / reached.files.len() as f32),
+        )?;
+        let bytes = match document(session.library(), path) {
+            Some(value) => pack.add(path, pack::encode(&value).as_slice()),
+            None => {
+                let source = session.project().file(path)?;
+                pack.add(
+                    path,
+                    File::open(&source).map_err(|error| disk::io_error("read", &source, &error))?,
+                )
+            }
+        };
+        shipped.push(Shipped {
+            path: path.clone(),
+            bytes: bytes.map_err(failed)?,
+            chain: reached.chain(path),
+        });
+    }
+    pack.finish()
+        .and_then(|out| out.get_ref().sync_all())
+        .map_err(failed)?;
+    Ok(shipped)
+}
+
+/// The settings without any name of what does not ship.
+fn shipped_settings(project: &ProjectFile, reached: &Reached) -> ProjectFile {
+    let mut settings = project.clone();
+    (settings.game, settings.editor) = (None, None);
+    settings.plugin_folders.clear();
+    settings.export.include.clear();
+    settings
+        .images
+        .filters
+        .retain(|image, _| reached.files.contains_key(image));
+    settings
+}
+
+fn document(library: &Library, path: &AssetPath) -> Option<Value> {
+    let Some(view) = library.view(path) else {
+        return library
+            .upgraded_property(path)
+            .map(|property| property.to_value());
+    };
+    let (upgrade, mut scene) = (view.upgrade(), Scene::clone(view.scene()));
+    scene.header = upgrade.header;
+    for (id, entity) in upgrade.entities {
+        scene.put(id, Some(Arc::new(entity)));
+    }
+    Some(scene.to_value())
+}

@@ -1,0 +1,230 @@
+//! Export: check, build, cook, assemble in a temporary folder, start the result once, and swap it into place.
+//!
+//! Each stage fails closed, so the last export stays whole until the new one has run.
+
+mod archive;
+mod cook;
+mod destination;
+mod reach;
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Command,
+    time::Duration,
+};
+
+use destination::Destination;
+use dunlin_data::{AssetPath, Diagnostic, pack};
+
+use crate::{
+    Project, Result, Session, disk,
+    game::{self, Binary, BuildOptions, NOTICES, Player, process},
+    job::Progress,
+    scaffold::file_stem,
+};
+
+/// What to export, and where to.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ExportOptions {
+    /// The folder: a new one, an empty one or an earlier export.
+    pub out: PathBuf,
+    /// Whether to ship the development build, which is ready sooner.
+    pub debug: bool,
+    /// Whether to put a zip archive of the game in the folder too.
+    pub zip: bool,
+    /// The target triple, for another system than this.
+    pub target: Option<String>,
+    /// The executable to ship, in place of one that is found or built.
+    pub player: Option<PathBuf>,
+    /// Whether to leave out the trial start, for a game that cannot run headless.
+    pub skip_trial: bool,
+}
+
+impl ExportOptions {
+    /// A release export for this system.
+    pub fn new(out: impl Into<PathBuf>) -> Self {
+        Self {
+            out: out.into(),
+            debug: false,
+            zip: false,
+            target: None,
+            player: None,
+            skip_trial: false,
+        }
+    }
+}
+
+/// What an export made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Report {
+    /// The game, as an absolute path.
+    pub executable: PathBuf,
+    /// The zip archive, if one was asked for.
+    pub archive: Option<PathBuf>,
+    /// The files in the pack, sorted.
+    pub files: Vec<Shipped>,
+}
+
+/// One file in the pack.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Shipped {
+    /// Its name.
+    pub path: AssetPath,
+    /// Its size in the pack.
+    pub bytes: u64,
+    /// Why it ships: the files that lead to it, from one that `dunlin.ron` names. It is not among them.
+    pub chain: Vec<AssetPath>,
+}
+
+/// Writes the standalone game, from the project's saved files.
+///
+/// Every problem in what would ship is reported to `progress`, and any error among them stops the export.
+pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -> Result<Report> {
+    let build = BuildOptions {
+        release: !options.debug,
+        target: options.target.clone(),
+    };
+    let target = build.foreign_target()?;
+    let destination = Destination::check(project, &options.out)?;
+    let mut session = Session::open(project.root())?;
+    let project = session.project().clone();
+
+    let player = match &options.player {
+        Some(file) => Player::at(file)?,
+        None => {
+            if Player::is_built_here(&project, &build)? {
+                before_building(&mut session, &build, progress)?;
+            }
+            Player::find(&project, &build, progress)?
+        }
+    };
+    // What ships is judged by the types of the player that it ships with.
+    match &player.schema {
+        Some(schema) => session.use_schema(schema)?,
+        None => session.reload_schema(),
+    }
+    let reached = reach::walk(&mut session, progress)?;
+    reached.verdict(progress, |_| true)?;
+
+    let staging = destination.stage()?;
+    let name = file_stem(&project.settings().name);
+    let executable = format!("{name}{}", game::suffix(target));
+    let files = cook::write_pack(
+        &session,
+        &reached,
+        &staging.path().join(pack::FILE_NAME),
+        progress,
+    )?;
+    drop(session);
+    progress.step("Assembling", None)?;
+    game::place_executable(&player.executable, &staging.path().join(&executable))?;
+    disk::write(&staging.path().join(NOTICES), player.notices()?.as_bytes())?;
+    if target.is_none() && !options.debug {
+        strip(&staging.path().join(&executable), progress)?;
+    }
+    if target.is_none() && !options.skip_trial {
+        trial(&staging.path().join(&executable), progress)?;
+    }
+
+    let mut made = vec![executable.clone(), pack::FILE_NAME.into(), NOTICES.into()];
+    let version = project.settings().export.version.iter().map(|version| {
+        format!(
+            "-{}",
+            version
+                .split('.')
+                .map(file_stem)
+                .collect::<Vec<_>>()
+                .join(".")
+        )
+    });
+    let archive = options
+        .zip
+        .then(|| format!("{name}{}.zip", version.collect::<String>()));
+    if let Some(archive) = &archive {
+        archive::write(
+            &staging.path(),
+            archive,
+            &name,
+            &made,
+            &executable,
+            progress,
+        )?;
+        made.push(archive.clone());
+    }
+    progress.go_on()?;
+    let out = staging.commit(&made)?;
+    Ok(Report {
+        executable: out.join(executable),
+        archive: archive.map(|archive| out.join(archive)),
+        files,
+    })
+}
+
+/// A build may take half an hour, so whatever does not depend on it is checked first.
+fn before_building(session: &mut Session, build: &BuildOptions, progress: &Progress) -> Result {
+    let project = session.project().clone();
+    let target = build.foreign_target()?;
+    if !game::is_fresh(&project, build) {
+        let of_files = [
+            "missing_asset",
+            "wrong_case",
+            "damaged_asset",
+            "unsupported_gltf",
+            "syntax",
+            "merge_conflict",
+            "no_start_scene",
+        ];
+        reach::walk(session, progress)?.verdict(progress, |problem| {
+            problem.is_error() && of_files.contains(&problem.code)
+        })?;
+    }
+    game::refuse_editor_crates(&Binary::game(&project, progress)?, target, progress)?;
+    // A game for another system cannot be asked for its components.
+    if target.is_some() && game::needs_build(&project) {
+        game::build(&project, &BuildOptions::default(), progress)?;
+    }
+    Ok(())
+}
+
+/// Drops the symbols of a player that still has them. Without the tool, the game is only larger.
+fn strip(executable: &Path, progress: &Progress) -> Result {
+    if !cfg!(target_os = "linux") {
+        return Ok(());
+    }
+    let stripped = executable.with_file_name(".stripped");
+    if process::capture(
+        Command::new("strip")
+            .arg("-o")
+            .arg(&stripped)
+            .arg(executable),
+        None,
+        progress,
+    )
+    .is_ok_and(|done| done.status.success())
+    {
+        fs::rename(&stripped, executable)
+            .map_err(|error| disk::io_error("write", executable, &error))?;
+    }
+    fs::remove_file(stripped).ok();
+    progress.go_on()
+}
+
+fn trial(executable: &Path, progress: &Progress) -> Result {
+    progress.step("Starting the game once", None)?;
+    // A folder of its own, so that nothing that the game writes ends up in the export.
+    let scratch = tempfile::tempdir()
+        .map_err(|error| disk::io_error("make a folder in", &std::env::temp_dir(), &error))?;
+    let mut game = Command::new(executable);
+    game.args(["--headless", "--frames", "0"])
+        .current_dir(scratch.path());
+    let ended = process::capture(&mut game, Some(Duration::from_secs(300)), progress)?;
+    let failure = || {
+        let message = format!("the exported game does not start: {}", ended.last_words());
+        Diagnostic::error("trial_failed", message)
+    };
+    ended.status.success().then_some(()).ok_or_else(failure)
+}

@@ -1,0 +1,28 @@
+//! The game as a program: building it with cargo, finding a player for it, and playing it.
+//!
+//! Game code never runs in the editor's process. The functions here block until their child process
+//! ends, so a window calls them from a [`Job`](crate::job::Job).
+
+mod build;
+mod build_folder;
+mod cargo;
+mod compile;
+mod notices;
+mod play;
+mod player;
+pub(crate) mod process;
+mod record;
+pub(crate) mod toolkit;
+mod watch;
+
+pub(crate) use build::is_fresh;
+pub use build::{BuildOptions, build, build_editor, needs_build};
+pub(crate) use cargo::{Binary, refuse_editor_crates};
+pub use cargo::{can_build, has_crate};
+pub(crate) use notices::package_names;
+pub use play::{PlayOptions, play};
+pub use player::share;
+pub(crate) use player::{NOTICES, Player, place_executable, suffix};
+pub(crate) use record::build_problems;
+pub use toolkit::{HOST, stock_player};
+pub use watch::SourceWatcher;

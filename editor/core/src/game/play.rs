@@ -1,0 +1,126 @@
+//! Playing the project in a child process.
+
+use std::{
+    ffi::OsString,
+    fs,
+    io::{self, BufWriter},
+    process::{Command, Stdio},
+};
+
+use dunlin_data::{AssetPath, Diagnostic, ProjectFile, pack::PackWriter};
+use tempfile::TempPath;
+
+use super::{
+    BuildOptions, Player, has_crate,
+    process::{self, Line, Process},
+};
+use crate::{
+    Project, Result, Session, disk,
+    job::{Event, Progress},
+};
+
+// The player is told these through its environment, which leaves the command line to the game.
+pub(crate) const PROJECT_VARIABLE: &str = "DUNLIN_PROJECT";
+const UNSAVED_VARIABLE: &str = "DUNLIN_UNSAVED";
+const ATTACHED_VARIABLE: &str = "DUNLIN_ATTACHED";
+
+/// How to play. The default plays the saved files, in this process's terminal and working folder.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct PlayOptions {
+    /// The scene, in place of the start scene.
+    pub scene: Option<AssetPath>,
+    /// The player's flags, such as `--headless`.
+    pub flags: Vec<OsString>,
+    unsaved: Vec<(AssetPath, Vec<u8>)>,
+    capture: bool,
+}
+
+impl PlayOptions {
+    /// Plays the documents as they are in `session`, saved or not, and reports the game's output as events.
+    pub fn from_session(session: &Session) -> Self {
+        let dirty = session
+            .documents()
+            .filter(|(_, document)| document.is_dirty());
+        let unsaved = dirty
+            .filter_map(|(path, _)| Some((path.clone(), session.bytes(path).ok()?)))
+            .collect();
+        Self {
+            unsaved,
+            capture: true,
+            ..Self::default()
+        }
+    }
+}
+
+/// Runs the game until it ends or is cancelled, after building it if its source has changed.
+///
+/// The game ends with this process, even if that is killed. Its exit status 2 gives the code `usage`.
+pub fn play(project: &Project, options: &PlayOptions, progress: &Progress) -> Result {
+    let names_no_scene = options.scene.is_none()
+        && options.flags.is_empty()
+        && project.settings().start_scene.is_none();
+    if names_no_scene && !has_crate(project) {
+        return Err(
+            Diagnostic::error("no_start_scene", "there is no start_scene to play")
+                .in_file(ProjectFile::NAME),
+        );
+    }
+    let player = Player::find(project, &BuildOptions::default(), progress)?;
+    let mut game = Command::new(&player.executable);
+    game.args(options.scene.iter().map(|scene| format!("--scene={scene}")))
+        .args(&options.flags);
+    game.env(PROJECT_VARIABLE, project.root())
+        .env_remove(UNSAVED_VARIABLE);
+    let unsaved = (!options.unsaved.is_empty())
+        .then(|| pack_unsaved(project, &options.unsaved))
+        .transpose()?;
+    game.envs(unsaved.iter().map(|file| (UNSAVED_VARIABLE, file)));
+    if options.capture {
+        process::piped(&mut game).current_dir(project.root());
+    }
+    // The player ends when this pipe closes, which the system sees to however we end.
+    game.stdin(Stdio::piped()).env(ATTACHED_VARIABLE, "1");
+
+    progress.step("Playing", None)?;
+    let running = Process::start(&mut game, progress)?;
+    progress.report(Event::Playing);
+    let mut cause = None;
+    let status = running.wait(None, |(Line::Out(line) | Line::Err(line))| {
+        cause = line
+            .strip_prefix("error: ")
+            .map(|cause| format!(": {cause}"))
+            .or(cause.take());
+        progress.report(Event::Output(line));
+    })?;
+    let code = if status.code() == Some(2) {
+        "usage"
+    } else {
+        "game_failed"
+    };
+    let failure = || {
+        Diagnostic::error(
+            code,
+            format!("the game ended with {status}{}", cause.unwrap_or_default()),
+        )
+    };
+    status.success().then_some(()).ok_or_else(failure)
+}
+
+fn pack_unsaved(project: &Project, documents: &[(AssetPath, Vec<u8>)]) -> Result<TempPath> {
+    let folder = project.private();
+    let write = || -> io::Result<TempPath> {
+        fs::create_dir_all(&folder)?;
+        let (file, path) = tempfile::Builder::new()
+            .prefix("unsaved-")
+            .suffix(".pack")
+            .tempfile_in(&folder)?
+            .into_parts();
+        let mut pack = PackWriter::new(BufWriter::new(file), project.settings())?;
+        for (path, bytes) in documents {
+            pack.add(path, bytes.as_slice())?;
+        }
+        pack.finish().map(|_| path)
+    };
+    write().map_err(|error| disk::io_error("write the unsaved edits to", &folder, &error))
+}

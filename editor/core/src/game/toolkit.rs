@@ -1,0 +1,107 @@
+//! What this copy of Dunlin came with: the stock player, the engine's source and its lock file.
+
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+};
+
+use dunlin_data::Diagnostic;
+
+use crate::Result;
+
+/// The target triple of the system that this editor runs on.
+pub const HOST: &str = env!("DUNLIN_HOST");
+
+/// The versions that the engine is tested with, and that a checkout has compiled already.
+pub(crate) const LOCK_FILE: &str = include_str!("../../../../Cargo.lock");
+
+/// The folder of the running executable.
+fn own_folder() -> Option<PathBuf> {
+    let folder = dunce::canonicalize(env::current_exe().ok()?)
+        .ok()?
+        .parent()?
+        .to_owned();
+    // Cargo runs tests and examples from a folder below its binaries.
+    let below = folder.ends_with("deps") || folder.ends_with("examples");
+    Some(if below {
+        folder.parent()?.to_owned()
+    } else {
+        folder
+    })
+}
+
+/// The checkout that this editor was compiled from, if it is still there.
+pub(crate) fn checkout() -> Option<&'static Path> {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent()?.parent()?;
+    root.join("player/Cargo.toml").is_file().then_some(root)
+}
+
+/// Cargo's build folder for this editor, if it is still there.
+pub(crate) fn own_build_folder() -> Option<&'static Path> {
+    let folder = Path::new(env!("DUNLIN_BUILD_DIR"));
+    (checkout().is_some() && folder.is_dir()).then_some(folder)
+}
+
+/// The player for projects with no Rust, which is installed beside the editor.
+pub fn stock_player() -> Result<PathBuf> {
+    let file = own_folder()
+        .unwrap_or_default()
+        .join(format!("dunlin-player{}", env::consts::EXE_SUFFIX));
+    if file.is_file() {
+        return Ok(file);
+    }
+    let remedy = match own_build_folder() {
+        Some(_) => "run `cargo build --workspace` in Dunlin's checkout",
+        None => "install the package dunlin_player as you installed dunlin",
+    };
+    Err(Diagnostic::error(
+        "no_player",
+        format!("the stock player {} is missing; {remedy}", file.display()),
+    ))
+}
+
+/// A TOML string.
+pub(crate) fn toml_string(text: &str) -> String {
+    // TOML has JSON's escapes, and also wants one for the delete character.
+    serde_json::Value::from(text)
+        .to_string()
+        .replace('\x7f', "\\u007f")
+}
+
+/// The line of a `Cargo.toml` that depends on the engine that matches this editor.
+pub(crate) fn engine_dependency() -> Result<String> {
+    let by_path = |root: &Path| {
+        Some(format!(
+            "path = {}",
+            toml_string(root.join("player").to_str()?)
+        ))
+    };
+    let bundled = own_folder()
+        .map(|folder| folder.join("source"))
+        .filter(|root| root.join("player/Cargo.toml").is_file());
+    let source = installed_from_git().or_else(|| by_path(bundled.as_deref().or(checkout())?));
+    let source = source.ok_or_else(|| {
+        let message = "the engine's source is no longer where this editor was built; \
+            install Dunlin with `cargo install --git` or from its archive";
+        Diagnostic::error("no_engine_source", message)
+    })?;
+    Ok(format!("dunlin_player = {{ {source} }}"))
+}
+
+/// The address and commit that `cargo install --git` has noted for this editor.
+fn installed_from_git() -> Option<String> {
+    let installed = fs::read_to_string(own_folder()?.parent()?.join(".crates.toml")).ok()?;
+    let entry = concat!("\"dunlin ", env!("CARGO_PKG_VERSION"), " (git+");
+    let source = installed
+        .lines()
+        .find_map(|line| line.strip_prefix(entry))?
+        .split_once(")\"")?
+        .0;
+    let (address, commit) = source.rsplit_once('#')?;
+    let address = address.split('?').next()?;
+    Some(format!(
+        "git = {}, rev = {}",
+        toml_string(address),
+        toml_string(commit)
+    ))
+}
