@@ -1,0 +1,54 @@
+//! `dunlin check`.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::Args;
+use dunlin_core::{Result, Session, commands::Report};
+
+use super::terminal::{self, counted};
+
+/// Report every problem in a project
+///
+/// Exits 1 if there is an error; warnings alone leave the status 0. Nothing is built or changed.
+#[derive(Args)]
+pub(super) struct Check {
+    /// The project's folder
+    project: PathBuf,
+    /// Print {"diagnostics": [{"severity", "code", "file", "line", "column", "message"}]}
+    #[arg(long)]
+    json: bool,
+}
+
+impl Check {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let found = match Session::open(&self.project) {
+            Ok(mut session) => session.check(),
+            Err(problem) if problem.file.is_some() => vec![problem],
+            Err(problem) if self.json => {
+                terminal::problem(&problem);
+                vec![problem]
+            }
+            Err(problem) => return Err(problem),
+        };
+        let errors = found.iter().filter(|problem| problem.is_error()).count();
+        if self.json {
+            terminal::print(serde_json::json!(Report::from_iter(found)))?;
+        } else {
+            for problem in &found {
+                terminal::print(format_args!(
+                    "{}: {problem} [{}]",
+                    problem.severity, problem.code
+                ))?;
+            }
+            match found.len() {
+                0 => terminal::note("No problems."),
+                all => terminal::note(format_args!(
+                    "{} and {}.",
+                    counted(errors, "error"),
+                    counted(all - errors, "warning")
+                )),
+            }
+        }
+        Ok(super::status(errors == 0))
+    }
+}

@@ -1,0 +1,51 @@
+//! `dunlin new`.
+
+use std::{path::PathBuf, process::ExitCode};
+
+use clap::{Args, ValueEnum};
+use dunlin_core::{Result, scaffold};
+
+use super::terminal;
+
+/// Make a project
+///
+/// The project is named after its folder, which must be new or empty. Its path is printed.
+#[derive(Args)]
+pub(super) struct New {
+    /// The folder to make it in
+    dir: PathBuf,
+    /// What the start scene holds
+    #[arg(long, value_enum, default_value = "empty")]
+    template: Template,
+    /// Add a game crate, with one sample component
+    #[arg(long)]
+    rust: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Template {
+    /// Nothing
+    Empty,
+    /// A 2D camera and a small landscape
+    #[value(name = "2d")]
+    TwoD,
+    /// A 3D camera, a sun and some shapes on a floor
+    #[value(name = "3d")]
+    ThreeD,
+}
+
+impl New {
+    pub(super) fn run(self) -> Result<ExitCode> {
+        let template = match self.template {
+            Template::Empty => scaffold::Template::Empty,
+            Template::TwoD => scaffold::Template::TwoD,
+            Template::ThreeD => scaffold::Template::ThreeD,
+        };
+        let project = scaffold::new_project(&self.dir, template, self.rust)?;
+        terminal::note(
+            "Made the project. `dunlin PROJECT` opens it, and `dunlin play PROJECT` plays it.",
+        );
+        terminal::print(project.root().display())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

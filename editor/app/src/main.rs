@@ -1,0 +1,5 @@
+//! The `dunlin` executable.
+
+fn main() -> std::process::ExitCode {
+    dunlin::run(())
+}
