@@ -109,6 +109,12 @@ impl SceneProblems {
                     .flatten()
                     .cloned()
                     .collect();
+                let fed: Vec<_> = ids
+                    .iter()
+                    .flat_map(|id| view.scene().fed_by(id))
+                    .cloned()
+                    .collect();
+                ids.extend(fed);
                 ids.extend(referrers);
                 ids.extend(
                     changes

@@ -31,7 +31,7 @@ pub use project::{
 pub use property::{
     NODE_BASE, Parameter, Property, PropertyKind, PropertyNode, PropertyTree, SURFACE_BASE,
 };
-pub use scene::{Entity, Header, Layer, Scene, Sibling, TypeEntry};
+pub use scene::{Connection, Entity, Header, Layer, Port, Scene, Sibling, TypeEntry};
 pub use smol_str::SmolStr;
 pub use table::Table;
 pub use value::Value;

@@ -22,6 +22,8 @@ pub struct ProjectFile {
     pub window: WindowSettings,
     /// How images are sampled.
     pub images: ImageSettings,
+    /// The names of the modules that are switched off.
+    pub modules_off: Vec<String>,
     /// Folders of extensions besides `plugins`, from the project's folder.
     pub plugin_folders: Vec<String>,
     /// The game's crate. Left out, it is the `Cargo.toml` in the project's folder, if there is one.
@@ -50,6 +52,7 @@ impl Default for ProjectFile {
             start_scene: None,
             window: WindowSettings::default(),
             images: ImageSettings::default(),
+            modules_off: Vec::new(),
             plugin_folders: Vec::new(),
             game: None,
             editor: None,

@@ -58,6 +58,11 @@ impl<K: Ord, V> Table<K, V> {
         self.find(key).ok().map(|at| self.0.remove(at).1)
     }
 
+    /// Keeps the entries that are `wanted`.
+    pub fn retain(&mut self, mut wanted: impl FnMut(&K, &mut V) -> bool) {
+        self.0.retain_mut(|(key, value)| wanted(key, value));
+    }
+
     /// The entries, in key order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = (&K, &V)> + ExactSizeIterator + Clone {
         self.0.iter().map(|(key, value)| (key, value))

@@ -35,32 +35,41 @@ pub mod components;
 mod guard;
 mod headless;
 mod mirror;
+mod modules;
+pub mod parts;
 mod plugin;
 mod property;
 mod reflect;
 mod scene;
 pub mod schema;
+mod weak;
 
 pub use assets::{AssetProblem, ImageFilters, bevy_path, is_loading, reload_asset};
 pub use headless::headless;
 pub use mirror::{Authored, Mirror, dump};
+pub use modules::{
+    Activated, Deactivated, Managed, Module, Modules, ModulesAppExt, NextAppMode, Priorities,
+};
 pub use plugin::{AppMode, DunlinPlugin, DunlinSystems};
 pub use property::{FromParameter, Parameters, Properties, PropertyComponents, PropertyLink};
 pub use scene::{
     DunlinScene, DunlinSceneRoot, PrefabInstance, SceneEntities, SceneFailed, SceneReady,
 };
+pub use weak::WeakEntity;
 
 /// What game code uses.
 pub mod prelude {
     pub use dunlin_data::{AssetKind, schema::Wider};
 
     pub use crate::{
-        AppMode, Authored, DunlinPlugin, DunlinScene, DunlinSceneRoot, DunlinSystems, Parameters,
-        PrefabInstance, Properties, PropertyComponents, PropertyLink, SceneEntities, SceneFailed,
-        SceneReady,
+        Activated, AppMode, Authored, Deactivated, DunlinPlugin, DunlinScene, DunlinSceneRoot,
+        DunlinSystems, Managed, Module, Modules, ModulesAppExt, NextAppMode, Parameters,
+        PrefabInstance, Priorities, Properties, PropertyComponents, PropertyLink, SceneEntities,
+        SceneFailed, SceneReady, WeakEntity,
         attributes::{
-            AssetOf, Dimension, FactoryKey, FormerName, FormerNames, HiddenField, LinearImage,
-            Migrations, MultilineText, PropertyOf, ReadOnlyField, ValueRange,
+            AssetOf, Dimension, FactoryKey, FormerName, FormerNames, HiddenField, InputField,
+            LinearImage, Migrations, MultilineText, OutputField, PropertyOf, ReadOnlyField,
+            ValueRange,
         },
     };
 }

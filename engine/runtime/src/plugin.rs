@@ -32,9 +32,13 @@ pub enum DunlinSystems {
     ///
     /// It runs in `SpawnScene`, so a change made in `Update` is drawn in the same frame.
     Derive,
+    /// Runs the modules' hooks: in `RunFixedMainLoop` before physics, in `Update`, and in `PostUpdate`.
+    ///
+    /// Connections carry their values in `Update`.
+    Modules,
 }
 
-/// What the application is doing.
+/// What the application is doing. [`NextAppMode`](crate::NextAppMode) changes it.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AppMode {
     /// The world is the editor's viewport.
@@ -64,6 +68,12 @@ impl Plugin for DunlinPlugin {
                     .chain()
                     .before(SceneSpawnerSystems::WorldInstanceSpawn),
             )
-            .add_plugins((assets::plugin, scene::plugin, components::plugin));
+            .add_plugins((
+                assets::plugin,
+                scene::plugin,
+                components::plugin,
+                crate::parts::plugin,
+            ));
+        crate::modules::plugin(app, &self.project.modules_off);
     }
 }

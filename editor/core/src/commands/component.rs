@@ -152,8 +152,12 @@ impl Command for ComponentRemove {
                 (key, from_prefab)
             };
             removed_any = true;
+            session.disconnect(document, id, |made| {
+                made.entity == *id && made.output.component == key
+            })?;
             session.edit_layer(document, id, |layer| {
                 layer.components.remove(&key);
+                layer.connections.retain(|input, _| input.component != key);
                 layer.properties.remove(&key);
                 if from_prefab && !layer.removed.contains(&key) {
                     layer.removed.push(key);

@@ -133,7 +133,7 @@ impl Command for EntityEnable {
     }
 }
 
-/// Deletes entities with all that is under them. One inside an instance belongs to the prefab, so it is switched off.
+/// Deletes entities with all that is under them, and their connections. One inside an instance belongs to the prefab, so it is switched off.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EntityDelete {
@@ -157,7 +157,9 @@ impl Command for EntityDelete {
             enabled: false,
         })?;
         for id in session.topmost(&self.document, &stored)? {
-            session.remove_tree(&self.document, &id)?;
+            for gone in session.remove_tree(&self.document, &id)? {
+                session.disconnect(&self.document, &gone, |made| made.entity.split().0 == gone)?;
+            }
         }
         Ok(Done {})
     }

@@ -202,7 +202,7 @@ pub struct Overrides {
 pub struct Override {
     /// The entity.
     pub entity: EntityId,
-    /// `name`, `enabled`, `field`, `property`, `added_component`, `removed_component` or `added_child`.
+    /// `name`, `enabled`, `field`, `property`, `connection`, `added_component`, `removed_component` or `added_child`.
     pub kind: &'static str,
     /// The component, where the kind has one.
     pub component: Option<SmolStr>,
@@ -279,6 +279,13 @@ fn list_overrides(view: View<'_>, entity: EntityId, layer: &Layer, found: &mut V
         .properties
         .keys()
         .for_each(|name| note("property", Some(name), None));
+    layer.connections.keys().for_each(|input| {
+        note(
+            "connection",
+            Some(&input.component),
+            Some(input.field.clone()),
+        )
+    });
     for (name, stored) in layer.components.iter() {
         let slot = known(name)
             .zip(node.as_ref())

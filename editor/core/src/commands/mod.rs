@@ -3,6 +3,7 @@
 mod asset;
 mod batch;
 mod component;
+mod connection;
 mod copy;
 mod document;
 mod entity;
@@ -19,6 +20,7 @@ mod safety;
 pub use asset::*;
 pub use batch::*;
 pub use component::*;
+pub use connection::*;
 pub use copy::*;
 pub use document::*;
 pub use entity::*;
@@ -48,6 +50,9 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<ComponentList>(),
         CommandInfo::of::<ComponentRemove>(),
         CommandInfo::of::<DocumentConflicts>(),
+        CommandInfo::of::<ConnectionAdd>(),
+        CommandInfo::of::<ConnectionList>(),
+        CommandInfo::of::<ConnectionRemove>(),
         CommandInfo::of::<DocumentCreate>(),
         CommandInfo::of::<DocumentDiscardRecovery>(),
         CommandInfo::of::<DocumentDump>(),

@@ -8,7 +8,9 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Created, EntityGroup, FieldRevert, FieldSet, PrefabInstantiate};
+use super::{
+    ConnectionAdd, Created, Endpoint, EntityGroup, FieldRevert, FieldSet, PrefabInstantiate,
+};
 use crate::{
     Command, Result, Session,
     edit::Fragment,
@@ -64,6 +66,20 @@ impl Command for PrefabCreate {
             .collect();
         let mut parts = Fragment::copy(view, std::slice::from_ref(&id));
         let inside = parts.ids.clone();
+        let wires = before
+            .iter()
+            .filter_map(|id| view.node(id))
+            .flat_map(|node| node.wires());
+        let inward: Vec<_> = wires
+            .filter(|wire| inside.get(&wire.from.entity).is_none())
+            .map(|wire| {
+                (
+                    Endpoint::from(&wire.from),
+                    Endpoint::from(&wire.to),
+                    wire.delayed,
+                )
+            })
+            .collect();
         let outward = outward_references(session, document, &before, &|target| {
             inside.get(target).is_none()
         })?;
@@ -107,6 +123,16 @@ impl Command for PrefabCreate {
                 schema.require(TRANSFORM)?,
                 Value::structure([("translation", translation)]),
             )?;
+        }
+        for (from, mut to, delayed) in inward {
+            to.entity = moved.get(&to.entity).cloned().unwrap_or(to.entity);
+            session.run(ConnectionAdd {
+                document: document.clone(),
+                from,
+                to,
+                delayed: Some(delayed),
+                replace: None,
+            })?;
         }
         for mut set in outward {
             set.entities = set

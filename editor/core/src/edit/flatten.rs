@@ -1,7 +1,7 @@
 //! Turning part of an instance into an entity that a scene can store by itself.
 
 use dunlin_data::{
-    Entity, EntityId, Header, Layer, SmolStr, Value,
+    Connection, Entity, EntityId, Header, Layer, Port, SmolStr, Value,
     resolve::{Node, View},
 };
 
@@ -23,6 +23,7 @@ fn joined(node: &Node<'_>, depth: usize, keep_removed: bool, header: &mut Header
             let name = carry_name(frame.view, name, header);
             layer.components.remove(&name);
             layer.properties.remove(&name);
+            layer.connections.retain(|input, _| input.component != name);
             if keep_removed && !layer.removed.contains(&name) {
                 layer.removed.push(name);
             }
@@ -32,6 +33,26 @@ fn joined(node: &Node<'_>, depth: usize, keep_removed: bool, header: &mut Header
                 .properties
                 .insert(carry_name(frame.view, name, header), property.clone());
         }
+        for (input, connection) in frame.layer.connections.iter() {
+            let mut carry = |port: &Port| Port {
+                field: frame
+                    .view
+                    .end(frame.id.clone(), port)
+                    .map_or_else(|| port.field.clone(), |end| end.field),
+                component: carry_name(frame.view, &port.component, header),
+            };
+            let made = connection.as_ref().map(|made| {
+                Connection::new(
+                    node.id_from_frame(at, &made.entity),
+                    carry(&made.output),
+                    made.delayed,
+                )
+            });
+            layer.connections.insert(carry(input), made);
+        }
+        layer
+            .connections
+            .retain(|_, made| keep_removed || made.is_some());
         for (name, stored) in frame.layer.components.iter() {
             let key = carry_name(frame.view, name, header);
             let under = layer.components.get(&key);
@@ -125,21 +146,7 @@ pub(super) fn flatten(
         .filter(|(rest, _)| frame.view.canonical(&frame.id.join(rest)).is_none())
     {
         let mut kept = layer.clone();
-        kept.components = layer
-            .components
-            .iter()
-            .map(|(name, value)| (carry_name(frame.view, name, header), value.clone()))
-            .collect();
-        kept.properties = layer
-            .properties
-            .iter()
-            .map(|(name, value)| (carry_name(frame.view, name, header), value.clone()))
-            .collect();
-        kept.removed = layer
-            .removed
-            .iter()
-            .map(|name| carry_name(frame.view, name, header))
-            .collect();
+        kept.rename_components(|name| carry_name(frame.view, &name, header));
         entity.overrides.insert(rest.clone(), kept);
     }
     Some((entity, inside))

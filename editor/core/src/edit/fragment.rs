@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use dunlin_data::{
-    AssetPath, Entity, EntityId, Header, Layer, Scene, SmolStr, Value,
+    AssetPath, Entity, EntityId, Header, Scene, SmolStr, Value,
     resolve::{Library, View},
     schema::Type,
 };
@@ -184,6 +184,17 @@ fn redirect(
     if let Some(parent) = entity.parent.as_ref().and_then(to) {
         entity.parent = parent;
     }
+    for layer in entity.layers_mut() {
+        layer.connections.retain(|_, connection| {
+            let Some((made, new)) = connection
+                .as_mut()
+                .and_then(|made| to(&made.entity).map(|new| (made, new)))
+            else {
+                return true;
+            };
+            new.map(|new| made.entity = new).is_some()
+        });
+    }
     for (name, patch) in entity
         .layers_mut()
         .flat_map(|layer| layer.components.iter_mut())
@@ -231,9 +242,9 @@ impl Session {
                     names.insert(name.clone(), key);
                 }
             }
-            entity
-                .layers_mut()
-                .for_each(|layer| rename_components(layer, &names));
+            entity.layers_mut().for_each(|layer| {
+                layer.rename_components(|name| names.get(&name).cloned().unwrap_or(name))
+            });
             if let Some(prefab) = entity
                 .prefab
                 .as_ref()
@@ -287,20 +298,4 @@ impl Session {
             .into_iter()
             .try_for_each(|(id, new)| self.put_entity(document, &id, Some(new)))
     }
-}
-
-fn rename_components(layer: &mut Layer, names: &HashMap<SmolStr, SmolStr>) {
-    let renamed = |name: SmolStr| names.get(&name).cloned().unwrap_or(name);
-    layer.components = std::mem::take(&mut layer.components)
-        .into_iter()
-        .map(|(name, patch)| (renamed(name), patch))
-        .collect();
-    layer.properties = std::mem::take(&mut layer.properties)
-        .into_iter()
-        .map(|(name, property)| (renamed(name), property))
-        .collect();
-    layer.removed = std::mem::take(&mut layer.removed)
-        .into_iter()
-        .map(renamed)
-        .collect();
 }

@@ -156,8 +156,12 @@ impl Session {
         Ok((!exact).then(|| format!("\"{id}\" could not be kept exactly in place: the parents' rotation and uneven scale would need shear")))
     }
 
-    /// Removes a stored entity with all that is stored under it.
-    pub(crate) fn remove_tree(&mut self, document: &AssetPath, id: &EntityId) -> Result {
+    /// Removes a stored entity with all that is stored under it, and returns their ids.
+    pub(crate) fn remove_tree(
+        &mut self,
+        document: &AssetPath,
+        id: &EntityId,
+    ) -> Result<Vec<EntityId>> {
         let under = self
             .view(document)?
             .walk(Some(id))
@@ -166,7 +170,8 @@ impl Session {
         doomed
             .iter()
             .rev()
-            .try_for_each(|id| self.put_entity(document, id, None))
+            .try_for_each(|id| self.put_entity(document, id, None))?;
+        Ok(doomed)
     }
 }
 

@@ -4,6 +4,7 @@
 
 mod extensions;
 
+mod connections;
 mod entities;
 mod history;
 mod migrations;

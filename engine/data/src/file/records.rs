@@ -6,8 +6,8 @@ use smol_str::SmolStr;
 
 use super::stored::{Keyed, Stored, read_map, record, under};
 use crate::{
-    Diagnostic, Entity, EntityId, Header, Layer, Parameter, Property, Scene, Step, Table,
-    TypeEntry, Value,
+    Connection, Diagnostic, Entity, EntityId, Header, Layer, Parameter, Property, Scene, Step,
+    Table, TypeEntry, Value,
     merge::Conflict,
     text::{FORMAT, check_format},
     wording::{did_you_mean, quoted},
@@ -20,6 +20,7 @@ record! {
         "properties" => properties,
         "components" => components,
         "removed" => removed,
+        "connections" => connections,
     }, rest unknown
 }
 
@@ -258,6 +259,26 @@ impl Stored for TypeEntry {
             ("key", Some(self.key.write())),
             ("version", Some(self.version.write())),
             ("crate", self.provider.as_ref().map(Stored::write)),
+        ])
+    }
+}
+
+impl Stored for Connection {
+    fn read(value: &Value) -> Result<Self, Diagnostic> {
+        let [entity, output, delayed] = closed(value, ["entity", "output", "delayed"])?;
+        let missing = super::stored::missing;
+        Ok(Self::new(
+            optional("entity", entity)?.ok_or_else(|| missing("entity"))?,
+            optional("output", output)?.ok_or_else(|| missing("output"))?,
+            optional("delayed", delayed)?.unwrap_or(false),
+        ))
+    }
+
+    fn write(&self) -> Value {
+        present([
+            ("entity", Some(self.entity.write())),
+            ("output", Some(self.output.write())),
+            ("delayed", self.delayed.then_some(Value::Bool(true))),
         ])
     }
 }

@@ -212,7 +212,14 @@ macro_rules! stored_as_text {
     )*};
 }
 
-stored_as_text!(AssetPath, EntityId, Guid, OrderKey, PropertyRef);
+stored_as_text!(
+    AssetPath,
+    EntityId,
+    Guid,
+    OrderKey,
+    crate::Port,
+    PropertyRef
+);
 
 impl<T: Stored> Stored for Arc<T> {
     fn read(value: &Value) -> Result<Self, Diagnostic> {

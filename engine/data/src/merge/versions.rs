@@ -63,12 +63,18 @@ fn migrated<'a>(scene: Cow<'a, Scene>, name: &SmolStr, component: &Component) ->
     };
     let mut result = Scene::clone(&scene);
     for (id, entity) in scene.entities() {
-        if !(entity.layers()).any(|(_, layer)| layer.components.contains(name)) {
+        if !(entity.layers()).any(|(_, layer)| layer.component_names().any(|used| used == name)) {
             continue;
         }
         let mut entity = Entity::clone(entity);
         let plain = entity.prefab.is_none();
         for layer in entity.layers_mut() {
+            layer.map_ports(|mut port| {
+                if port.component == *name {
+                    port.field = component.migrate_path(&port.field, entry.version);
+                }
+                port
+            });
             if let Some(patch) = layer.components.get(name) {
                 let lowest = plain && !layer.properties.contains(name);
                 let patch = component.migrate(patch, entry.version, lowest);

@@ -145,6 +145,17 @@ impl View<'_> {
         let mut found: Vec<_> =
             unknown_keys(&header.unknown, "a scene", Scene::KEYS, &Place::default()).collect();
         found.extend(header.conflicts.iter().map(Conflict::diagnostic));
+        let wired: std::collections::BTreeSet<_> = self
+            .scene()
+            .wired()
+            .filter_map(|id| Some((id, self.scene().get(id)?)))
+            .flat_map(|(id, entity)| {
+                entity
+                    .layers()
+                    .map(move |(inner, _)| inner.map_or_else(|| id.clone(), |inner| id.join(inner)))
+            })
+            .collect();
+        found.extend(self.wire_cycles(&wired));
         found
             .into_iter()
             .map(|problem| problem.in_asset(self.path))
@@ -197,6 +208,7 @@ impl View<'_> {
                 found.push(Diagnostic::warning("orphan_override", message).on(at(&target, None)));
             }
             self.check_layer(layer, &target, &mut found);
+            self.check_wires(&target, layer, &mut found);
         }
         found.extend(
             self.references_of(id)

@@ -14,6 +14,7 @@ mod slot;
 mod strays;
 mod upgrade;
 mod view;
+mod wires;
 
 pub use changes::{Affected, Changes};
 pub use library::Library;
@@ -22,3 +23,4 @@ pub use references::{Reference, Target};
 pub use slot::{Origin, Presence, Slot};
 pub use upgrade::Upgrade;
 pub use view::View;
+pub use wires::{End, Wire};

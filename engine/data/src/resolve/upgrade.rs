@@ -62,6 +62,13 @@ impl View<'_> {
     }
 
     fn upgrade_layer(&self, id: &EntityId, layer: &mut Layer) {
+        layer.map_ports(|port| match self.end(id.clone(), &port) {
+            Some(end) => crate::Port {
+                field: end.field,
+                ..port
+            },
+            None => port,
+        });
         // What an orphan or a broken instance inherits is not known, so no old default is filled in.
         let node = self.node(id).filter(|_| !self.is_broken_instance(id));
         for (name, stored) in layer.components.iter_mut() {

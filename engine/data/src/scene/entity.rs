@@ -2,7 +2,7 @@
 
 use smol_str::SmolStr;
 
-use crate::{AssetPath, EntityId, OrderKey, PropertyRef, Table, Value};
+use crate::{AssetPath, Connection, EntityId, OrderKey, Port, PropertyRef, Table, Value};
 
 /// One entry of a scene's `entities`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,6 +36,8 @@ pub struct Layer {
     pub components: Table<SmolStr, Value>,
     /// `removed`: inherited components that are dropped before this layer's own are added.
     pub removed: Vec<SmolStr>,
+    /// `connections`: what feeds each wired input. `None` cuts a connection that a prefab makes.
+    pub connections: Table<Port, Option<Connection>>,
     /// Keys that this version does not know. They are kept, and reported.
     pub unknown: Table<SmolStr, Value>,
 }
@@ -52,6 +54,51 @@ impl Layer {
             .keys()
             .chain(self.properties.keys())
             .chain(&self.removed)
+            .chain(self.connections.keys().map(|input| &input.component))
+            .chain(
+                self.connections
+                    .values()
+                    .flatten()
+                    .map(|made| &made.output.component),
+            )
+    }
+
+    /// Changes both ends of each connection.
+    pub fn map_ports(&mut self, mut map: impl FnMut(Port) -> Port) {
+        let mapped =
+            std::mem::take(&mut self.connections)
+                .into_iter()
+                .map(|(input, connection)| {
+                    (
+                        map(input),
+                        connection.map(|made| Connection {
+                            output: map(made.output),
+                            ..made
+                        }),
+                    )
+                });
+        self.connections = mapped.collect();
+    }
+
+    /// Changes every mention of a component.
+    pub fn rename_components(&mut self, mut rename: impl FnMut(SmolStr) -> SmolStr) {
+        use std::mem::take;
+        self.components = take(&mut self.components)
+            .into_iter()
+            .map(|(name, patch)| (rename(name), patch))
+            .collect();
+        self.properties = take(&mut self.properties)
+            .into_iter()
+            .map(|(name, property)| (rename(name), property))
+            .collect();
+        self.removed = take(&mut self.removed)
+            .into_iter()
+            .map(&mut rename)
+            .collect();
+        self.map_ports(|port| Port {
+            component: rename(port.component),
+            ..port
+        });
     }
 }
 

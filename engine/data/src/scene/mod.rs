@@ -1,10 +1,12 @@
 //! A scene as it is stored: flat entities, and the indexes that keep an edit as cheap as what it touches.
 
+mod connection;
 mod entity;
 mod header;
 
 use std::{collections::BTreeSet, hash::Hash, sync::Arc};
 
+pub use connection::{Connection, Port};
 pub use entity::{Entity, Layer};
 use foldhash::HashMap;
 pub use header::{Header, TypeEntry};
@@ -23,6 +25,8 @@ pub struct Scene {
     children: Index<Option<EntityId>, Sibling>,
     instances: Index<AssetPath, EntityId>,
     property_users: Index<Guid, EntityId>,
+    /// For each stored entity, those with a connection from it or from one inside it.
+    fed: Index<EntityId, EntityId>,
 }
 
 impl Scene {
@@ -76,6 +80,13 @@ impl Scene {
                 self.property_users
                     .set(property.guid(), id.clone(), present);
             }
+            for connection in entity
+                .layers()
+                .flat_map(|(_, layer)| layer.connections.values().flatten())
+            {
+                self.fed
+                    .set(connection.entity.split().0, id.clone(), present);
+            }
         }
         old
     }
@@ -105,6 +116,16 @@ impl Scene {
     /// The stored instances of `prefab`.
     pub fn instances_of(&self, prefab: &AssetPath) -> impl Iterator<Item = &EntityId> + use<'_> {
         self.instances.0.get(prefab).into_iter().flatten()
+    }
+
+    /// The stored entities that make a connection from `source`, or from an entity inside it.
+    pub fn fed_by(&self, source: &EntityId) -> impl Iterator<Item = &EntityId> + use<'_> {
+        self.fed.0.get(source).into_iter().flatten()
+    }
+
+    /// The stored entities that make any connection, some perhaps twice.
+    pub(crate) fn wired(&self) -> impl Iterator<Item = &EntityId> {
+        self.fed.0.values().flatten()
     }
 
     /// How many stored instances of `prefab` it has.

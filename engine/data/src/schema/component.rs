@@ -38,6 +38,12 @@ pub struct Component {
     /// Every authorable component that it brings with it, directly or not.
     #[serde(default, skip_serializing_if = "is_default")]
     pub requires: Vec<Requirement>,
+    /// The role of each field that declares none.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: super::Role,
+    /// The modules that manage it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub modules: Vec<Manager>,
     /// Why it cannot be put on an entity, and how to mend that.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unauthorable: Option<String>,
@@ -66,6 +72,27 @@ pub enum Source {
     Game,
     /// A manual property that declares parameters. No Rust type stands behind it.
     Property,
+}
+
+/// A module that manages a component.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Manager {
+    /// The module's name.
+    pub name: SmolStr,
+    /// Whether it also runs while editing, which a game's module does in a custom editor.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub editing: bool,
+}
+
+impl Manager {
+    /// The module with this name.
+    pub fn new(name: impl Into<SmolStr>, editing: bool) -> Self {
+        Self {
+            name: name.into(),
+            editing,
+        }
+    }
 }
 
 /// A component that another one brings with it.
@@ -106,6 +133,8 @@ impl Component {
             version: 1,
             migrations: Vec::new(),
             requires: Vec::new(),
+            role: super::Role::Parameter,
+            modules: Vec::new(),
             unauthorable: None,
             derived: Derived::default(),
         }

@@ -12,6 +12,7 @@ mod json;
 mod leaf;
 mod members;
 mod migration;
+mod port;
 mod rewrite;
 mod start;
 mod types;
@@ -19,12 +20,13 @@ mod types;
 use std::sync::Arc;
 
 pub use apply::Problem;
-pub use component::{Component, Requirement, Source, short_name};
+pub use component::{Component, Manager, Requirement, Source, short_name};
 pub use field::FieldRef;
 pub use file::SchemaFile;
 use foldhash::{HashMap, HashSet};
 pub use leaf::AssetRef;
 pub use migration::{Change, Migration, Wider};
+pub use port::{Role, Terminal};
 use smol_str::SmolStr;
 pub use types::{Dimension, Field, Int, Shape, Type, TypeDef, Variant};
 

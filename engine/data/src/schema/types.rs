@@ -209,6 +209,9 @@ pub struct Field {
     /// What its numbers measure.
     #[serde(default, skip_serializing_if = "is_default")]
     pub dimension: Option<Dimension>,
+    /// Whether it is a parameter, an input or an output.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: super::Role,
     /// Shown, but not edited.
     #[serde(default, skip_serializing_if = "is_default")]
     pub read_only: bool,
@@ -232,6 +235,7 @@ impl Field {
             max: None,
             step: None,
             dimension: None,
+            role: super::Role::Parameter,
             read_only: false,
             hidden: false,
             multiline: false,

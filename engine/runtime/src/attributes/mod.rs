@@ -167,6 +167,16 @@ dimensions! {
     Illuminance,
 }
 
+/// The field is an input: it may change at any time, and a connection can feed it.
+///
+/// On a component, every field is one. A field that is neither an input nor an output is a parameter.
+#[derive(Clone, Debug, Reflect)]
+pub struct InputField;
+
+/// The field is an output: the game writes it, the inspector only shows it, and it can feed connections.
+#[derive(Clone, Debug, Reflect)]
+pub struct OutputField;
+
 /// The inspector shows the field, and does not edit it.
 #[derive(Clone, Debug, Reflect)]
 pub struct ReadOnlyField;

@@ -11,7 +11,7 @@ use dunlin_data::Diagnostic;
 use super::shared::underive;
 use crate::{
     AppMode, AssetProblem,
-    attributes::{Dimension, FactoryKey, ValueRange},
+    attributes::{Dimension, FactoryKey, InputField, ValueRange},
 };
 
 /// Plays a sound in the game. It is silent while editing.
@@ -22,14 +22,15 @@ pub struct SoundSource {
     /// The `.ogg` or `.wav` file.
     pub path: Option<Handle<AudioSource>>,
     /// Whether it sounds. It turns itself off at the end, and starts from the beginning when turned on.
+    #[reflect(@InputField)]
     pub playing: bool,
     /// Whether it repeats without end.
     pub looping: bool,
     /// How loud it is: 1 is as recorded.
-    #[reflect(@ValueRange::at_least(0).step(0.01), @Dimension::Scale)]
+    #[reflect(@InputField, @ValueRange::at_least(0).step(0.01), @Dimension::Scale)]
     pub volume: f32,
     /// How fast it plays, which also changes its pitch.
-    #[reflect(@ValueRange::new(SLOWEST, FASTEST).step(0.01), @Dimension::Scale)]
+    #[reflect(@InputField, @ValueRange::new(SLOWEST, FASTEST).step(0.01), @Dimension::Scale)]
     pub speed: f32,
     /// Whether it is heard from the entity's position, by the entity that has a spatial listener.
     pub spatial: bool,

@@ -21,6 +21,7 @@ use crate::{
     Parameters, PropertyComponents,
     assets::{AssetTypes, Pending, log},
     guard::guarded,
+    modules::Wires,
     reflect::{AssetForm, Links},
     schema::{Binding, Catalog},
 };
@@ -116,6 +117,20 @@ impl Mirror {
             });
         }
 
+        let wires = node.wires();
+        if !wires.is_empty() {
+            // Held like a component, so that the entity is dressed again when a source comes or goes.
+            let links = wires
+                .iter()
+                .map(|wire| (wire.from.entity.clone(), self.entity(&wire.from.entity)))
+                .collect();
+            held.push(Held {
+                path: default(),
+                listed: false,
+                value: Value::unit(),
+                links,
+            });
+        }
         for target in targets(&held) {
             self.referrers
                 .entry(target)
@@ -133,6 +148,11 @@ impl Mirror {
             .filter(|camera| camera.is_active && !self.cameras)
         {
             camera.is_active = false;
+        }
+        if !wires.is_empty() {
+            entity.insert(Wires::bind(&wires, catalog, |end| self.entity(&end.entity)));
+        } else if entity.contains::<Wires>() {
+            entity.remove::<Wires>();
         }
         match entity.get::<PropertyComponents>() {
             None if declared.is_empty() => {}

@@ -10,15 +10,16 @@ use bevy::{
 };
 use dunlin_data::{
     SmolStr, Value,
-    schema::{Component, Field, Shape, Type, TypeDef, Variant, short_name},
+    schema::{Component, Field, Role, Shape, Type, TypeDef, Variant, short_name},
 };
 
 use super::{Note, catalog::is_engines, docs::tooltip};
 use crate::{
     attributes::{
-        Dimension, FactoryKey, FormerName, FormerNames, HiddenField, Migrations, MultilineText,
-        ReadOnlyField, ValueRange,
+        Dimension, FactoryKey, FormerName, FormerNames, HiddenField, InputField, Migrations,
+        MultilineText, OutputField, ReadOnlyField, ValueRange,
     },
+    modules::ManagedBy,
     reflect::{Body, Form, Forms, Member, Members, Named, bounds},
 };
 
@@ -36,12 +37,17 @@ pub(super) fn component(
     component.provider = info.ty().crate_name().map(SmolStr::from);
     Describer { forms, types }.ty(form);
     component.unauthorable = obstacle(registration, form, forms);
+    component.modules = registration
+        .data::<ManagedBy>()
+        .map(|managers| managers.0.clone())
+        .unwrap_or_default();
 
     let noted = Note::find(info.type_id()).and_then(|note| note.attributes.as_ref());
     let Some(attributes) = noted.or_else(|| own_attributes(info)) else {
         return component;
     };
     component.former = former(attributes);
+    component.role = role(attributes);
     if let Some(key) = attributes.get::<FactoryKey>() {
         component.key = Some(key.key)
             .filter(|key| !key.is_empty())
@@ -71,6 +77,16 @@ fn own_attributes(info: &'static TypeInfo) -> Option<&'static CustomAttributes> 
         TypeInfo::TupleStruct(info) => Some(info.custom_attributes()),
         TypeInfo::Enum(info) => Some(info.custom_attributes()),
         _ => None,
+    }
+}
+
+fn role(attributes: &CustomAttributes) -> Role {
+    if attributes.contains::<OutputField>() {
+        Role::Output
+    } else if attributes.contains::<InputField>() {
+        Role::Input
+    } else {
+        Role::Parameter
     }
 }
 
@@ -246,6 +262,7 @@ impl Describer<'_> {
         field.dimension = attributes
             .get::<Dimension>()
             .map(|dimension| (*dimension).into());
+        field.role = role(attributes);
         field.read_only = attributes.contains::<ReadOnlyField>();
         field.hidden = attributes.contains::<HiddenField>();
         field.multiline = attributes.contains::<MultilineText>();

@@ -76,6 +76,24 @@ impl Note {
         }
     }
 
+    /// One of Dunlin's components, and the module that manages it.
+    pub(crate) fn managed<T: GetTypeRegistration, M: crate::Module>() -> Self {
+        Self {
+            register: |registry| drop(crate::modules::mark::<M>(registry)),
+            ..Self::ours::<T>()
+        }
+    }
+
+    /// Makes every field of a foreign component an input.
+    pub(super) fn inputs(self) -> Self {
+        Self {
+            attributes: self
+                .attributes
+                .map(|attributes| attributes.with_attribute(crate::attributes::InputField)),
+            ..self
+        }
+    }
+
     /// One of Bevy's components.
     pub(super) fn foreign<T: GetTypeRegistration>(
         key: &'static str,

@@ -21,10 +21,18 @@ use crate::{
 };
 
 pub(super) fn table() -> Vec<Note> {
-    [general(), flat(), text(), cameras(), lights(), effects()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        general(),
+        flat(),
+        text(),
+        cameras(),
+        lights(),
+        effects(),
+        crate::parts::notes(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }
 
 /// Adds the requirements that Bevy's render plugins add, and that `#[require]` does not show.
@@ -48,6 +56,7 @@ fn general() -> Vec<Note> {
             "General",
             "Where the entity is, relative to its parent.",
         )
+        .inputs()
         .field(
             "translation",
             "Its position. In 2D, a greater z is drawn in front.",
@@ -63,7 +72,8 @@ fn general() -> Vec<Note> {
             "bevy.Visibility",
             "General",
             "Whether the entity is drawn. Inherited follows its parent.",
-        ),
+        )
+        .inputs(),
         Note::ours::<Shape3d>(),
         Note::part::<Primitive3d>().variants(Primitive3d::STARTS),
         Note::ours::<PbrMaterial>(),
@@ -87,7 +97,7 @@ fn general() -> Vec<Note> {
 
 fn flat() -> Vec<Note> {
     vec![
-        Note::foreign::<Sprite>("bevy.Sprite", "2D", "Draws an image, or a rectangle of one colour.")
+        Note::foreign::<Sprite>("bevy.Sprite", "2D", "Draws an image, or a rectangle of one colour.").inputs()
             .field("image", "The picture. Without one, set a custom size to draw a plain rectangle.")
             .field("texture_atlas", "A cell of an atlas that code makes. Use rect to pick a cell in the editor.").with(HiddenField)
             .field("color", "What the image is multiplied by. White changes nothing.")
@@ -107,6 +117,7 @@ fn flat() -> Vec<Note> {
 fn text() -> Vec<Note> {
     vec![
         Note::foreign::<Text2d>("bevy.Text2d", "Text", "Draws text in a 2D scene.")
+            .inputs()
             .field("0", "The text.")
             .with(MultilineText),
         Note::foreign::<TextFont>("bevy.TextFont", "Text", "The typeface and size of text.")
@@ -147,6 +158,7 @@ fn text() -> Vec<Note> {
             .field("0", "1 is normal.")
             .with(positive()),
         Note::foreign::<TextColor>("bevy.TextColor", "Text", "The colour of text.")
+            .inputs()
             .field("0", "The colour."),
         Note::foreign::<TextLayout>(
             "bevy.TextLayout",
@@ -332,16 +344,22 @@ fn lights() -> Vec<Note> {
     };
     let cone = || ValueRange::new(0, std::f64::consts::FRAC_PI_2);
     vec![
-        lamp(Note::foreign::<PointLight>(
-            "bevy.PointLight",
-            "Light",
-            "Shines in every direction from a point, as a bulb does.",
-        )),
-        lamp(Note::foreign::<SpotLight>(
-            "bevy.SpotLight",
-            "Light",
-            "Shines in a cone along its own -z.",
-        ))
+        lamp(
+            Note::foreign::<PointLight>(
+                "bevy.PointLight",
+                "Light",
+                "Shines in every direction from a point, as a bulb does.",
+            )
+            .inputs(),
+        ),
+        lamp(
+            Note::foreign::<SpotLight>(
+                "bevy.SpotLight",
+                "Light",
+                "Shines in a cone along its own -z.",
+            )
+            .inputs(),
+        )
         .field("outer_angle", "The angle from the cone's axis to its edge.")
         .with(Angle)
         .with(cone())
@@ -351,11 +369,14 @@ fn lights() -> Vec<Note> {
         )
         .with(Angle)
         .with(cone()),
-        light(Note::foreign::<DirectionalLight>(
-            "bevy.DirectionalLight",
-            "Light",
-            "Shines along its own -z from far away, as the sun does.",
-        ))
+        light(
+            Note::foreign::<DirectionalLight>(
+                "bevy.DirectionalLight",
+                "Light",
+                "Shines along its own -z from far away, as the sun does.",
+            )
+            .inputs(),
+        )
         .field(
             "illuminance",
             "How much light falls on a surface that faces it.",

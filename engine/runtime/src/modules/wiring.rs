@@ -1,0 +1,278 @@
+//! Carrying values along connections, and updating entities in the order that those give.
+
+use std::any::TypeId;
+
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    platform::collections::HashMap,
+    prelude::*,
+    reflect::{ParsedPath, ReflectPath},
+};
+use dunlin_data::resolve::{End, Wire};
+use petgraph::{algo::kosaraju_scc, graph::DiGraph};
+
+use super::registry::{Hook, Modules};
+use crate::schema::Catalog;
+
+/// The connections to an entity's inputs.
+#[derive(Component)]
+#[component(immutable, on_insert = changed, on_discard = changed)]
+pub(crate) struct Wires(pub Vec<Link>);
+
+#[derive(Clone)]
+pub(crate) struct Link {
+    from: Field,
+    to: Field,
+    delayed: bool,
+}
+
+#[derive(Clone)]
+struct Field {
+    entity: Entity,
+    component: TypeId,
+    reflect: ReflectComponent,
+    path: ParsedPath,
+}
+
+impl Wires {
+    /// Binds connections to Rust types. One with an end that is switched off or not linked is left out.
+    pub fn bind(wires: &[Wire], catalog: &Catalog, find: impl Fn(&End) -> Option<Entity>) -> Self {
+        let field = |end: &End| {
+            let binding = catalog.bindings.get(&end.component.path)?;
+            let path = ParsedPath::parse(&end.field.within("")).ok()?;
+            Some(Field {
+                entity: find(end)?,
+                component: binding.id,
+                reflect: binding.reflect.clone(),
+                path,
+            })
+        };
+        Self(
+            wires
+                .iter()
+                .filter_map(|wire| {
+                    Some(Link {
+                        from: field(&wire.from)?,
+                        to: field(&wire.to)?,
+                        delayed: wire.delayed,
+                    })
+                })
+                .collect(),
+        )
+    }
+}
+
+fn changed(mut world: DeferredWorld, context: HookContext) {
+    if let Some(mut order) = world.get_resource_mut::<Order>() {
+        order.rewired.insert(context.entity);
+    }
+}
+
+/// One component of one entity.
+type Place = (Entity, TypeId);
+
+/// The wired components, each after those that feed it. It is sorted again only when the wires change.
+#[derive(Resource, Default)]
+pub(super) struct Order {
+    rewired: bevy::ecs::entity::EntityHashSet,
+    stages: Vec<Stage>,
+    wired: bevy::platform::collections::HashSet<Place>,
+}
+
+struct Stage {
+    place: Place,
+    inputs: Vec<Flow>,
+}
+
+struct Flow {
+    link: Link,
+    /// What the output held when it was last read.
+    value: Option<Box<dyn Reflect>>,
+    /// Whether the input has yet to take that.
+    due: bool,
+}
+
+impl Order {
+    fn sort(&mut self, world: &mut World) {
+        let rewired = std::mem::take(&mut self.rewired);
+        // An entity whose wires are as they were must not be handed its values a second time.
+        let mut kept: HashMap<Place, Vec<Flow>> = self
+            .stages
+            .drain(..)
+            .map(|stage| (stage.place, stage.inputs))
+            .collect();
+        kept.retain(|(entity, _), _| !rewired.contains(entity));
+        let mut holders: Vec<(Entity, &Wires)> =
+            world.query::<(Entity, &Wires)>().iter(world).collect();
+        holders.sort_by_key(|(entity, _)| entity.index_u32());
+        let (mut graph, mut nodes) = (DiGraph::<Stage, ()>::new(), HashMap::new());
+        for link in holders.into_iter().flat_map(|(_, wires)| &wires.0) {
+            let [from, to] = [&link.from, &link.to].map(|field| {
+                let place = (field.entity, field.component);
+                *nodes.entry(place).or_insert_with(|| {
+                    graph.add_node(Stage {
+                        place,
+                        inputs: Vec::new(),
+                    })
+                })
+            });
+            graph[to].inputs.push(Flow {
+                link: link.clone(),
+                value: None,
+                due: false,
+            });
+            if !link.delayed {
+                graph.add_edge(to, from, ());
+            }
+        }
+        // Unlike a plain topological sort, this also gives an order where a damaged file has a cycle.
+        for node in kosaraju_scc(&graph).into_iter().flatten() {
+            let place = graph[node].place;
+            let inputs = kept
+                .remove(&place)
+                .unwrap_or_else(|| std::mem::take(&mut graph[node].inputs));
+            self.stages.push(Stage { place, inputs });
+        }
+        self.wired = nodes.into_keys().collect();
+    }
+}
+
+impl Flow {
+    /// A value travels when the output changes, so the game may write a wired input between changes.
+    fn read(&mut self, world: &World) {
+        let Field {
+            entity,
+            reflect,
+            path,
+            ..
+        } = &self.link.from;
+        let component = world
+            .get_entity(*entity)
+            .ok()
+            .and_then(|entity| reflect.reflect(entity));
+        let Some(now) = component
+            .and_then(|component| path.reflect_element(component.as_partial_reflect()).ok())
+        else {
+            return;
+        };
+        if self
+            .value
+            .as_ref()
+            .is_none_or(|last| last.reflect_partial_eq(now) != Some(true))
+        {
+            (self.value, self.due) = (now.reflect_clone().ok(), true);
+        }
+    }
+
+    fn write(&mut self, world: &mut World, catalog: &Catalog) -> Option<()> {
+        let value = self
+            .value
+            .as_ref()
+            .filter(|_| std::mem::take(&mut self.due))?
+            .reflect_clone()
+            .ok()?;
+        let Field {
+            entity,
+            component,
+            reflect,
+            path,
+        } = &self.link.to;
+        let mutable = world
+            .components()
+            .get_info(world.components().get_id(*component)?)?
+            .mutable();
+        let set = |component: &mut dyn Reflect| {
+            path.reflect_element_mut(component.as_partial_reflect_mut())
+                .ok()?
+                .try_as_reflect_mut()?
+                .set(value)
+                .ok()
+        };
+        let mut entity = world.get_entity_mut(*entity).ok()?;
+        if mutable {
+            return set(&mut *reflect.reflect_mut(&mut entity)?);
+        }
+        let mut copy = reflect.reflect(&entity)?.reflect_clone().ok()?;
+        set(&mut *copy)?;
+        reflect.insert(&mut entity, copy.as_partial_reflect(), &catalog.registry);
+        Some(())
+    }
+}
+
+/// Updates every managed entity: first those without connections, and then the others in dependency order.
+pub(super) fn update_entities(world: &mut World, flowing: bool) {
+    let mut order = std::mem::take(&mut *world.resource_mut::<Order>());
+    if !order.rewired.is_empty() {
+        order.sort(world);
+    }
+    let catalog = Catalog::existing(world).filter(|_| flowing);
+    let delayed = order
+        .stages
+        .iter_mut()
+        .flat_map(|stage| &mut stage.inputs)
+        .filter(|flow| flow.link.delayed);
+    delayed.for_each(|flow| flow.read(world));
+
+    let modules = world
+        .resource::<Modules>()
+        .in_order(|priorities| priorities.update);
+    for &at in &modules {
+        let slot = &world.resource::<Modules>().slots[at];
+        let is_wired = |entity: &Entity| {
+            slot.components
+                .iter()
+                .any(|(component, _)| order.wired.contains(&(*entity, *component)))
+        };
+        let unwired: Vec<Entity> = slot
+            .managed
+            .iter()
+            .copied()
+            .filter(|entity| !is_wired(entity))
+            .collect();
+        if !unwired.is_empty() {
+            (slot.call)(world, Hook::Entities(at, &unwired));
+        }
+    }
+    // A module that has an entity through several components updates it once, after the last of them.
+    let mut last: HashMap<(Entity, usize), usize> = HashMap::new();
+    for (
+        index,
+        Stage {
+            place: (entity, component),
+            ..
+        },
+    ) in order.stages.iter().enumerate()
+    {
+        let slots = &world.resource::<Modules>().slots;
+        last.extend(
+            modules
+                .iter()
+                .filter(|at| slots[**at].components.iter().any(|(id, _)| id == component))
+                .map(|at| ((*entity, *at), index)),
+        );
+    }
+    for (
+        index,
+        Stage {
+            place: (entity, _),
+            inputs,
+        },
+    ) in order.stages.iter_mut().enumerate()
+    {
+        for (flow, catalog) in inputs.iter_mut().zip(catalog.iter().cycle()) {
+            if !flow.link.delayed {
+                flow.read(world);
+            }
+            flow.write(world, catalog);
+        }
+        for &at in modules
+            .iter()
+            .filter(|at| last.get(&(*entity, **at)) == Some(&index))
+        {
+            (world.resource::<Modules>().slots[at].call)(world, Hook::Entities(at, &[*entity]));
+        }
+    }
+    let mut resource = world.resource_mut::<Order>();
+    order.rewired = std::mem::take(&mut resource.rewired);
+    *resource = order;
+}

@@ -1,0 +1,129 @@
+//! Moving along a path.
+
+use bevy::prelude::*;
+
+use super::{Part, settle};
+use crate::attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange};
+
+/// Moves the entity along a path that starts where it stands: a door, a lift or a patrol.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component, Default, @FactoryKey::new("dunlin.Mover").category("Logic"))]
+#[require(Transform)]
+pub struct Mover {
+    /// The points that it goes to, in its own space.
+    #[reflect(@Dimension::Length)]
+    pub path: Vec<Vec3>,
+    /// What it does at the end of the path, and when it is switched off.
+    pub mode: MoverMode,
+    /// How fast it goes.
+    #[reflect(@InputField, @Dimension::Speed, @ValueRange::at_least(0))]
+    pub speed: f32,
+    /// Whether it goes.
+    #[reflect(@InputField)]
+    pub active: bool,
+    /// How far along the path it is, from 0 to 1.
+    #[reflect(@OutputField)]
+    pub progress: f32,
+    /// On while it is at the end of the path.
+    #[reflect(@OutputField)]
+    pub arrived: bool,
+}
+
+/// How a [`Mover`] uses its path.
+#[derive(Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Default)]
+#[non_exhaustive]
+pub enum MoverMode {
+    /// Goes to the end while it is active, and back to the start while it is not, as a door does.
+    #[default]
+    Return,
+    /// Goes to the end and stays there.
+    Once,
+    /// Goes to and fro.
+    PingPong,
+    /// Goes on from the last point to the start, and round again.
+    Loop,
+}
+
+impl Default for Mover {
+    fn default() -> Self {
+        Self {
+            path: vec![Vec3::Y],
+            mode: MoverMode::Return,
+            speed: 1.0,
+            active: true,
+            progress: 0.0,
+            arrived: false,
+        }
+    }
+}
+
+/// How far a mover has come. It outlasts a change to the [`Mover`], so that tuning one does not send it back.
+#[derive(Component, Clone, Copy, Default)]
+struct Journey {
+    distance: f32,
+    backwards: bool,
+    /// Where the path starts.
+    start: Vec3,
+    /// Where the entity was last put. If it is anywhere else, something has moved the start there.
+    put: Option<Vec3>,
+}
+
+impl Part for Mover {
+    const MODULE: &'static str = "Movers";
+
+    fn step(entity: &mut EntityWorldMut, seconds: f32) {
+        let (Some(mover), Some(&place)) = (entity.get::<Self>(), entity.get::<Transform>()) else {
+            return;
+        };
+        let mut journey = entity.get::<Journey>().copied().unwrap_or_default();
+        if journey.put != Some(place.translation) {
+            journey.start = place.translation;
+        }
+        let closing = (mover.mode == MoverMode::Loop).then_some(&Vec3::ZERO);
+        let points: Vec<Vec3> = [&Vec3::ZERO]
+            .into_iter()
+            .chain(&mover.path)
+            .chain(closing)
+            .map(|point| place.rotation * (place.scale * *point))
+            .collect();
+        let length: f32 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        let stride = mover.speed.max(0.0) * seconds;
+        if !(length > 0.0 && length.is_finite() && stride.is_finite()) {
+            return;
+        }
+        let reached = match (mover.mode, mover.active) {
+            (MoverMode::Return, false) => journey.distance - stride,
+            (_, false) => journey.distance,
+            (MoverMode::Loop, true) => (journey.distance + stride) % length,
+            (MoverMode::PingPong, true) if journey.backwards => journey.distance - stride,
+            (_, true) => journey.distance + stride,
+        };
+        journey.distance = reached.clamp(0.0, length);
+        journey.backwards = reached >= length || (journey.backwards && reached > 0.0);
+        let put = journey.start + along(&points, journey.distance);
+        journey.put = Some(put);
+        entity.insert(journey);
+        if let Some(mut transform) = entity
+            .get_mut::<Transform>()
+            .filter(|transform| transform.translation != put)
+        {
+            transform.translation = put;
+        }
+        settle(entity, |mover: &mut Self| {
+            (mover.progress, mover.arrived) =
+                (journey.distance / length, journey.distance >= length)
+        });
+    }
+}
+
+fn along(points: &[Vec3], mut distance: f32) -> Vec3 {
+    for leg in points.windows(2) {
+        let length = leg[0].distance(leg[1]);
+        if distance < length {
+            return leg[0].lerp(leg[1], distance / length);
+        }
+        distance -= length;
+    }
+    points.last().copied().unwrap_or_default()
+}
