@@ -1,4 +1,24 @@
 //! The editor's interface in egui: theme, widgets and panels. It knows nothing of Bevy.
+//!
+//! A window makes one [`Editor`] and shows it in every frame. While a project is open, panels, actions
+//! and dialogs work through its [`Context`].
 
+pub mod actions;
+pub mod context;
+pub mod create;
+pub mod dialogs;
+mod editor;
+mod game;
+pub mod kinds;
+mod log;
+pub mod panels;
+mod picture;
+pub mod preferences;
+mod shell;
 pub mod theme;
 pub mod widgets;
+mod words;
+
+pub use context::Context;
+pub use editor::{Editor, Options};
+pub use log::Log;

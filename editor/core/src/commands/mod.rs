@@ -8,6 +8,7 @@ mod copy;
 mod document;
 mod entity;
 mod field;
+mod folder;
 mod hierarchy;
 mod instance;
 mod migrate;
@@ -16,6 +17,7 @@ mod prefab;
 mod project;
 mod property;
 mod safety;
+mod settings;
 
 pub use asset::*;
 pub use batch::*;
@@ -25,6 +27,7 @@ pub use copy::*;
 pub use document::*;
 pub use entity::*;
 pub use field::*;
+pub use folder::*;
 pub use hierarchy::*;
 pub use instance::*;
 pub use migrate::*;
@@ -33,11 +36,13 @@ pub use prefab::*;
 pub use project::*;
 pub use property::*;
 pub use safety::*;
+pub use settings::*;
 
 use crate::CommandInfo;
 
 pub(crate) fn all() -> Vec<CommandInfo> {
     vec![
+        CommandInfo::of::<AssetCreateFolder>(),
         CommandInfo::of::<AssetDelete>(),
         CommandInfo::of::<AssetImport>(),
         CommandInfo::of::<AssetMove>(),
@@ -91,6 +96,7 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<PrefabUnpack>(),
         CommandInfo::of::<PrefabVariant>(),
         CommandInfo::of::<ProjectCheck>(),
+        CommandInfo::of::<ProjectConfigure>(),
         CommandInfo::of::<ProjectMigrate>(),
         CommandInfo::of::<ProjectRecoverable>(),
         CommandInfo::of::<ProjectSave>(),

@@ -153,7 +153,7 @@ impl Slot {
 
 fn call<M: Module>(world: &mut World, hook: Hook) -> bool {
     let accepted = world.try_resource_scope(|world, module: Mut<M>| {
-let module = module.into_inner();
+        let module = module.into_inner();
         match hook {
             Hook::Added(entity) => return module.added(world, entity),
             Hook::Join => module.join(world),

@@ -1,0 +1,97 @@
+//! Cut, copy and paste, as text on the system's clipboard.
+
+use std::rc::Rc;
+
+use dunlin_core::commands::{EntityCopy, EntityPaste};
+use dunlin_data::{AssetPath, EntityId};
+use egui::Key;
+
+use super::{Action, Shortcut, edit, needs, on_selection};
+use crate::{
+    Context, create,
+    theme::{Tone, icons},
+};
+
+/// The ways to learn what is on the clipboard.
+#[derive(Default)]
+pub(crate) struct Clipboard {
+    /// The text that came with this frame's key press.
+    pub pasted: Option<String>,
+    pub read: Option<Rc<dyn Fn() -> Option<String>>>,
+    /// The last copy made here, for a system whose clipboard cannot be read.
+    own: Option<String>,
+}
+
+impl Clipboard {
+    fn text(&mut self) -> Option<String> {
+        let pasted = self.pasted.take();
+        pasted
+            .or_else(|| self.read.as_ref()?())
+            .or_else(|| self.own.clone())
+    }
+}
+
+pub(super) fn actions() -> Vec<Action> {
+    let cut = |cx: &mut Context, document: AssetPath, entities: Vec<EntityId>| {
+        if copy(cx, document.clone(), entities.clone()) {
+            edit::delete(cx, document, entities);
+        }
+    };
+    let copy = |cx: &mut Context, document, entities| {
+        copy(cx, document, entities);
+    };
+    let paste_inside = |cx: &mut Context| paste(cx, cx.documents.selection().primary().cloned());
+    vec![
+        Action::new("edit.cut", "Cut", on_selection(cut))
+            .icon(icons::SCISSORS)
+            .shortcut(Shortcut::ctrl(Key::X))
+            .menu("Edit", "clipboard")
+            .needs(needs::selection),
+        Action::new("edit.copy", "Copy", on_selection(copy))
+            .icon(icons::COPY)
+            .shortcut(Shortcut::ctrl(Key::C))
+            .menu("Edit", "clipboard")
+            .needs(needs::selection),
+        Action::new("edit.paste", "Paste", |cx| paste(cx, beside_selection(cx)))
+            .icon(icons::CLIPBOARD)
+            .shortcut(Shortcut::ctrl(Key::V))
+            .menu("Edit", "clipboard")
+            .needs(needs::scene),
+        Action::new("edit.paste_inside", "Paste as child", paste_inside)
+            .shortcut(Shortcut::ctrl(Key::V).shift())
+            .menu("Edit", "clipboard")
+            .needs(needs::selection),
+    ]
+}
+
+fn copy(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) -> bool {
+    let Some(copied) = cx.run(EntityCopy { document, entities }) else {
+        return false;
+    };
+    cx.egui.copy_text(copied.text.clone());
+    cx.stash.entry::<Clipboard>().own = Some(copied.text);
+    true
+}
+
+fn beside_selection(cx: &Context) -> Option<EntityId> {
+    let view = cx.view()?;
+    let selected = cx.documents.selection().primary();
+    selected
+        .and_then(|id| view.parent(id))
+        .or_else(|| create::usual_parent(view))
+}
+
+fn paste(cx: &mut Context, parent: Option<EntityId>) {
+    let text = cx.stash.entry::<Clipboard>().text();
+    let text = text.filter(|text| text.contains("entities"));
+    let (Some(document), Some(text)) = (cx.documents.active().cloned(), text) else {
+        return cx.toast(Tone::Info, "The clipboard holds no entities");
+    };
+    if let Some(pasted) = cx.run(EntityPaste {
+        document,
+        text,
+        parent,
+    }) {
+        cx.documents.select().set(pasted.ids);
+    }
+}

@@ -1,0 +1,138 @@
+//! Closing documents, the project and the editor, none of which loses work without asking.
+
+use dunlin_core::commands::DocumentSave;
+use dunlin_data::{AssetKind, AssetPath};
+use egui::Key;
+
+use super::{Action, Shortcut, needs};
+use crate::{
+    Context,
+    context::{Request, Subject},
+    dialogs::{Chooser, Flow, Modal, entered, list},
+    theme::icons,
+    widgets::{Button, Dialog, dialog_buttons},
+    words::count,
+};
+
+pub(super) fn actions() -> Vec<Action> {
+    let close =
+        |cx: &mut Context| close_documents(cx, Vec::from_iter(cx.edited_document().cloned()));
+    let open_project = |cx: &mut Context| {
+        let beside = cx.session.project().root().parent().map(Into::into);
+        cx.dialog(
+            Chooser::folder("Open a project", beside).then(|cx, mut folders| {
+                let folder = folders.pop();
+                let found = folder.as_deref().map(dunlin_core::Project::open);
+                if found.and_then(|found| cx.report(found)).is_some() {
+                    leave(cx, Request::Leave(folder));
+                }
+            }),
+        );
+    };
+    vec![
+        Action::new("file.close", "Close document", close)
+            .shortcut(Shortcut::ctrl(Key::W))
+            .menu("File", "leave")
+            .needs(needs::document),
+        Action::new("file.open_project", "Open another project…", open_project)
+            .menu("File", "exit"),
+        Action::new("file.close_project", "Close project", |cx| {
+            leave(cx, Request::Leave(None))
+        })
+        .menu("File", "exit"),
+        Action::new("file.quit", "Quit", quit)
+            .icon(icons::SIGN_OUT)
+            .shortcut(Shortcut::ctrl(Key::Q))
+            .menu("File", "exit"),
+    ]
+}
+
+pub(crate) fn quit(cx: &mut Context) {
+    leave(cx, Request::Exit);
+}
+
+fn leave(cx: &mut Context, request: Request) {
+    cx.session.cancel_gesture();
+    let unsaved = cx.unsaved().cloned().collect();
+    after_asking(cx, unsaved, |cx| cx.request(request));
+}
+
+pub(crate) fn close_documents(cx: &mut Context, documents: Vec<AssetPath>) {
+    let unsaved = documents.iter().filter(|document| cx.is_dirty(document));
+    after_asking(cx, unsaved.cloned().collect(), move |cx| {
+        documents.iter().for_each(|document| close(cx, document));
+    });
+}
+
+fn close(cx: &mut Context, document: &AssetPath) {
+    if cx.edited_document() == Some(document) {
+        cx.documents.inspect(Subject::Entities);
+    }
+    cx.documents.remove_tab(document);
+    // What others use stays in the session, and keeps the history that their steps may share.
+    let mut scenes = cx.session.library().scenes();
+    let is_used = document.kind() == AssetKind::Property
+        || scenes.any(|(_, scene)| scene.instances_of(document).next().is_some());
+    drop(scenes);
+    if cx.is_dirty(document) || !is_used {
+        cx.session.close_document(document);
+    }
+}
+
+/// Marks that the question is on show, so that a second click on the window's cross adds none.
+struct Asking;
+
+fn after_asking(
+    cx: &mut Context,
+    unsaved: Vec<AssetPath>,
+    then: impl FnOnce(&mut Context) + 'static,
+) {
+    if unsaved.is_empty() {
+        then(cx);
+    } else if cx.stash.get::<Asking>().is_none() {
+        cx.stash.insert(Asking);
+        let then = Some(Box::new(then) as Box<_>);
+        cx.dialog(Unsaved { unsaved, then });
+    }
+}
+
+struct Unsaved {
+    unsaved: Vec<AssetPath>,
+    then: Option<Box<dyn FnOnce(&mut Context)>>,
+}
+
+impl Modal for Unsaved {
+    fn show(&mut self, ctx: &egui::Context, cx: &mut Context) -> Flow {
+        let shown = Dialog::new("Save your changes?").show(ctx, |ui| {
+            if let [only] = self.unsaved.as_slice() {
+                ui.label(format!("{only} has changes that are not saved."));
+            } else {
+                let documents = count(self.unsaved.len(), "document");
+                ui.label(format!("{documents} have changes that are not saved."));
+                list(ui, &self.unsaved, AssetPath::to_string);
+            }
+            dialog_buttons(ui, |ui| {
+                let save = ui.add(Button::primary("Save")).clicked() || entered(ui);
+                let cancel = ui.add(Button::new("Cancel")).clicked();
+                (save, cancel, ui.add(Button::new("Don't save")).clicked())
+            })
+        });
+        let (save, cancel, discard) = shown.inner;
+        if !(save || cancel || discard || shown.dismissed) {
+            return Flow::Open;
+        }
+        cx.stash.take::<Asking>();
+        let mut write = |document: &AssetPath| {
+            cx.run(DocumentSave {
+                document: document.clone(),
+            })
+            .is_some()
+        };
+        if (discard || (save && self.unsaved.iter().all(&mut write)))
+            && let Some(then) = self.then.take()
+        {
+            then(cx);
+        }
+        Flow::Closed
+    }
+}

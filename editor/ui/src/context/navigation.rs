@@ -1,0 +1,74 @@
+//! Going to a document, and to a place in it.
+
+use std::{
+    path::Path,
+    process::{Command, Stdio},
+    thread,
+};
+
+use dunlin_data::{AssetKind, AssetPath, Place};
+
+use super::{Context, Subject};
+use crate::{panels::ids, theme::Tone};
+
+impl Context {
+    /// Opens a document in a tab and turns to it. If it cannot be read, the user is told why.
+    pub fn open(&mut self, document: &AssetPath) -> bool {
+        let opened = self.session.open_document(document);
+        if self.report(opened).is_none() {
+            return false;
+        }
+        if document.kind() != AssetKind::Property {
+            self.documents.activate(document);
+            self.show_panel(ids::VIEWPORT);
+            return true;
+        }
+        self.documents.add_tab(document);
+        if let Some(property) = self.session.library().properties().in_file(document) {
+            self.documents.inspect(Subject::Property(property.guid));
+        }
+        self.show_panel(ids::INSPECTOR);
+        true
+    }
+
+    /// Opens a document, selects the entity of `place`, and has the inspector show its field.
+    pub fn reveal(&mut self, document: &AssetPath, place: &Place) {
+        if !self.open(document) {
+            return;
+        }
+        if let (Some(view), Some(entity)) = (self.view(), &place.entity) {
+            // What an instance has lost is reported on an entity that is gone, so go to the instance.
+            let found = view.canonical(entity);
+            let found = found.or_else(|| view.canonical(&entity.split().0));
+            self.documents.select().set(found);
+        }
+        self.documents.reveal(place.clone());
+        self.show_panel(ids::INSPECTOR);
+    }
+
+    /// Hands a file or folder to the program that the system has for it.
+    pub fn open_outside(&mut self, path: &Path) {
+        let opener = match std::env::consts::OS {
+            "windows" => "explorer",
+            "macos" => "open",
+            _ => "xdg-open",
+        };
+        match Command::new(opener).arg(path).stdin(Stdio::null()).spawn() {
+            Ok(mut child) => drop(thread::spawn(move || child.wait())),
+            Err(error) => {
+                let text = format!("Cannot open {} with {opener}: {error}", path.display());
+                self.toast(Tone::Error, text);
+            }
+        }
+    }
+
+    /// The document that Save and Undo act on: the inspected property's file, or else the active one.
+    pub fn edited_document(&self) -> Option<&AssetPath> {
+        let file = match self.documents.subject() {
+            Subject::Property(guid) => self.session.library().properties().get(*guid),
+            Subject::Entities => None,
+        };
+        file.and_then(|property| property.file.as_ref())
+            .or(self.documents.active())
+    }
+}

@@ -1,0 +1,63 @@
+//! The live diagnostics, counted.
+
+use std::ops::Deref;
+
+use dunlin_core::{Problems, Session};
+use dunlin_data::resolve::Changes;
+
+/// The problems of the project and its open documents, as of the start of this frame.
+#[derive(Default)]
+pub struct LiveProblems {
+    problems: Problems,
+    errors: usize,
+    warnings: usize,
+    revision: u64,
+    project_is_stale: bool,
+}
+
+impl LiveProblems {
+    /// How many are errors.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// How many are warnings.
+    pub fn warnings(&self) -> usize {
+        self.warnings
+    }
+
+    /// A number that rises whenever they may have changed.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Has those that belong to no scene looked for again, as after a build.
+    pub fn recheck_project(&mut self) {
+        self.project_is_stale = true;
+    }
+
+    pub(super) fn update(&mut self, session: &Session, changes: &Changes) {
+        let recheck = std::mem::take(&mut self.project_is_stale);
+        if changes.is_empty() && !recheck && self.revision > 0 {
+            return;
+        }
+        self.problems.update(session, changes);
+        if recheck {
+            // Changes that name no entity make it look at the project.
+            let mut nameless = Changes::default();
+            nameless.structure = true;
+            self.problems.update(session, &nameless);
+        }
+        self.errors = self.problems.all().filter(|it| it.is_error()).count();
+        self.warnings = self.problems.all().count() - self.errors;
+        self.revision += 1;
+    }
+}
+
+impl Deref for LiveProblems {
+    type Target = Problems;
+
+    fn deref(&self) -> &Problems {
+        &self.problems
+    }
+}

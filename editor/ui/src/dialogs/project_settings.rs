@@ -1,0 +1,158 @@
+//! The settings in `dunlin.ron`.
+
+use dunlin_core::commands::ProjectConfigure;
+use dunlin_data::{AssetKind, AssetPath, Filter, ProjectFile};
+use egui::{ScrollArea, Ui};
+use serde_json::Value as Json;
+
+use super::{
+    Flow, Modal, asset_choice,
+    preferences::{checkbox, dropdown},
+};
+use crate::{
+    Context,
+    theme::Tone,
+    widgets::{
+        Button, Choice, Dialog, NumberField, Picker, PickerField, PropertyRow, TextField, caption,
+        dialog_buttons, notice,
+    },
+    words::sentence,
+};
+
+struct Form {
+    opened_with: ProjectFile,
+    draft: ProjectFile,
+    refusal: Option<String>,
+}
+
+pub(crate) fn open(cx: &mut Context) {
+    let draft = cx.session.project().settings().clone();
+    cx.dialog(Form {
+        opened_with: draft.clone(),
+        draft,
+        refusal: None,
+    });
+}
+
+impl Modal for Form {
+    fn show(&mut self, ctx: &egui::Context, cx: &mut Context) -> Flow {
+        let shown = Dialog::new("Project settings")
+            .width(520.0)
+            .show(ctx, |ui| {
+                let height = ctx.content_rect().height() - 200.0;
+                let area = ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height);
+                area.show(ui, |ui| fields(ui, cx, &mut self.draft));
+                if let Some(refusal) = &self.refusal {
+                    notice(ui, Tone::Error, refusal, |_| ());
+                }
+                dialog_buttons(ui, |ui| {
+                    let save = ui.add(Button::primary("Save settings")).clicked();
+                    (save, ui.add(Button::new("Cancel")).clicked())
+                })
+            });
+        let (save, cancel) = shown.inner;
+        if save {
+            let json = |settings| serde_json::to_value(settings).unwrap_or_default();
+            let settings = difference(&json(&self.opened_with), &json(&self.draft));
+            let saved = cx.session.run(ProjectConfigure { settings });
+            self.refusal = saved.err().map(|problem| sentence(&problem.to_string()));
+            cx.problems.recheck_project();
+        }
+        Flow::closed_if((save && self.refusal.is_none()) || cancel || shown.dismissed)
+    }
+}
+
+/// Only what the user has changed, so that what a pull has changed meanwhile stays.
+fn difference(old: &Json, new: &Json) -> serde_json::Map<String, Json> {
+    let changed = new
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, new)| old[*key] != **new);
+    let patch = changed.map(|(key, new)| match new {
+        Json::Object(_) => (key.clone(), difference(&old[key], new).into()),
+        _ => (key.clone(), new.clone()),
+    });
+    patch.collect()
+}
+
+fn fields(ui: &mut Ui, cx: &Context, settings: &mut ProjectFile) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    caption(ui, "Game");
+    if let Some(name) = text(ui, "Name", &settings.name, "").filter(|name| !name.is_empty()) {
+        settings.name = name;
+    }
+    asset(
+        ui,
+        cx,
+        "Start scene",
+        AssetKind::Scene,
+        &mut settings.start_scene,
+    );
+
+    caption(ui, "Window");
+    let window = &mut settings.window;
+    optional_text(ui, "Title", &mut window.title, &settings.name);
+    asset(ui, cx, "Icon", AssetKind::Image, &mut window.icon);
+    for (label, pixels) in [("Width", &mut window.width), ("Height", &mut window.height)] {
+        let field = NumberField::new(label, *pixels).unit("px").range(1..=16384);
+        *pixels = PropertyRow::new(label)
+            .show(ui, |ui| field.show(ui))
+            .inner
+            .value()
+            .unwrap_or(*pixels);
+    }
+    checkbox(ui, "Resizable", &mut window.resizable);
+    checkbox(ui, "Full screen", &mut window.fullscreen);
+    checkbox(ui, "Vertical sync", &mut window.vsync);
+
+    caption(ui, "Images");
+    let names = ["Linear, for painted art", "Nearest, for pixel art"];
+    let now = usize::from(settings.images.filter == Filter::Nearest);
+    if let Some(chosen) = dropdown(ui, "Filter", &names, now) {
+        settings.images.filter = [Filter::Linear, Filter::Nearest][chosen];
+    }
+
+    caption(ui, "Export");
+    optional_text(ui, "Version", &mut settings.export.version, "None");
+    let patterns = settings.export.include.join("; ");
+    if let Some(patterns) = text(ui, "Also include", &patterns, "music/*.ogg; levels/**") {
+        let patterns = patterns
+            .split(';')
+            .map(str::trim)
+            .filter(|pattern| !pattern.is_empty());
+        settings.export.include = patterns.map(str::to_owned).collect();
+    }
+}
+
+fn text(ui: &mut Ui, label: &str, value: &str, hint: &str) -> Option<String> {
+    let row =
+        PropertyRow::new(label).show(ui, |ui| TextField::new(label, value).hint(hint).show(ui));
+    row.inner.committed().map(|text| text.trim().to_owned())
+}
+
+fn optional_text(ui: &mut Ui, label: &str, value: &mut Option<String>, hint: &str) {
+    if let Some(typed) = text(ui, label, value.as_deref().unwrap_or_default(), hint) {
+        *value = Some(typed).filter(|typed| !typed.is_empty());
+    }
+}
+
+fn asset(ui: &mut Ui, cx: &Context, label: &str, kind: AssetKind, value: &mut Option<AssetPath>) {
+    let row = PropertyRow::new(label).show(ui, |ui| {
+        let field =
+            PickerField::new(label, value.as_ref().map_or("None", AssetPath::as_str)).show(ui);
+        Picker::new("Search files").popup(&field, || {
+            let files = cx.session.assets().of_kind(kind);
+            let files = files.map(|file| asset_choice(Some(file.clone()), file));
+            [Choice::new(None, "None")]
+                .into_iter()
+                .chain(files)
+                .collect()
+        })
+    });
+    if let Some(picked) = row.inner {
+        *value = picked;
+    }
+}

@@ -1,0 +1,54 @@
+//! The icons that tell kinds of entities and assets apart.
+
+use dunlin_data::{AssetKind, resolve::Node};
+use egui::Color32;
+
+use crate::theme::{Palette, icons};
+
+/// The components that decide an entity's icon, the most telling first.
+const TELLING: [(&str, &str); 14] = [
+    ("Camera3d", icons::VIDEO_CAMERA),
+    ("Camera2d", icons::CAMERA),
+    ("DirectionalLight", icons::SUN),
+    ("SpotLight", icons::FLASHLIGHT),
+    ("PointLight", icons::LIGHTBULB),
+    ("Model", icons::CUBE_TRANSPARENT),
+    ("Shape3d", icons::CUBE),
+    ("Sprite", icons::IMAGE),
+    ("Text2d", icons::TEXT_T),
+    ("Shape2d", icons::SHAPES),
+    ("WorldShape", icons::POLYGON),
+    ("WorldShapeClone", icons::POLYGON),
+    ("SoundSource", icons::SPEAKER_HIGH),
+    ("Sky", icons::CLOUD_SUN),
+];
+
+/// The icon of an entity.
+pub fn of_entity(node: &Node<'_>) -> &'static str {
+    if node.prefab().is_some() {
+        return icons::PACKAGE;
+    }
+    let slots = node.components();
+    let has = |name: &str| slots.iter().any(|slot| slot.component().name() == name);
+    let telling = TELLING.iter().find(|(name, _)| has(name));
+    let plain = usize::from(has("Transform")) + usize::from(has("Visibility")) == slots.len();
+    match telling {
+        Some((_, icon)) => icon,
+        None if plain => icons::CIRCLE_DASHED,
+        None => icons::DIAMOND,
+    }
+}
+
+/// The icon of an asset, and its colour if it has one of its own.
+pub fn of_asset(kind: AssetKind, palette: &Palette) -> (&'static str, Option<Color32>) {
+    match kind {
+        AssetKind::Scene => (icons::FILM_SLATE, Some(palette.prefab)),
+        AssetKind::Property => (icons::SLIDERS_HORIZONTAL, Some(palette.property)),
+        AssetKind::World => (icons::MAP_TRIFOLD, Some(palette.success)),
+        AssetKind::Image => (icons::IMAGE, None),
+        AssetKind::Model => (icons::CUBE_TRANSPARENT, None),
+        AssetKind::Sound => (icons::SPEAKER_HIGH, None),
+        AssetKind::Font => (icons::TEXT_AA, None),
+        _ => (icons::FILE, None),
+    }
+}
