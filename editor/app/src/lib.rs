@@ -18,6 +18,7 @@
 //! ```
 
 mod cli;
+mod extensions;
 
 use std::process::ExitCode;
 

@@ -90,14 +90,26 @@ pub fn serve(
 ) -> io::Result<bool> {
     let (mut line, mut succeeded) = (Vec::new(), true);
     while read_line(&mut input, &mut line)? {
-        session.poll_extensions();
-        let outcome = Request::parse(&line).and_then(|request| request.run(session));
-        // Nothing mirrors this session, so the record of changes would only grow.
-        session.take_changes();
+        let outcome = Request::parse(&line).and_then(|request| answer(session, request));
         succeeded &= outcome.is_ok();
         output.write_all((reply(outcome) + "\n").as_bytes())?;
         output.flush()?;
     }
+    finish(session);
+    Ok(succeeded)
+}
+
+/// Runs a request in a session that has no window.
+pub fn answer(session: &mut Session, request: Request) -> Result<Json> {
+    session.poll_extensions();
+    let outcome = request.run(session);
+    // Nothing mirrors this session, so the record of changes would only grow.
+    session.take_changes();
+    outcome
+}
+
+/// Ends a session that has no window, with a warning for each document whose edits are dropped.
+pub fn finish(session: &mut Session) {
     for (path, _) in session
         .documents()
         .filter(|(_, document)| document.is_dirty())
@@ -107,5 +119,4 @@ pub fn serve(
         );
     }
     session.close();
-    Ok(succeeded)
 }

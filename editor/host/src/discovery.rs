@@ -63,6 +63,11 @@ impl Folders {
         folders.flat_map(|folder| manifests(&folder)).collect()
     }
 
+    /// A value that is another whenever a manifest or a library has changed.
+    pub fn snapshot(&self) -> impl PartialEq + use<> {
+        self.discover()
+    }
+
     /// Every extension, each file once even if folders overlap.
     pub(crate) fn discover(&self) -> Vec<Found> {
         let installed = self.installed.iter().map(|folder| folder.join("plugins"));

@@ -111,12 +111,20 @@ impl Scatter {
             }
             _ => {}
         }
-        let hint = match self.brush.prefab {
-            Some(_) => "Drag to paint, Shift-drag to erase, [ and ] to resize the brush",
-            None => "Choose a prefab in the Scatter panel",
+        let mut output = ToolOutput::default()
+            .hint("Drag", "Paint")
+            .hint("Shift+Drag", "Erase")
+            .hint("[ ]", "Resize the brush");
+        output
+            .shapes
+            .extend(point.map(|point| Shape::circle(point, plane.normal(), self.brush.radius)));
+        // Without this, instances would pile up on one another.
+        let around = |point| {
+            self.painted
+                .put_near(&input.document, point, 8.0 * self.brush.radius)
         };
-        let outline = point.map(|point| Shape::circle(point, plane.normal(), self.brush.radius));
-        Ok(ToolOutput::new(hint, outline.into_iter().collect()))
+        output.ignore = point.map(around).unwrap_or_default();
+        Ok(output)
     }
 
     /// Tries random points under the brush, and puts an instance on each that has room.

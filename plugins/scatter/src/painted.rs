@@ -17,6 +17,14 @@ impl Painted {
             .push((point, id));
     }
 
+    /// Those that were put within `reach` of `center`, whatever has become of them.
+    pub fn put_near(&self, document: &str, center: Point, reach: f32) -> Vec<String> {
+        let all = self.0.get(document).into_iter().flatten();
+        all.filter(|(point, _)| distance(*point, center) < reach)
+            .map(|(_, id)| id.clone())
+            .collect()
+    }
+
     /// Those within `reach` of `center`. The scene has the last word, since any may be undone or moved.
     pub fn near(&self, editor: &Editor, document: &str, center: Point, reach: f32) -> Vec<String> {
         let within = |point| distance(point, center) < reach;

@@ -3,7 +3,7 @@
 use std::{path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use dunlin_core::{Result, Session, commands::Report};
+use dunlin_core::{Result, commands::Report};
 
 use super::terminal::{self, counted};
 
@@ -20,8 +20,9 @@ pub(super) struct Check {
 }
 
 impl Check {
-    pub(super) fn run(self) -> Result<ExitCode> {
-        let found = match Session::open(&self.project) {
+    pub(super) fn run(self, trust: bool) -> Result<ExitCode> {
+        let mut output = terminal::claim_stdout()?;
+        let found = match crate::extensions::open(&self.project, trust) {
             Ok(mut session) => session.check(),
             Err(problem) if problem.file.is_some() => vec![problem],
             Err(problem) if self.json => {
@@ -32,13 +33,13 @@ impl Check {
         };
         let errors = found.iter().filter(|problem| problem.is_error()).count();
         if self.json {
-            terminal::print(serde_json::json!(Report::from_iter(found)))?;
+            terminal::print_to(&mut output, serde_json::json!(Report::from_iter(found)))?;
         } else {
             for problem in &found {
-                terminal::print(format_args!(
-                    "{}: {problem} [{}]",
-                    problem.severity, problem.code
-                ))?;
+                terminal::print_to(
+                    &mut output,
+                    format_args!("{}: {problem} [{}]", problem.severity, problem.code),
+                )?;
             }
             match found.len() {
                 0 => terminal::note("No problems."),

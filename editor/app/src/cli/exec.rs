@@ -3,8 +3,11 @@
 use std::{io, path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use dunlin_core::{Result, Session, protocol};
+use dunlin_core::{Project, Result, protocol, remote::Connection};
 use dunlin_data::Diagnostic;
+
+use super::terminal;
+use crate::extensions;
 
 const AFTER_HELP: &str = r#"Example:
   > {"command": "entity.create", "args": {"document": "main.scene.ron", "name": "Lamp"}}
@@ -18,6 +21,7 @@ const AFTER_HELP: &str = r#"Example:
 ///
 /// Reads one JSON request a line and writes one reply a line. It goes on after a failed request,
 /// and exits 1 at the end if any failed. Edits that are not saved by then are dropped.
+/// If an editor has the project open, the commands run in it and the edits stay there.
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
 pub(super) struct Exec {
@@ -26,10 +30,21 @@ pub(super) struct Exec {
 }
 
 impl Exec {
-    pub(super) fn run(self) -> Result<ExitCode> {
-        let mut session = Session::open(&self.project)?;
-        let succeeded = protocol::serve(&mut session, io::stdin().lock(), io::stdout().lock());
-        session.close();
+    pub(super) fn run(self, trust: bool) -> Result<ExitCode> {
+        let (input, output) = (io::stdin().lock(), terminal::claim_stdout()?);
+        let (project, home) = (
+            Project::open(&self.project)?,
+            extensions::options(trust)?.home,
+        );
+        let succeeded = match Connection::find(&home, project.root()) {
+            Some(mut editor) => editor.relay(input, output),
+            None => {
+                let mut session = extensions::open(project.root(), trust)?;
+                let succeeded = protocol::serve(&mut session, input, output);
+                session.close();
+                succeeded
+            }
+        };
         let failed = |error| {
             Diagnostic::error(
                 "io",

@@ -7,10 +7,12 @@ mod doctor;
 mod exec;
 mod export;
 mod init;
+mod mcp;
 mod migrate;
 mod new;
 mod open;
 mod play;
+mod plugin;
 mod terminal;
 
 use std::{path::PathBuf, process::ExitCode};
@@ -48,11 +50,13 @@ enum Command {
     New(new::New),
     Init(init::Init),
     Exec(exec::Exec),
+    Mcp(mcp::Mcp),
     Check(check::Check),
     Build(build::Build),
     Play(play::Play),
     Export(export::Export),
     Migrate(migrate::Migrate),
+    Plugin(plugin::Plugin),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
 }
@@ -66,7 +70,7 @@ pub(crate) fn main(edit_time: impl FnOnce(&mut App)) -> ExitCode {
     } = Cli::parse();
     let outcome = match (project, command) {
         (project, None) => open::run(project, trust, edit_time),
-        (None, Some(command)) => run(command),
+        (None, Some(command)) => run(command, trust),
         (Some(_), Some(_)) => Err(terminal::usage(
             "the command comes first: dunlin COMMAND PROJECT",
         )),
@@ -78,17 +82,19 @@ pub(crate) fn main(edit_time: impl FnOnce(&mut App)) -> ExitCode {
 }
 
 /// An error is printed; a failure that has said all there is to say is an exit status.
-fn run(command: Command) -> Result<ExitCode> {
+fn run(command: Command, trust: bool) -> Result<ExitCode> {
     terminal::log_to_stderr();
     match command {
         Command::New(new) => new.run(),
         Command::Init(init) => init.run(),
-        Command::Exec(exec) => exec.run(),
-        Command::Check(check) => check.run(),
+        Command::Exec(exec) => exec.run(trust),
+        Command::Mcp(mcp) => mcp.run(trust),
+        Command::Check(check) => check.run(trust),
         Command::Build(build) => build.run(),
         Command::Play(play) => play.run(),
         Command::Export(export) => export.run(),
         Command::Migrate(migrate) => migrate.run(),
+        Command::Plugin(plugin) => plugin.run(trust),
         Command::Doctor(doctor) => doctor.run(),
         Command::Completions(completions) => completions.run(),
     }

@@ -42,6 +42,11 @@ impl New {
             Template::ThreeD => scaffold::Template::ThreeD,
         };
         let project = scaffold::new_project(&self.dir, template, self.rust)?;
+        if let Err(problem) = crate::extensions::set_trusted(&project, true) {
+            terminal::note(format_args!(
+                "warning: the project is not trusted: {problem}"
+            ));
+        }
         terminal::note(
             "Made the project. `dunlin PROJECT` opens it, and `dunlin play PROJECT` plays it.",
         );

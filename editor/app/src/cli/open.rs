@@ -26,7 +26,7 @@ pub(super) fn run(
 ) -> Result<ExitCode> {
     if let Some(path) = &project {
         refuse_unknown_word(path)?;
-        if let Some(editor) = custom_editor(&Project::open(path)?) {
+        if let Some(editor) = custom_editor(&Project::open(path)?, trust) {
             let status = Command::new(&editor)
                 .args(env::args_os().skip(1))
                 .env(CUSTOM_EDITOR, "1")
@@ -59,11 +59,17 @@ fn refuse_unknown_word(path: &Path) -> Result {
 }
 
 /// The project's own editor, unless this is it. If it cannot be built, the stock editor still opens the project.
-fn custom_editor(project: &Project) -> Option<PathBuf> {
+fn custom_editor(project: &Project, trust: bool) -> Option<PathBuf> {
     let name = project.settings().editor.as_deref()?;
     let is_running = env::var_os(CUSTOM_EDITOR).is_some()
         || env::current_exe().is_ok_and(|own| own.file_stem().is_some_and(|own| own == name));
     if is_running {
+        return None;
+    }
+    if !trust && !crate::extensions::is_trusted(project) {
+        terminal::note(format_args!(
+            "warning: the stock editor opens in place of {name}, because the project is not trusted"
+        ));
         return None;
     }
     let built = game::build_editor(project, &terminal::progress());

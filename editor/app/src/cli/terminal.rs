@@ -25,7 +25,18 @@ pub(super) fn usage(message: impl Into<String>) -> Diagnostic {
 
 /// Prints a result. A reader that has gone, as `head` does, is no failure.
 pub(super) fn print(line: impl Display) -> Result {
-    match writeln!(io::stdout().lock(), "{line}") {
+    print_to(&mut io::stdout().lock(), line)
+}
+
+/// Standard output, for a command that loads extensions. Whatever they print goes to standard error.
+pub(super) fn claim_stdout() -> Result<Box<dyn Write + Send>> {
+    dunlin_core::extensions::claim_stdout()
+        .map_err(|error| Diagnostic::error("io", format!("cannot use standard output: {error}")))
+}
+
+/// As [`print`], to what [`claim_stdout`] gave.
+pub(super) fn print_to(output: &mut impl Write, line: impl Display) -> Result {
+    match output.write_all(format!("{line}\n").as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(Diagnostic::error(
             "io",
             format!("cannot write to standard output: {error}"),

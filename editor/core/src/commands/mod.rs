@@ -100,6 +100,7 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<ProjectMigrate>(),
         CommandInfo::of::<ProjectRecoverable>(),
         CommandInfo::of::<ProjectSave>(),
+        CommandInfo::of::<ProjectUnsaved>(),
         CommandInfo::of::<PropertyAssign>(),
         CommandInfo::of::<PropertyClone>(),
         CommandInfo::of::<PropertyCreate>(),

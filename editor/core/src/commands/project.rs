@@ -45,6 +45,27 @@ impl Command for ProjectSave {
     }
 }
 
+/// Gives the text that each document with unsaved edits would be saved as.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProjectUnsaved {}
+
+impl Command for ProjectUnsaved {
+    const NAME: &str = "project.unsaved";
+    const TITLE: &str = "List unsaved documents";
+    const EFFECT: Effect = Effect::Query;
+    type Output = Json;
+
+    fn run(self, session: &mut Session) -> Result<Json> {
+        let mut documents = serde_json::Map::new();
+        for (path, _) in session.documents().filter(|(_, open)| open.is_dirty()) {
+            let text = String::from_utf8_lossy(&session.bytes(path)?).into_owned();
+            documents.insert(path.to_string(), text.into());
+        }
+        Ok(json!({ "documents": documents }))
+    }
+}
+
 /// Reports every diagnostic in the project, with unsaved edits taken into account.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,8 +1,9 @@
 //! Extensions in a session. Their commands join the registry, so every client of it can run them.
 
 mod codes;
+mod events;
 mod findings;
-mod watch;
+mod watcher;
 
 use std::{
     collections::BTreeSet,
@@ -14,17 +15,19 @@ use std::{
 pub use codes::diagnostic;
 use dunlin_data::{Diagnostic, ProjectFile};
 pub use dunlin_host::{
-    Driver, Entry, Extensions, Folders, Memory, Origin, State, claim_stdout, message, workshop,
+    Driver, Entry, Error, Extensions, Folders, Manifest, Memory, Need, Origin, State, claim_stdout,
+    fill, message, workshop,
 };
 use dunlin_host::{
-    Editor, Error,
+    Editor,
     message::{Action, Context},
 };
 use serde_json::{Value as Json, json};
+pub use watcher::Watcher;
 
 use crate::{CommandInfo, Effect, Project, Result, Session};
 
-/// How often the extension folders are looked at for a rebuilt library.
+/// How often the extension folders are looked at for a rebuilt library while nothing else happens.
 pub const POLL: Duration = Duration::from_millis(250);
 
 /// What a session needs to know, beyond its project, to find extensions.
@@ -64,7 +67,7 @@ pub(crate) struct Hosted {
     /// The commands in the registry that are extensions', and the generation that they are from.
     commands: BTreeSet<String>,
     generation: u64,
-    watch: watch::Watch,
+    heard: events::Heard,
     polled: Option<Instant>,
 }
 
@@ -89,15 +92,24 @@ impl Session {
         outcome
     }
 
+    /// Reloads the extensions that were rebuilt, added or removed, and says whether there were any.
+    pub fn reload_extensions(&mut self) -> bool {
+        let further = further(self.project().settings());
+        self.hosted.extensions.set_further_folders(further);
+        self.with_extensions(|driver| driver.poll())
+    }
+
     /// Reloads the extensions that were rebuilt, and sends the ticks that are due. It is cheap to call often.
     pub fn poll_extensions(&mut self) {
         if self.in_transaction() {
             return;
         }
-        if self.hosted.polled.is_none_or(|last| last.elapsed() >= POLL) {
-            let further = further(self.project().settings());
-            self.hosted.extensions.set_further_folders(further);
-            Driver(self).poll();
+        if self
+            .hosted
+            .polled
+            .is_none_or(|last| last.elapsed() >= POLL / 10)
+        {
+            self.reload_extensions();
             self.hosted.polled = Some(Instant::now());
         }
         self.with_extensions(|driver| driver.tick());
@@ -126,8 +138,7 @@ impl Session {
             .owned(id, action)
             .map_err(diagnostic)?
             .to_owned();
-        let arguments =
-            dunlin_host::fill(action, extensions.context(), value).map_err(diagnostic)?;
+        let arguments = fill(action, extensions.context(), value).map_err(diagnostic)?;
         self.execute(&command, arguments)
     }
 

@@ -37,6 +37,15 @@ pub struct PlayOptions {
 }
 
 impl PlayOptions {
+    /// As [`Self::from_session`], given the text of each document that has unsaved edits.
+    pub fn with_unsaved(unsaved: Vec<(AssetPath, Vec<u8>)>) -> Self {
+        Self {
+            unsaved,
+            capture: true,
+            ..Self::default()
+        }
+    }
+
     /// Plays the documents as they are in `session`, saved or not, and reports the game's output as events.
     pub fn from_session(session: &Session) -> Self {
         let dirty = session
@@ -45,11 +54,7 @@ impl PlayOptions {
         let unsaved = dirty
             .filter_map(|(path, _)| Some((path.clone(), session.bytes(path).ok()?)))
             .collect();
-        Self {
-            unsaved,
-            capture: true,
-            ..Self::default()
-        }
+        Self::with_unsaved(unsaved)
     }
 }
 

@@ -10,6 +10,7 @@ use std::{
         mpsc::{self, Receiver, Sender},
     },
     thread,
+    time::{Duration, Instant},
 };
 
 use interprocess::local_socket::{ListenerOptions, Stream, prelude::*};
@@ -20,6 +21,8 @@ use crate::{
     Result, Session, disk,
     protocol::{self, Request},
 };
+
+const FRAME: Duration = Duration::from_millis(16);
 
 /// A request, and where its reply goes.
 type Pending = (Result<Request>, Sender<String>);
@@ -75,21 +78,27 @@ impl Listener {
         })
     }
 
-    /// Takes the next request that is waiting, runs it, and says whether there was one.
+    /// Runs the requests that are waiting, for about one frame, and returns how many those were.
     ///
     /// During a drag requests wait, because they would join its undo step.
-    pub fn serve_one(&self, session: &mut Session) -> bool {
-        let Some((request, reply)) = (!session.in_gesture())
-            .then(|| self.pending.try_recv().ok())
-            .flatten()
-        else {
-            return false;
-        };
-        // A client that has gone needs no reply.
-        let _ = reply.send(protocol::reply(
-            request.and_then(|request| request.run(session)),
-        ));
-        true
+    pub fn serve(&self, session: &mut Session) -> usize {
+        let (start, mut served) = (Instant::now(), 0);
+        while !session.in_gesture() && start.elapsed() < FRAME {
+            // A script sends its next request at once, and should not wait a frame for each.
+            let patience = if served == 0 {
+                Duration::ZERO
+            } else {
+                FRAME / 8
+            };
+            let Ok((request, reply)) = self.pending.recv_timeout(patience) else {
+                break;
+            };
+            let outcome = request.and_then(|request| request.run(session));
+            // A client that has gone needs no reply.
+            let _ = reply.send(protocol::reply(outcome));
+            served += 1;
+        }
+        served
     }
 }
 

@@ -52,9 +52,21 @@ pub fn cc(output: &Path, source: &Path, flags: &[&str]) {
 pub struct Site(pub TempDir);
 
 impl Site {
+    /// The project starts with one empty scene.
     pub fn new() -> Self {
         let site = Self(TempDir::new().unwrap());
         fs::create_dir_all(site.path("project/plugins")).unwrap();
+        fs::create_dir(site.path("project/assets")).unwrap();
+        fs::write(
+            site.path("project/dunlin.ron"),
+            "Project(format: 1, start_scene: \"main.scene.ron\")",
+        )
+        .unwrap();
+        fs::write(
+            site.path("project/assets/main.scene.ron"),
+            "Scene(format: 1, entities: {})",
+        )
+        .unwrap();
         site
     }
 

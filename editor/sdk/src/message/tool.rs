@@ -120,16 +120,18 @@ pub struct Modifiers {
 #[serde(default)]
 #[non_exhaustive]
 pub struct ToolOutput {
-    /// What the mouse and the keys do now, for the status bar.
-    pub hint: String,
+    /// For the status bar: each input, and what it does now.
+    pub hints: Vec<(String, String)>,
     /// Shapes in world space, such as a brush's outline.
     pub shapes: Vec<Shape>,
+    /// The entities that the pointer's `point` looks through, such as those that a stroke has made.
+    pub ignore: Vec<String>,
 }
 
 impl ToolOutput {
-    /// A hint and shapes.
-    pub fn new(hint: impl Into<String>, shapes: Vec<Shape>) -> Self {
-        let hint = hint.into();
-        Self { hint, shapes }
+    /// Says what an input does: `hint("Shift", "Erase")`.
+    pub fn hint(mut self, input: impl Into<String>, effect: impl Into<String>) -> Self {
+        self.hints.push((input.into(), effect.into()));
+        self
     }
 }

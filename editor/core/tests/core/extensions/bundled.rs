@@ -12,7 +12,7 @@ use dunlin_core::{
 use glam::Vec3;
 use serde_json::{Value as Json, json};
 
-use super::{SCENE, Site, entities, open, project, run};
+use super::{SCENE, Site, entities, open, run};
 
 const BUNDLED: &[&str] = &[
     include_str!("../../../../../plugins/beacon/editor/beacon.plugin.ron"),
@@ -20,7 +20,7 @@ const BUNDLED: &[&str] = &[
 ];
 
 fn with_beacon_component() -> Site {
-    let site = project();
+    let site = Site::new();
     let schema = r#"Schema(format: 1, components: [(path: "beacon::Beacon", version: 1)], types: {
         "beacon::Beacon": (shape: Struct([(name: "speed", type: F32), (name: "range", type: F32)])),
     })"#;
@@ -56,7 +56,7 @@ fn a_beacon_is_one_undo_step_and_outlasts_its_extension() {
 
 #[test]
 fn without_the_component_a_beacon_says_what_to_add_and_leaves_nothing() {
-    let site = project();
+    let site = Site::new();
     let mut session = open(&site, BUNDLED);
     let error = run(&mut session, "example.beacon.create", json!({})).unwrap_err();
     assert!(error.message.contains("BeaconPlugin"), "{error}");
@@ -102,7 +102,7 @@ fn transforms(session: &mut Session, field: &str) -> Vec<Vec3> {
 
 #[test]
 fn scatter_keeps_its_spacing_and_varies_turn_and_scale() {
-    let site = project();
+    let site = Site::new();
     let mut session = with_brush(&site);
     let paint = json!({"points": [[10, 0, 0], [11, 0, 0]], "seed": 1});
     run(&mut session, "scatter.paint", paint.clone()).unwrap();
@@ -134,7 +134,7 @@ fn scatter_keeps_its_spacing_and_varies_turn_and_scale() {
 
 #[test]
 fn scatter_erases_with_shift() {
-    let site = project();
+    let site = Site::new();
     let mut session = with_brush(&site);
     let mut input = ToolInput::default();
     (input.event, input.document, input.pointer) =

@@ -5,7 +5,7 @@ use std::fs;
 use dunlin_core::{Result, Session, extensions::message::Action};
 use serde_json::{Value as Json, json};
 
-use super::{entities, open, project, run, site::needs};
+use super::{Site, entities, open, run, site::needs};
 
 const TWO_LAMPS: &str = "command batch {'document': 'main.scene.ron', 'commands': [\
     {'command': 'entity.create', 'args': {'name': 'Lamp', 'id': 'lamp'}}, \
@@ -17,7 +17,7 @@ fn say(session: &mut Session, command: &str, message: &str) -> Result<Json> {
 
 #[test]
 fn a_command_is_one_undo_step_and_is_rolled_back_if_it_fails() {
-    let site = project();
+    let site = Site::new();
     site.add("a", &[], &[]);
     let mut session = open(&site, &[]);
     assert_eq!(
@@ -36,7 +36,7 @@ fn a_command_is_one_undo_step_and_is_rolled_back_if_it_fails() {
 
 #[test]
 fn the_registry_follows_the_switch_and_undo_outlasts_it() {
-    let site = project();
+    let site = Site::new();
     site.add("a", &[], &[]);
     let mut session = open(&site, &[]);
     say(&mut session, "a.say", TWO_LAMPS).unwrap();
@@ -62,7 +62,7 @@ fn the_registry_follows_the_switch_and_undo_outlasts_it() {
 
 #[test]
 fn a_panic_takes_its_commands_and_its_dependents_out_of_the_registry() {
-    let site = project();
+    let site = Site::new();
     site.add("a", &[], &[]);
     site.add(
         "b",
@@ -89,7 +89,7 @@ fn a_panic_takes_its_commands_and_its_dependents_out_of_the_registry() {
 
 #[test]
 fn views_cannot_edit_and_controls_run_only_their_own_commands() {
-    let site = project();
+    let site = Site::new();
     site.add("a", &[], &[]);
     let mut session = open(&site, &[]);
     let panel = session.with_extensions(|driver| driver.panel("a", "panel"));
@@ -104,7 +104,7 @@ fn views_cannot_edit_and_controls_run_only_their_own_commands() {
 
 #[test]
 fn edits_saves_and_play_are_heard_and_closing_shuts_down() {
-    let site = project();
+    let site = Site::new();
     site.add(
         "a",
         &[],
@@ -127,7 +127,7 @@ fn edits_saves_and_play_are_heard_and_closing_shuts_down() {
 
 #[test]
 fn check_has_validators_findings_and_failed_extensions() {
-    let site = project();
+    let site = Site::new();
     site.add("a", &[], &[r#"-DON_INIT=add("validator", "light")"#]);
     site.add("b", &[&needs("gone")], &[]);
     let scene = "Scene(format: 1, entities: {\n\"lamp\": (name: \"Lamp\"),\n})";

@@ -7,30 +7,13 @@ mod remote;
 #[allow(dead_code, reason = "the host's own tests use the rest")]
 mod site;
 
-use std::{env, fs};
+use std::env;
 
 use dunlin_core::{Result, Session, extensions::Options};
 use serde_json::{Value as Json, json};
 use site::Site;
 
 const SCENE: &str = "main.scene.ron";
-
-/// A site whose project has one empty scene.
-fn project() -> Site {
-    let site = Site::new();
-    fs::create_dir(site.path("project/assets")).unwrap();
-    fs::write(
-        site.path("project/dunlin.ron"),
-        "Project(format: 1, name: \"Test\")",
-    )
-    .unwrap();
-    fs::write(
-        site.path("project/assets/main.scene.ron"),
-        "Scene(format: 1, entities: {})",
-    )
-    .unwrap();
-    site
-}
 
 fn open(site: &Site, bundled: &'static [&'static str]) -> Session {
     let mut session = Session::open(&site.path("project")).unwrap();

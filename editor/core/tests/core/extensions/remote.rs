@@ -5,13 +5,13 @@ use std::{sync::mpsc, thread};
 use dunlin_core::remote::{Connection, Listener};
 use serde_json::json;
 
-use super::{entities, open, project, run};
+use super::{Site, entities, open, run};
 
 const CREATE: &str = r#"{"command": "entity.create", "args": {"document": "main.scene.ron", "name": "Lamp", "id": "lamp"}}"#;
 
 #[test]
 fn a_script_edits_the_open_session_but_not_in_the_middle_of_a_drag() {
-    let site = project();
+    let site = Site::new();
     let (home, root) = (site.path("home"), site.path("project"));
     assert!(Connection::find(&home, &root).is_none());
     let mut session = open(&site, &[]);
@@ -31,11 +31,13 @@ fn a_script_edits_the_open_session_but_not_in_the_middle_of_a_drag() {
     });
     session.begin_gesture("Drag");
     woken.recv().unwrap();
-    assert!(!listener.serve_one(&mut session));
+    assert_eq!(listener.serve(&mut session), 0);
     session.cancel_gesture();
-    assert!(listener.serve_one(&mut session));
-    woken.recv().unwrap();
-    assert!(listener.serve_one(&mut session));
+    let mut served = listener.serve(&mut session);
+    while served < 2 {
+        woken.recv().unwrap();
+        served += listener.serve(&mut session);
+    }
     let (succeeded, output, mut connection) = script.join().unwrap();
     assert!(!succeeded);
     assert!(
@@ -57,7 +59,7 @@ fn a_script_edits_the_open_session_but_not_in_the_middle_of_a_drag() {
 fn only_the_user_can_reach_the_socket() {
     use std::{fs, os::unix::fs::PermissionsExt, path::PathBuf};
 
-    let site = project();
+    let site = Site::new();
     let _listener = Listener::open(&site.path("home"), &site.path("project"), || ()).unwrap();
     let file = fs::read_dir(site.path("home/open"))
         .unwrap()

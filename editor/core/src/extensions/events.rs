@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::Session;
 
 /// Each open document's revision and whether it was dirty, as extensions last heard.
-pub(super) type Watch = BTreeMap<AssetPath, (u64, bool)>;
+pub(super) type Heard = BTreeMap<AssetPath, (u64, bool)>;
 
 impl Session {
     pub(super) fn announce_changes(&mut self) {
@@ -16,14 +16,14 @@ impl Session {
             .iter()
             .any(|event| self.extensions().is_heard(event))
         {
-            return self.hosted.watch.clear();
+            return self.hosted.heard.clear();
         }
-        let now: Watch = self
+        let now: Heard = self
             .documents()
             .map(|(path, open)| (path.clone(), (open.revision(), open.is_dirty())))
             .collect();
-        let before = std::mem::replace(&mut self.hosted.watch, now);
-        for (path, &(revision, dirty)) in &self.hosted.watch {
+        let before = std::mem::replace(&mut self.hosted.heard, now);
+        for (path, &(revision, dirty)) in &self.hosted.heard {
             let (old_revision, was_dirty) = before
                 .get(path)
                 .copied()

@@ -1,0 +1,45 @@
+//! Where this editor looks for extensions, and the ones that come with it.
+
+use std::{env, path::Path};
+
+use dunlin_core::{
+    Project, Result, Session,
+    extensions::{Memory, Options, diagnostic},
+};
+use dunlin_data::Diagnostic;
+
+/// Each is a dependency in this crate's `Cargo.toml`, so that its library is built with the editor.
+const BUNDLED: &[&str] = &[
+    include_str!("../../../plugins/beacon/editor/beacon.plugin.ron"),
+    include_str!("../../../plugins/scatter/scatter.plugin.ron"),
+];
+
+/// The options for this user and this executable. `trust` trusts the project for this run.
+pub(crate) fn options(trust: bool) -> Result<Options> {
+    let no_home = || Diagnostic::error("no_home", "cannot find your home folder; set DUNLIN_HOME");
+    let executable = env::current_exe().ok();
+    Ok(Options {
+        home: dunlin_core::home().ok_or_else(no_home)?,
+        installed: executable.as_deref().and_then(Path::parent).map(Into::into),
+        bundled: BUNDLED,
+        trust,
+    })
+}
+
+/// Opens a project with its extensions running.
+pub(crate) fn open(project: &Path, trust: bool) -> Result<Session> {
+    let mut session = Session::open(project)?;
+    session.start_extensions(&options(trust)?);
+    Ok(session)
+}
+
+/// Whether the user has let `project` run its own code.
+pub(crate) fn is_trusted(project: &Project) -> bool {
+    dunlin_core::home().is_some_and(|home| Memory::of(&home, project.root()).is_trusted())
+}
+
+/// Trusts `project` from now on, or stops trusting it.
+pub(crate) fn set_trusted(project: &Project, trusted: bool) -> Result {
+    let memory = Memory::of(&options(false)?.home, project.root());
+    memory.set_trusted(trusted).map_err(diagnostic)
+}
