@@ -32,14 +32,14 @@ mod window;
 
 use std::{
     env,
-    io::{self, Write},
+    io::{self, IsTerminal, Write},
     panic::{self, AssertUnwindSafe},
     process, thread,
 };
 
 use bevy::{
     app::{PluginGroupBuilder, Plugins},
-    log::{DEFAULT_FILTER, LogPlugin},
+    log::{DEFAULT_FILTER, LogPlugin, tracing_subscriber::fmt},
     prelude::*,
 };
 use content::Content;
@@ -57,7 +57,15 @@ pub fn run<M>(game: impl Plugins<M>) -> ! {
     let flags = Flags::all();
     let content = Content::find(&flags);
     let log = LogPlugin {
-        filter: format!("{DEFAULT_FILTER},bevy=warn"),
+        filter: format!("{DEFAULT_FILTER},bevy=warn,winit=error"),
+        fmt_layer: |_| {
+            Some(Box::new(
+                fmt::layer()
+                    .with_writer(io::stderr)
+                    .with_ansi(io::stderr().is_terminal())
+                    .log_internal_errors(false),
+            ))
+        },
         ..default()
     };
     let bevy = DefaultPlugins

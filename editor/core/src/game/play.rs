@@ -92,10 +92,10 @@ pub fn play(project: &Project, options: &PlayOptions, progress: &Progress) -> Re
     progress.report(Event::Playing);
     let mut cause = None;
     let status = running.wait(None, |(Line::Out(line) | Line::Err(line))| {
+        // A player that fails says why in its last line.
         cause = line
             .strip_prefix("error: ")
-            .map(|cause| format!(": {cause}"))
-            .or(cause.take());
+            .map(|cause| format!(": {cause}"));
         progress.report(Event::Output(line));
     })?;
     let code = if status.code() == Some(2) {
