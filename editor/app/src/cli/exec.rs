@@ -40,9 +40,7 @@ impl Exec {
             Some(mut editor) => editor.relay(input, output),
             None => {
                 let mut session = extensions::open(project.root(), trust)?;
-                let succeeded = protocol::serve(&mut session, input, output);
-                session.close();
-                succeeded
+                protocol::serve(&mut session, input, output)
             }
         };
         let failed = |error| {

@@ -8,6 +8,7 @@ mod exec;
 mod export;
 mod init;
 mod mcp;
+mod merge;
 mod migrate;
 mod new;
 mod open;
@@ -57,6 +58,7 @@ enum Command {
     Export(export::Export),
     Migrate(migrate::Migrate),
     Plugin(plugin::Plugin),
+    Merge(merge::Merge),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
 }
@@ -68,6 +70,11 @@ pub(crate) fn main(edit_time: impl FnOnce(&mut App)) -> ExitCode {
         trust,
         command,
     } = Cli::parse();
+    // A write past a limit on the size of files then fails, and does not end the process.
+    #[cfg(unix)]
+    nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ)
+        .thread_block()
+        .ok();
     let outcome = match (project, command) {
         (project, None) => open::run(project, trust, edit_time),
         (None, Some(command)) => run(command, trust),
@@ -95,6 +102,7 @@ fn run(command: Command, trust: bool) -> Result<ExitCode> {
         Command::Export(export) => export.run(),
         Command::Migrate(migrate) => migrate.run(),
         Command::Plugin(plugin) => plugin.run(trust),
+        Command::Merge(merge) => merge.run(),
         Command::Doctor(doctor) => doctor.run(),
         Command::Completions(completions) => completions.run(),
     }

@@ -41,10 +41,29 @@ fn has_attributes(root: &Path) -> io::Result<bool> {
     Ok(answer.trim_end().ends_with(": dunlin"))
 }
 
-/// Whether the project is in a git clone that would merge its documents line by line.
-pub fn lacks_driver(root: &Path) -> bool {
-    let registered = || git(root, &["config", "--get", DRIVER_KEY]).is_ok();
-    has_attributes(root).is_ok_and(|attributes| !attributes || !registered())
+/// How git merges a project's documents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Driver {
+    /// The project is in no clone, or there is no git.
+    NoClone,
+    /// Line by line, as the project asks for nothing else, or is only a part of its repository.
+    Unused,
+    /// Line by line: the project asks for the driver, and this clone lacks it.
+    Wanted,
+    /// With `dunlin merge`.
+    Registered,
+}
+
+/// Asks git how it would merge the documents of the project at `root`.
+pub fn driver(root: &Path) -> Driver {
+    match has_attributes(root) {
+        Err(_) => Driver::NoClone,
+        Ok(false) => Driver::Unused,
+        Ok(true) if git(root, &["config", "--get", DRIVER_KEY]).is_ok() => Driver::Registered,
+        // A project that lies inside a larger repository does not speak for that repository.
+        Ok(true) if !root.join(".git").exists() => Driver::Unused,
+        Ok(true) => Driver::Wanted,
+    }
 }
 
 /// Has this clone merge documents with `program`, the `dunlin` executable.

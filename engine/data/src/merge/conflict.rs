@@ -100,11 +100,7 @@ impl Conflict {
         record: Option<&Value>,
         migrate: impl FnOnce(&Value, u32) -> Result<Value, Diagnostic>,
     ) -> Result<Option<Value>, Diagnostic> {
-        let version = match side {
-            Side::Ours => self.ours_version,
-            Side::Theirs => self.theirs_version,
-        };
-        let chosen = match (self.value(side), version) {
+        let chosen = match (self.value(side), self.version(side)) {
             (Some(value), Some(version)) => Some(migrate(value, version)?),
             (value, _) => value.cloned(),
         };
@@ -158,26 +154,32 @@ impl Conflict {
         }
     }
 
-    /// The error that stands until a side is chosen.
-    pub fn diagnostic(&self) -> Diagnostic {
+    /// What one side does there, in words: `has 12.5`, or `deletes it`.
+    pub fn describe(&self, side: Side) -> String {
         let whole_entity = self.in_entity().is_some_and(|(_, way)| way.is_empty());
-        let describe = |value: &Option<Value>, version: Option<u32>| match (value, version) {
+        let spelt = self.value(side).map(|value| shortened(&value.to_string()));
+        match (spelt, self.version(side)) {
             (None, _) if whole_entity => "deletes it".to_owned(),
             (Some(_), _) if whole_entity => "changes it, or something under it".to_owned(),
             (None, _) => "has nothing there".to_owned(),
-            (Some(value), None) => format!("has {}", shortened(&value.to_string())),
-            (Some(value), Some(version)) => {
-                format!(
-                    "has {} for version {version}",
-                    shortened(&value.to_string())
-                )
-            }
-        };
+            (Some(value), None) => format!("has {value}"),
+            (Some(value), Some(version)) => format!("has {value} for version {version}"),
+        }
+    }
+
+    fn version(&self, side: Side) -> Option<u32> {
+        match side {
+            Side::Ours => self.ours_version,
+            Side::Theirs => self.theirs_version,
+        }
+    }
+
+    /// The error that stands until a side is chosen.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let [ours, theirs] = [Side::Ours, Side::Theirs].map(|side| self.describe(side));
         let message = format!(
-            "merge conflict in {}: ours {}, theirs {}",
-            self.subject(),
-            describe(&self.ours, self.ours_version),
-            describe(&self.theirs, self.theirs_version),
+            "merge conflict in {}: ours {ours}, theirs {theirs}",
+            self.subject()
         );
         Diagnostic::error("merge_conflict", message).on(self.place())
     }

@@ -59,7 +59,7 @@ impl Clash {
                 let subject = first.map(Conflict::subject).unwrap_or_default();
                 let message = format!(
                     "the file changed on the disk, in conflict with unsaved edits to {subject}; \
-                    it is not overwritten until you choose a side with document.resolve"
+                    it is not overwritten until a side is chosen (Resolve conflicts, or document.resolve)"
                 );
                 let place = first.map(Conflict::place).unwrap_or_default();
                 Diagnostic::error("conflict", message)
