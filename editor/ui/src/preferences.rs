@@ -25,6 +25,8 @@ pub struct Preferences {
     pub snapping: Snapping,
     /// Whether the game's crate is built whenever its source changes.
     pub rebuild_on_change: bool,
+    /// Whether the asset browser shows a list in place of tiles.
+    pub assets_as_list: bool,
     /// The shortcuts that differ from an action's own, by the action's id. `None` takes it away.
     pub shortcuts: BTreeMap<String, Option<Shortcut>>,
     /// The folders of the projects that were opened, latest first.
@@ -38,6 +40,7 @@ impl Default for Preferences {
             scale: 1.0,
             snapping: Snapping::default(),
             rebuild_on_change: true,
+            assets_as_list: false,
             shortcuts: BTreeMap::new(),
             recent_projects: Vec::new(),
         }

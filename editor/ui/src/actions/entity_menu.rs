@@ -9,6 +9,8 @@ use crate::{
     widgets::{MenuItem, menu_separator, submenu},
 };
 
+const PICK_CELL: &str = "sprite.pick_cell";
+
 /// Adds the items that apply to the selection. With nothing selected, it offers to create and paste.
 pub fn entity_menu(ui: &mut Ui, cx: &mut Context) {
     let Some(parent) = cx.documents.selection().primary().cloned() else {
@@ -24,6 +26,13 @@ pub fn entity_menu(ui: &mut Ui, cx: &mut Context) {
     );
     items(ui, cx, &["edit.duplicate", "edit.rename", "edit.delete"]);
     items(ui, cx, &["edit.group", "edit.ungroup", "edit.switch"]);
+    if cx
+        .actions
+        .get(PICK_CELL)
+        .is_some_and(|it| it.refusal(cx).is_none())
+    {
+        cx.action_item(ui, PICK_CELL);
+    }
     if prefab::source(cx).is_some() {
         items(ui, cx, &["prefab.open"]);
         let more = MenuItem::new("Prefab").icon(icons::PACKAGE);

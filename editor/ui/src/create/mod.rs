@@ -135,7 +135,7 @@ fn place(
 }
 
 /// Adds a sprite that shows the part `rect` of an image, given as left, top, right and bottom.
-pub fn place_cell(cx: &mut Context, image: &AssetPath, rect: Json) -> Option<EntityId> {
+pub(crate) fn place_cell(cx: &mut Context, image: &AssetPath, rect: Json) -> Option<EntityId> {
     let entry = Entry::new("", "", "").set("Sprite", "image", json!(image));
     create(
         cx,

@@ -85,6 +85,7 @@ pub trait Panel {
 /// Adds the panels that need nothing from outside this crate.
 pub(crate) fn register(cx: &mut Context) {
     cx.add_panel(hierarchy::Hierarchy);
+    cx.add_panel(assets::Assets::default());
     cx.add_panel(problems::Problems::default());
     cx.add_panel(console::Console::default());
     cx.add_panel(history::History::default());
