@@ -1,6 +1,10 @@
-//! The icons that tell kinds of entities and assets apart.
+//! The icons that tell kinds of entities, components and assets apart.
 
-use dunlin_data::{AssetKind, resolve::Node};
+use dunlin_data::{
+    AssetKind,
+    resolve::Node,
+    schema::{Component, Source},
+};
 use egui::Color32;
 
 use crate::theme::{Palette, icons};
@@ -39,11 +43,36 @@ pub fn of_entity(node: &Node<'_>) -> &'static str {
     }
 }
 
+/// The icon of a component type.
+pub fn of_component(component: &Component) -> &'static str {
+    let name = component.name().as_str();
+    let telling = TELLING.iter().find(|(telling, _)| *telling == name);
+    match (component.source(), name, telling) {
+        (Source::Property, ..) => icons::SWATCHES,
+        (Source::Game, ..) => icons::PUZZLE_PIECE,
+        (_, _, Some((_, icon))) => icon,
+        (_, "Transform", _) => icons::ARROWS_OUT_CARDINAL,
+        (_, "Visibility", _) => icons::EYE,
+        (_, "Anchor", _) => icons::CROSSHAIR_SIMPLE,
+        (_, "PbrMaterial", _) => icons::SPHERE,
+        _ => match component.category.as_deref() {
+            Some("Camera") => icons::VIDEO_CAMERA,
+            Some("Light") => icons::LIGHTBULB,
+            Some("Text") => icons::TEXT_T,
+            Some("Sound") => icons::SPEAKER_HIGH,
+            Some("Effects") => icons::SPARKLE,
+            Some("Physics") => icons::BOUNDING_BOX,
+            Some("Logic") => icons::CIRCUITRY,
+            _ => icons::GEAR_SIX,
+        },
+    }
+}
+
 /// The icon of an asset, and its colour if it has one of its own.
 pub fn of_asset(kind: AssetKind, palette: &Palette) -> (&'static str, Option<Color32>) {
     match kind {
         AssetKind::Scene => (icons::FILM_SLATE, Some(palette.prefab)),
-        AssetKind::Property => (icons::SLIDERS_HORIZONTAL, Some(palette.property)),
+        AssetKind::Property => (icons::SWATCHES, Some(palette.property)),
         AssetKind::World => (icons::MAP_TRIFOLD, Some(palette.success)),
         AssetKind::Image => (icons::IMAGE, None),
         AssetKind::Model => (icons::CUBE_TRANSPARENT, None),

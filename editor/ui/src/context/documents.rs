@@ -176,7 +176,7 @@ impl Documents {
         self.revealed.take()
     }
 
-    pub(super) fn reveal(&mut self, place: Place) {
+    pub(crate) fn reveal(&mut self, place: Place) {
         self.revealed = Some(place);
     }
 

@@ -6,7 +6,7 @@ mod hierarchy;
 mod history;
 mod messages;
 mod problems;
-mod scrolling;
+pub(crate) mod scrolling;
 
 use egui::Ui;
 
@@ -86,6 +86,8 @@ pub trait Panel {
 pub(crate) fn register(cx: &mut Context) {
     cx.add_panel(hierarchy::Hierarchy);
     cx.add_panel(assets::Assets::default());
+    cx.add_panel(crate::inspector::InspectorPanel::default());
+    cx.add_panel(crate::properties::PropertiesPanel::default());
     cx.add_panel(problems::Problems::default());
     cx.add_panel(console::Console::default());
     cx.add_panel(history::History::default());

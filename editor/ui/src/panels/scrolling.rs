@@ -7,7 +7,7 @@ use egui::{DragAndDrop, Rect, Ui, vec2};
 use crate::theme::size;
 
 /// Scrolls as little as brings row `index` into sight. Call it before drawing the rows in `drawn`.
-pub(super) fn keep_in_sight(ui: &Ui, drawn: &Range<usize>, index: Option<usize>, height: f32) {
+pub(crate) fn keep_in_sight(ui: &Ui, drawn: &Range<usize>, index: Option<usize>, height: f32) {
     if let Some(index) = index {
         let down = (index as f32 - drawn.start as f32) * height;
         let row = Rect::from_min_size(ui.cursor().min + vec2(0.0, down), vec2(1.0, height));
@@ -17,7 +17,7 @@ pub(super) fn keep_in_sight(ui: &Ui, drawn: &Range<usize>, index: Option<usize>,
 }
 
 /// Scrolls while something is dragged along the top or bottom edge.
-pub(super) fn follow_drag(ui: &Ui) {
+pub(crate) fn follow_drag(ui: &Ui) {
     let (area, ctx) = (ui.clip_rect(), ui.ctx());
     let pointer = ctx.pointer_latest_pos().filter(|at| area.contains(*at));
     let Some(pointer) = pointer.filter(|_| DragAndDrop::has_any_payload(ctx)) else {

@@ -23,9 +23,9 @@ impl Default for Layout {
             let panes = panes.collect();
             tiles.insert_tab_tile(panes)
         };
-        let left = tabs(&[ids::HIERARCHY, ids::PROPERTIES]);
+        let left = tabs(&[ids::HIERARCHY]);
         let center = tabs(&[ids::VIEWPORT]);
-        let bottom = tabs(&[ids::ASSETS, ids::PROBLEMS, ids::CONSOLE]);
+        let bottom = tabs(&[ids::ASSETS, ids::PROPERTIES, ids::PROBLEMS, ids::CONSOLE]);
         let right = tabs(&[ids::INSPECTOR, ids::HISTORY]);
         let mut split = |direction, parts, fraction| {
             tiles.insert_container(Linear::new_binary(direction, parts, fraction))

@@ -1,4 +1,5 @@
 //! The tests of this crate, in one binary because each one costs a link.
 
+mod inspector;
 pub mod user;
 mod widgets;

@@ -1,0 +1,126 @@
+//! Add Component.
+
+use dunlin_core::commands::ComponentAdd;
+use dunlin_data::{
+    Place, SmolStr,
+    resolve::Presence,
+    schema::{Component, Source},
+};
+use egui::{Align, Layout, Ui, vec2};
+
+use super::{clipboard, component_title, names::summary, target::Entities};
+use crate::{
+    Context,
+    actions::{Action, needs},
+    dialogs::Flow,
+    kinds,
+    theme::{icons, size, space},
+    widgets::{Button, Choice, Dialog, Picker},
+};
+
+const SEARCH: &str = "Search for a component";
+
+pub(super) fn register(cx: &mut Context) {
+    let action = Action::new("entity.add_component", "Add component…", |cx| {
+        cx.dialog(|ctx: &egui::Context, cx: &mut Context| {
+            let shown = Dialog::new("Add component")
+                .show(ctx, |ui| Picker::new(SEARCH).show(ui, || choices(cx)));
+            let picked = shown.inner.map(|component| add(cx, component));
+            Flow::closed_if(picked.is_some() || shown.dismissed)
+        });
+    });
+    cx.actions
+        .add(action.icon(icons::PLUS).needs(needs::selection));
+}
+
+pub(super) fn button(ui: &mut Ui, cx: &mut Context, entities: &Entities) {
+    let row = vec2(ui.available_width(), size::ROW);
+    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), |ui| {
+        clipboard::paste_button(ui, cx, entities);
+        let button = ui.add(
+            Button::new("Add component")
+                .icon(icons::PLUS)
+                .min_width(ui.available_width()),
+        );
+        if let Some(component) = Picker::new(SEARCH).popup(&button, || choices(cx)) {
+            add(cx, component);
+        }
+    });
+    ui.add_space(space::S);
+}
+
+fn category(component: &Component) -> &str {
+    match (&component.category, component.source()) {
+        (_, Source::Property) => "Properties",
+        (Some(category), _) => category,
+        (None, Source::Game) => "Game",
+        (None, _) => "Other",
+    }
+}
+
+/// Every type by category, the game's own first.
+fn choices(cx: &Context) -> Vec<Choice<SmolStr>> {
+    let schema = cx.session.schema();
+    let mut types: Vec<&Component> = schema.components().iter().collect();
+    let is_games = |name: &str| {
+        schema
+            .components()
+            .iter()
+            .any(|c| c.source() == Source::Game && category(c) == name)
+    };
+    types.sort_by_cached_key(|component| {
+        let category = category(component);
+        (
+            !is_games(category),
+            category,
+            component.unauthorable.is_some(),
+            component_title(component),
+        )
+    });
+    let choice = |component: &Component| {
+        let has = |id| {
+            cx.view()
+                .and_then(|view| view.node(id)?.component(component))
+                .is_some_and(|slot| slot.presence() != Presence::Required)
+        };
+        let present = cx
+            .documents
+            .selection()
+            .iter()
+            .all(has)
+            .then(|| "Already added".to_owned());
+        Choice::new(component.name().clone(), component_title(component))
+            .icon(kinds::of_component(component))
+            .group(category(component))
+            .keywords(component.name().as_str())
+            .tooltip(
+                schema
+                    .def(component.ty())
+                    .map(|def| summary(&def.doc))
+                    .unwrap_or_default(),
+            )
+            .disabled_because(component.unauthorable.clone().or(present))
+    };
+    types.into_iter().map(choice).collect()
+}
+
+fn add(cx: &mut Context, component: SmolStr) {
+    let Some(document) = cx.documents.active().cloned() else {
+        return;
+    };
+    let entities = cx.documents.selection().to_vec();
+    if cx
+        .run(ComponentAdd {
+            document,
+            entities,
+            component: component.to_string(),
+            value: None,
+        })
+        .is_some()
+    {
+        cx.documents.reveal(Place {
+            component: Some(component),
+            ..Place::default()
+        });
+    }
+}
