@@ -26,6 +26,9 @@ pub(crate) struct Flags {
     /// Start in this scene, named by its path under assets/
     #[arg(long, value_name = "PATH")]
     pub scene: Option<AssetPath>,
+    /// In a world, start at the spawn point with this name, or in the room with this scene
+    #[arg(long, value_name = "NAME")]
+    pub spawn: Option<String>,
     /// Print the game's components and exit; an exported game does not take this
     #[arg(long)]
     pub schema: bool,

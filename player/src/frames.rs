@@ -66,6 +66,9 @@ impl Plugin for FramesPlugin {
         };
         app.insert_resource(run).insert_resource(AppMode::Paused);
         app.add_systems(PreUpdate, begin.after(DunlinSystems::Spawn));
+        if let Some(place) = &self.flags.spawn {
+            app.insert_resource(dunlin_engine::rooms::GoTo(place.clone()));
+        }
         if let Some(scene) = self.start.as_ref().map(bevy_path) {
             app.add_systems(
                 PreStartup,
@@ -138,7 +141,7 @@ fn begin(world: &mut World) {
         stop(world, AppExit::Success);
     } else {
         world.resource_mut::<Run>().phase = Phase::Playing(0);
-        world.insert_resource(AppMode::Playing);
+        AppMode::Playing.enter(world);
     }
 }
 
@@ -169,7 +172,8 @@ fn stop(world: &mut World, exit: AppExit) {
             .unwrap_or_else(|error| fail(format_args!("cannot write {}: {error}", file.display())));
     }
     world.resource_mut::<Run>().phase = Phase::Stopped(exit.clone());
-    world.insert_resource(AppMode::Paused);
+    AppMode::Paused.enter(world);
+    dunlin_engine::Modules::leave(world);
     if !world.resource::<Run>().wants_screenshot {
         world.write_message(exit);
     } else if world

@@ -40,6 +40,7 @@ pub mod parts;
 mod plugin;
 mod property;
 mod reflect;
+pub mod rooms;
 mod scene;
 pub mod schema;
 mod weak;
@@ -54,6 +55,7 @@ pub use plugin::{AppMode, DunlinPlugin, DunlinSystems};
 pub use property::{FromParameter, Parameters, Properties, PropertyComponents, PropertyLink};
 pub use scene::{
     DunlinScene, DunlinSceneRoot, PrefabInstance, SceneEntities, SceneFailed, SceneReady,
+    SpawnBudget,
 };
 pub use weak::WeakEntity;
 

@@ -73,6 +73,7 @@ impl Plugin for DunlinPlugin {
                 scene::plugin,
                 components::plugin,
                 crate::parts::plugin,
+                crate::rooms::plugin,
             ));
         crate::modules::plugin(app, &self.project.modules_off);
     }

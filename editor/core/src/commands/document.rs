@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use crate::{Command, Document, Done, Effect, Result, Session, edit::Fragment};
 
-/// Makes an empty scene. Its file is written when it is saved.
+/// Makes an empty scene or world. Its file is written when it is saved.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentCreate {
@@ -37,7 +37,9 @@ impl Session {
             };
             return Err(Diagnostic::error(
                 "not_a_scene",
-                format!("{path} cannot hold a scene: its name must end in .scene.ron{hint}"),
+                format!(
+                    "{path} cannot hold a scene: its name must end in .scene.ron or .world.ron{hint}"
+                ),
             ));
         }
         self.create_document(path, save)

@@ -16,6 +16,7 @@ mod plugin;
 mod prefab;
 mod project;
 mod property;
+mod room;
 mod safety;
 mod settings;
 
@@ -35,6 +36,7 @@ pub use plugin::*;
 pub use prefab::*;
 pub use project::*;
 pub use property::*;
+pub use room::*;
 pub use safety::*;
 pub use settings::*;
 
@@ -114,5 +116,8 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<PropertySet>(),
         CommandInfo::of::<PropertyUnassign>(),
         CommandInfo::of::<PropertyUsages>(),
+        CommandInfo::of::<RoomCreate>(),
+        CommandInfo::of::<RoomList>(),
+        CommandInfo::of::<RoomTransfer>(),
     ]
 }

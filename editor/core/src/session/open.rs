@@ -149,6 +149,8 @@ impl Session {
 pub(super) fn not_a_document(path: &AssetPath) -> Diagnostic {
     Diagnostic::error(
         "not_a_document",
-        format!("{path} is not a document: its name must end in .scene.ron or .prop.ron"),
+        format!(
+            "{path} is not a document: its name must end in .scene.ron, .world.ron or .prop.ron"
+        ),
     )
 }

@@ -8,6 +8,8 @@ use smol_str::SmolStr;
 
 use super::NameError;
 
+const WORLD: &str = ".world.ron";
+
 /// A file or folder under a project's `assets/`, with `/` between the parts.
 ///
 /// It cannot climb out of that folder. Parsing understands `\`, and drops `.` and doubled separators.
@@ -19,12 +21,11 @@ super::text_name!(AssetPath);
 /// What a file holds, as its extension tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum AssetKind {
-    /// A scene or prefab.
+    /// A scene, a prefab or a world.
     Scene,
     /// A property.
     Property,
-    /// A map of rooms.
-    World,
+
     /// A picture or texture.
     Image,
     /// A glTF file.
@@ -38,10 +39,9 @@ pub enum AssetKind {
 }
 
 impl AssetKind {
-    const KNOWN: [Self; 7] = [
+    const KNOWN: [Self; 6] = [
         Self::Scene,
         Self::Property,
-        Self::World,
         Self::Image,
         Self::Model,
         Self::Sound,
@@ -51,9 +51,9 @@ impl AssetKind {
     /// The endings of such files, in lower case.
     pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Scene => &[".scene.ron"],
+            Self::Scene => &[".scene.ron", WORLD],
             Self::Property => &[".prop.ron"],
-            Self::World => &[".world.ron"],
+
             Self::Image => &[".png", ".jpg", ".jpeg", ".hdr", ".ktx2"],
             Self::Model => &[".glb", ".gltf"],
             Self::Sound => &[".ogg", ".oga", ".wav"],
@@ -67,7 +67,7 @@ impl AssetKind {
         match self {
             Self::Scene => "scene",
             Self::Property => "property",
-            Self::World => "world",
+
             Self::Image => "image",
             Self::Model => "model",
             Self::Sound => "sound",
@@ -123,6 +123,11 @@ impl AssetPath {
     pub fn kind(&self) -> AssetKind {
         self.known_extension()
             .map_or(AssetKind::Other, |(kind, _)| kind)
+    }
+
+    /// Whether it names a world: a scene that is edited as a map of rooms.
+    pub fn is_world(&self) -> bool {
+        self.file_name().to_ascii_lowercase().ends_with(WORLD)
     }
 
     fn known_extension(&self) -> Option<(AssetKind, usize)> {

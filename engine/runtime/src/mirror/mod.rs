@@ -42,6 +42,8 @@ pub struct Mirror {
     inside: HashMap<EntityId, HashSet<EntityId>>,
     /// The entities that refer to each stored entity or to one inside it, whether or not that exists.
     referrers: HashMap<EntityId, HashSet<EntityId>>,
+    /// The entities that a first sync has reserved and has yet to fill, the next one last.
+    unfilled: Vec<EntityId>,
 }
 
 /// An entity, and where the scene had it when it was last synced.
@@ -62,6 +64,7 @@ impl Mirror {
             placed: HashMap::new(),
             inside: HashMap::new(),
             referrers: HashMap::new(),
+            unfilled: Vec::new(),
         }
     }
 
@@ -97,7 +100,37 @@ impl Mirror {
 
     /// Makes the `affected` part of the world agree with `view`. The first sync takes [`Affected::All`].
     pub fn sync(&mut self, world: &mut World, view: View, affected: &Affected) {
+        self.sync_some(world, view, affected, usize::MAX);
+    }
+
+    /// Goes on with a first sync for at most `budget` entities, and says whether that has finished it.
+    pub(crate) fn resume(&mut self, world: &mut World, view: View, budget: usize) -> bool {
+        let (catalog, origin) = (Catalog::of(world), self.origin.clone());
+        for id in self
+            .unfilled
+            .split_off(self.unfilled.len().saturating_sub(budget))
+            .iter()
+            .rev()
+        {
+            if let Some(node) = view.node(id) {
+                self.place(world, &node, origin.as_ref(), None);
+                self.dress(world, &catalog, &node, true);
+            }
+        }
+        world.flush();
+        self.unfilled.is_empty()
+    }
+
+    /// As [`Self::sync`]. A first one fills at most `budget` entities, and [`Self::resume`] fills the rest.
+    pub(crate) fn sync_some(
+        &mut self,
+        world: &mut World,
+        view: View,
+        affected: &Affected,
+        budget: usize,
+    ) {
         static MIRRORS: AtomicU64 = AtomicU64::new(0);
+        self.resume(world, view, usize::MAX);
         let catalog = Catalog::of(world);
         Properties::publish(view.library(), world);
         let origin = self.origin.get_or_insert_with(|| {
@@ -117,15 +150,15 @@ impl Mirror {
             .iter()
             .map(|id| self.reserve(world, view, id))
             .collect();
+        if first {
+            self.unfilled = plan.kept.into_iter().rev().collect();
+            self.resume(world, view, budget);
+            return;
+        }
         let mut moves = hierarchy::Moves::default();
         for (id, fresh) in plan.kept.iter().zip(fresh) {
             let Some(node) = view.node(id) else { continue };
-            self.place(
-                world,
-                &node,
-                fresh.then_some(&origin),
-                (!first).then_some(&mut moves),
-            );
+            self.place(world, &node, fresh.then_some(&origin), Some(&mut moves));
             self.dress(world, &catalog, &node, fresh);
         }
         hierarchy::despawn(world, gone);
@@ -142,6 +175,7 @@ impl Mirror {
         );
         self.inside.clear();
         self.referrers.clear();
+        self.unfilled.clear();
     }
 
     /// Gives an id its entity, and says whether it had none.

@@ -45,28 +45,55 @@ pub(crate) fn plugin(app: &mut App, switched_off: &[String]) {
         );
 }
 
+impl AppMode {
+    /// Tells the modules, and then changes the mode. From a module's own hook, use [`NextAppMode`].
+    pub fn enter(self, world: &mut World) {
+        let from = *world.resource::<Self>();
+        if from != self {
+            run(
+                world,
+                |priorities| priorities.update,
+                Hook::ModeChanging(from, self),
+            );
+            *world.resource_mut::<Self>() = self;
+            if let Some(mut time) = world.get_resource_mut::<Time<Virtual>>() {
+                if self == Self::Paused {
+                    time.pause()
+                } else {
+                    time.unpause()
+                }
+            }
+        }
+    }
+}
+
+impl Modules {
+    /// Makes every module leave for good, last joined first. An `AppExit` does this by itself.
+    pub fn leave(world: &mut World) {
+        let mut modules = world.resource_mut::<Self>();
+        modules.switched_off = modules
+            .slots
+            .iter()
+            .map(|slot| slot.name.to_owned())
+            .collect();
+        for at in modules
+            .in_order(|priorities| priorities.update)
+            .into_iter()
+            .rev()
+        {
+            activation::leave(world, at);
+        }
+    }
+}
+
 fn begin(world: &mut World) {
-    let from = *world.resource::<AppMode>();
-    if let Some(to) = world
+    if let Some(mode) = world
         .resource_mut::<NextAppMode>()
         .bypass_change_detection()
         .0
         .take()
-        .filter(|to| *to != from)
     {
-        run(
-            world,
-            |priorities| priorities.update,
-            Hook::ModeChanging(from, to),
-        );
-        *world.resource_mut::<AppMode>() = to;
-        if let Some(mut time) = world.get_resource_mut::<Time<Virtual>>() {
-            if to == AppMode::Paused {
-                time.pause()
-            } else {
-                time.unpause()
-            }
-        }
+        mode.enter(world);
     }
     let editing = *world.resource::<AppMode>() == AppMode::Editing;
     let modules = world.resource::<Modules>();
@@ -126,19 +153,11 @@ fn post_update(world: &mut World) {
     );
 }
 
-/// On exit the modules leave, in the opposite order to that in which they joined.
 fn end(world: &mut World) {
     if world
         .get_resource::<Messages<AppExit>>()
         .is_some_and(|exits| !exits.is_empty())
     {
-        for at in world
-            .resource::<Modules>()
-            .in_order(|priorities| priorities.update)
-            .into_iter()
-            .rev()
-        {
-            activation::leave(world, at);
-        }
+        Modules::leave(world);
     }
 }

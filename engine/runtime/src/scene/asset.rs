@@ -107,6 +107,6 @@ impl AssetLoader for SceneLoader {
     }
 
     fn extensions(&self) -> &[&str] {
-        &["scene.ron"]
+        &["scene.ron", "world.ron"]
     }
 }

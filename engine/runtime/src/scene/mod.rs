@@ -32,6 +32,10 @@ pub(crate) fn plugin(app: &mut App) {
 #[require(Transform, Visibility)]
 pub struct DunlinSceneRoot(pub Handle<DunlinScene>);
 
+/// Beside a [`DunlinSceneRoot`], spreads its spawning over frames: about this many entities in each.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SpawnBudget(pub usize);
+
 /// Makes this entity the root of a prefab, once that has loaded.
 ///
 /// The components that the entity has by then are kept in place of the prefab's.

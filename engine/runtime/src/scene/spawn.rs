@@ -12,7 +12,7 @@ use dunlin_data::{
 
 use super::{
     DunlinScene, DunlinSceneRoot, PrefabInstance, SceneEntities, SceneFailed, SceneReady,
-    load_properties, properties::PropertyFiles, shelf::Shelf,
+    SpawnBudget, load_properties, properties::PropertyFiles, shelf::Shelf,
 };
 use crate::{
     Mirror, Properties,
@@ -27,6 +27,10 @@ pub(super) struct Requests {
     failed: Vec<Entity>,
 }
 
+/// A scene that is partly spawned.
+#[derive(Component)]
+struct Spawning(SceneEntities);
+
 pub(super) fn requested(mut world: DeferredWorld, context: HookContext) {
     if let Some(mut requests) = world.get_resource_mut::<Requests>() {
         requests.waiting.push(context.entity);
@@ -35,10 +39,10 @@ pub(super) fn requested(mut world: DeferredWorld, context: HookContext) {
 
 pub(super) fn withdrawn(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
     world.commands().queue(move |world: &mut World| {
-        let spawned = world
-            .get_entity_mut(entity)
-            .ok()
-            .and_then(|mut root| root.take::<SceneEntities>());
+        let spawned = world.get_entity_mut(entity).ok().and_then(|mut root| {
+            root.take::<SceneEntities>()
+                .or_else(|| Some(root.take::<Spawning>()?.0))
+        });
         if let Some(mut spawned) = spawned {
             spawned.mirror.despawn(world);
         }
@@ -50,7 +54,7 @@ fn wanted(world: &World, root: Entity) -> Option<AssetId<DunlinScene>> {
     let root = world
         .get_entity(root)
         .ok()
-        .filter(|root| !root.contains::<SceneEntities>())?;
+        .filter(|root| !root.contains::<SceneEntities>() && !root.contains::<Spawning>())?;
     root.get::<PrefabInstance>()
         .map(|prefab| prefab.0.id())
         .or_else(|| Some(root.get::<DunlinSceneRoot>()?.0.id()))
@@ -90,6 +94,28 @@ pub(super) fn run(world: &mut World) {
         shelf.check(world);
         Properties::publish(&shelf.library, world);
         let changes = shelf.library.take_changes();
+        let spawning: Vec<_> = world
+            .query::<(Entity, &Spawning)>()
+            .iter(world)
+            .map(|(root, partial)| (root, partial.0.path.clone()))
+            .collect();
+        for (root, path) in spawning {
+            // What has changed can only be applied to a scene that is whole.
+            let changed = !changes.is_empty()
+                && shelf.library.affected(&path, &changes) != Affected::Entities(default());
+            if let Some(Spawning(partial)) = world
+                .get_entity_mut(root)
+                .ok()
+                .and_then(|mut root| root.take())
+            {
+                let budget = if changed {
+                    usize::MAX
+                } else {
+                    budget(world, root)
+                };
+                advance(world, &shelf.library, root, partial, budget);
+            }
+        }
         if !changes.is_empty() {
             let roots: Vec<_> = world
                 .query::<(Entity, &SceneEntities)>()
@@ -171,7 +197,10 @@ fn failure(server: &AssetServer, id: AssetId<DunlinScene>) -> String {
 }
 
 fn spawn(world: &mut World, library: &Library, root: Entity, path: AssetPath) {
-    let (Some(view), Some(id)) = (library.view(&path), wanted(world, root)) else {
+    let Some(view) = library
+        .view(&path)
+        .filter(|_| wanted(world, root).is_some())
+    else {
         return;
     };
     let entity = world.entity(root);
@@ -180,16 +209,44 @@ fn spawn(world: &mut World, library: &Library, root: Entity, path: AssetPath) {
     } else {
         Mirror::new(root)
     };
-    mirror.sync(world, view, &Affected::All);
-    // An observer of one of the scene's components may have changed its mind about the root.
-    if wanted(world, root) != Some(id) {
-        return mirror.despawn(world);
-    }
+    mirror.sync_some(world, view, &Affected::All, 0);
+    advance(
+        world,
+        library,
+        root,
+        SceneEntities { mirror, path },
+        budget(world, root),
+    );
+}
+
+/// Spawning runs twice in a frame, so each run takes half.
+fn budget(world: &World, root: Entity) -> usize {
     world
-        .entity_mut(root)
-        .insert(SceneEntities { mirror, path });
-    world.trigger(SceneReady { entity: root });
-    world.flush();
+        .get::<SpawnBudget>(root)
+        .map_or(usize::MAX, |budget| budget.0.div_ceil(2).max(1))
+}
+
+fn advance(
+    world: &mut World,
+    library: &Library,
+    root: Entity,
+    mut scene: SceneEntities,
+    budget: usize,
+) {
+    let asked = wanted(world, root);
+    let done = library
+        .view(&scene.path)
+        .is_none_or(|view| scene.mirror.resume(world, view, budget));
+    // An observer of one of the scene's components may have changed its mind about the root.
+    if asked.is_none() || wanted(world, root) != asked {
+        scene.mirror.despawn(world);
+    } else if done {
+        world.entity_mut(root).insert(scene);
+        world.trigger(SceneReady { entity: root });
+        world.flush();
+    } else {
+        world.entity_mut(root).insert(Spawning(scene));
+    }
 }
 
 fn refresh(

@@ -69,7 +69,7 @@ impl Note {
     }
 
     /// One of Dunlin's components, which has attributes of its own.
-    pub(super) fn ours<T: GetTypeRegistration>() -> Self {
+    pub(crate) fn ours<T: GetTypeRegistration>() -> Self {
         Self {
             builtin: true,
             ..Self::part::<T>()

@@ -29,6 +29,7 @@ pub(super) fn table() -> Vec<Note> {
         lights(),
         effects(),
         crate::parts::notes(),
+        crate::rooms::notes(),
     ]
     .into_iter()
     .flatten()

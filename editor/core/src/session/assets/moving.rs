@@ -292,7 +292,7 @@ impl Session {
         models: &Models,
     ) -> Result<Option<Rewritten>> {
         let bytes = match path.kind() {
-            AssetKind::Scene | AssetKind::Property | AssetKind::World => self.project.file(path),
+            AssetKind::Scene | AssetKind::Property => self.project.file(path),
             AssetKind::Model => return self.rewritten_model(path, remap, models),
             _ => return Ok(None),
         };
@@ -302,7 +302,7 @@ impl Session {
         let digest = Digest::of(&bytes);
         let new = match path.kind() {
             _ if !remap.may_be_in(&bytes) => Ok(None),
-            AssetKind::World => rewritten_record(bytes, remap),
+
             _ => Content::read(path, bytes).map(|(content, text)| {
                 let ops = Some(remap.content(path, &content)).filter(|ops| !ops.is_empty())?;
                 content.with(ops.clone()).write(&text, &ops)

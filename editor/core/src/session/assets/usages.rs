@@ -86,21 +86,15 @@ impl Session {
             }
             found.extend(typed);
         }
-        let worlds = self.assets.of_kind(AssetKind::World);
-        let records =
-            worlds.filter_map(|world| Some((world.as_str(), self.project.file(world).ok()?)));
-        let settings = (
-            ProjectFile::NAME,
-            self.project.root().join(ProjectFile::NAME),
-        );
-        for (name, file) in records.chain([settings]) {
-            let Ok((record, _)) = disk::read(&file).and_then(RecordFile::read) else {
-                continue;
-            };
+        let settings =
+            disk::read(&self.project.root().join(ProjectFile::NAME)).and_then(RecordFile::read);
+        if let Ok((record, _)) = settings {
             let used = each
                 .iter()
                 .filter(|(_, remap)| remap.record(&record).is_some());
-            found.extend(used.map(|(asset, _)| Usage::new(asset, name, Place::default())));
+            found.extend(
+                used.map(|(asset, _)| Usage::new(asset, ProjectFile::NAME, Place::default())),
+            );
         }
         for (model, uris) in self.models() {
             let sides = uris

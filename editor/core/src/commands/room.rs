@@ -1,0 +1,243 @@
+//! Commands on the rooms of a world. A room is an entity, so moving and resizing one is `field.set`.
+
+use dunlin_data::{AssetPath, Diagnostic, EntityId, resolve::View, schema::AssetRef};
+use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Created, EntityCopy, EntityCreate, EntityDelete, EntityPaste, Ids};
+use crate::{
+    Command, Effect, Result, Session,
+    spatial::{self, Pose, TRANSFORM},
+};
+
+const ROOM: &str = "dunlin.Room";
+
+/// Places a scene on a world's map, and makes its file if there is none.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RoomCreate {
+    /// The world, by its path under assets/.
+    pub document: AssetPath,
+    /// The room's scene.
+    pub scene: AssetPath,
+    /// Where its origin, the bottom left corner, lies on the map.
+    pub position: Option<[f32; 2]>,
+    /// Its width and height.
+    pub size: Option<[f32; 2]>,
+    /// Makes it the scene that is always loaded, for the player, camera and HUD.
+    pub always_loaded: Option<bool>,
+}
+
+impl Command for RoomCreate {
+    const NAME: &str = "room.create";
+    const TITLE: &str = "Create room";
+    type Output = Created;
+
+    fn run(self, session: &mut Session) -> Result<Created> {
+        if self.scene == self.document || self.scene.is_world() {
+            return Err(Diagnostic::error(
+                "bad_arguments",
+                format!("{} cannot be a room: it is a world", self.scene),
+            ));
+        }
+        if session.asset_fault(&self.scene).is_some()
+            && !session.project().file(&self.scene)?.exists()
+        {
+            session.create_scene(&self.scene, true)?;
+        }
+        session.open_document(&self.scene)?;
+        let mut room = json!({ "scene": self.scene });
+        self.size
+            .into_iter()
+            .for_each(|size| room["bounds"] = json!({ "min": [0, 0], "max": size }));
+        self.always_loaded
+            .into_iter()
+            .for_each(|always| room["always_loaded"] = always.into());
+        let [x, y] = self.position.unwrap_or_default();
+        let components = [
+            (ROOM.into(), room),
+            (TRANSFORM.into(), json!({ "translation": [x, y, 0.0] })),
+        ]
+        .into_iter()
+        .collect();
+        session.run(EntityCreate {
+            document: self.document,
+            name: self.scene.stem().into(),
+            id: None,
+            parent: None,
+            components: Some(components),
+        })
+    }
+}
+
+/// Lists a world's rooms, with where each lies on the map and which others it overlaps.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RoomList {
+    /// The world, by its path under assets/.
+    pub document: AssetPath,
+}
+
+/// The result of [`RoomList`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rooms {
+    /// In the order of the hierarchy.
+    pub rooms: Vec<PlacedRoom>,
+}
+
+/// A room on the map.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct PlacedRoom {
+    /// The entity that places it.
+    pub id: EntityId,
+    /// Its scene.
+    pub scene: Option<AssetPath>,
+    /// The least corner of its bounds on the map.
+    pub min: [f64; 2],
+    /// The greatest corner.
+    pub max: [f64; 2],
+    /// Whether it never unloads, so that its bounds do not count.
+    pub always_loaded: bool,
+    /// The rooms whose bounds share some area with its own.
+    pub overlaps: Vec<EntityId>,
+}
+
+impl PlacedRoom {
+    /// Every room of a world.
+    pub fn all(world: View<'_>) -> Vec<Self> {
+        let mut rooms: Vec<Self> = world
+            .active()
+            .filter_map(|node| Self::of(world, node.id()))
+            .collect();
+        let streamed: Vec<_> = rooms
+            .iter()
+            .filter(|room| !room.always_loaded)
+            .map(|room| (room.id.clone(), room.min, room.max))
+            .collect();
+        for room in rooms.iter_mut().filter(|room| !room.always_loaded) {
+            let shares = |(min, max): (&[f64; 2], &[f64; 2])| {
+                (0..2).all(|axis| {
+                    max[axis].min(room.max[axis]) - min[axis].max(room.min[axis]) > 1e-3
+                })
+            };
+            room.overlaps = streamed
+                .iter()
+                .filter(|(id, min, max)| *id != room.id && shares((min, max)))
+                .map(|(id, ..)| id.clone())
+                .collect();
+        }
+        rooms
+    }
+
+    fn of(world: View<'_>, id: &EntityId) -> Option<Self> {
+        let room = world
+            .node(id)?
+            .component(world.library().schema().component(ROOM)?)?
+            .value();
+        let (space, on_ground) = (
+            spatial::world_from_local(world, Some(id)),
+            room.field("on_ground")?.as_bool()?,
+        );
+        let corner = |name| {
+            Some(DVec2::from(
+                room.field("bounds")?
+                    .field(name)?
+                    .as_floats::<2>()?
+                    .map(f64::from),
+            ))
+        };
+        let (a, b) = (corner("min")?, corner("max")?);
+        let corners = [a, b, a.with_x(b.x), b.with_x(a.x)].map(|corner| match on_ground {
+            true => space
+                .transform_point3(DVec3::new(corner.x, 0.0, corner.y))
+                .xz(),
+            false => space.transform_point3(corner.extend(0.0)).xy(),
+        });
+        Some(Self {
+            id: id.clone(),
+            scene: AssetRef::from_value(room.field("scene")?).map(|asset| asset.path),
+            min: corners.into_iter().reduce(DVec2::min)?.into(),
+            max: corners.into_iter().reduce(DVec2::max)?.into(),
+            always_loaded: room.field("always_loaded")?.as_bool()?,
+            overlaps: Vec::new(),
+        })
+    }
+}
+
+impl Command for RoomList {
+    const NAME: &str = "room.list";
+    const TITLE: &str = "List rooms";
+    const EFFECT: Effect = Effect::Query;
+    type Output = Rooms;
+
+    fn run(self, session: &mut Session) -> Result<Rooms> {
+        Ok(Rooms {
+            rooms: PlacedRoom::all(session.scene(&self.document)?),
+        })
+    }
+}
+
+/// Moves entities from one room's scene to another's, as one undo step. They stay where they are on the map.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RoomTransfer {
+    /// The world that has both rooms.
+    pub world: AssetPath,
+    /// The scene that they are in.
+    pub document: AssetPath,
+    /// The ids of the entities.
+    pub entities: Vec<EntityId>,
+    /// The scene that they go to.
+    pub to: AssetPath,
+}
+
+impl Command for RoomTransfer {
+    const NAME: &str = "room.transfer";
+    const TITLE: &str = "Move to room";
+    type Output = Ids;
+
+    fn run(self, session: &mut Session) -> Result<Ids> {
+        let world = session.scene(&self.world)?;
+        let rooms = PlacedRoom::all(world);
+        let space = |scene: &AssetPath| -> Result<DAffine3> {
+            let room = rooms.iter().find(|room| room.scene.as_ref() == Some(scene));
+            let missing = || {
+                Diagnostic::error(
+                    "not_a_room",
+                    format!("{scene} is not a room of {}", self.world),
+                )
+            };
+            Ok(spatial::world_from_local(
+                world,
+                Some(&room.ok_or_else(missing)?.id),
+            ))
+        };
+        let flat =
+            || Diagnostic::error("zero_scale", format!("the room {} has zero scale", self.to));
+        let new_from_old =
+            spatial::inverse(space(&self.to)?).ok_or_else(flat)? * space(&self.document)?;
+        let entities = session.targets(&self.document, &self.entities)?;
+        let text = session
+            .run(EntityCopy {
+                document: self.document.clone(),
+                entities: entities.clone(),
+            })?
+            .text;
+        session.run(EntityDelete {
+            document: self.document,
+            entities,
+        })?;
+        let moved = session.run(EntityPaste {
+            document: self.to.clone(),
+            text,
+            parent: None,
+        })?;
+        for id in &moved.ids {
+            let pose = Pose::of(&session.view(&self.to)?.require(id)?).unwrap_or(Pose::IDENTITY);
+            session.set_pose(&self.to, id, pose.carried(new_from_old).0)?;
+        }
+        Ok(moved)
+    }
+}
