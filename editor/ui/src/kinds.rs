@@ -73,7 +73,6 @@ pub fn of_asset(kind: AssetKind, palette: &Palette) -> (&'static str, Option<Col
     match kind {
         AssetKind::Scene => (icons::FILM_SLATE, Some(palette.prefab)),
         AssetKind::Property => (icons::SWATCHES, Some(palette.property)),
-        AssetKind::World => (icons::MAP_TRIFOLD, Some(palette.success)),
         AssetKind::Image => (icons::IMAGE, None),
         AssetKind::Model => (icons::CUBE_TRANSPARENT, None),
         AssetKind::Sound => (icons::SPEAKER_HIGH, None),

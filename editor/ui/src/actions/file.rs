@@ -114,7 +114,7 @@ fn new_scene(cx: &mut Context) {
 }
 
 fn open_scene(cx: &mut Context) {
-    let kinds = [AssetKind::Scene, AssetKind::World];
+    let kinds = [AssetKind::Scene];
     dialogs::pick_asset(cx, "Open a scene", &kinds, |cx, scene| {
         cx.open(&scene);
     });

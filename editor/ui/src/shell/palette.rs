@@ -40,7 +40,7 @@ pub(crate) fn open(cx: &mut Context) {
             cx.act("view.frame");
         }
         Found::Asset(asset) => match asset.kind() {
-            AssetKind::Scene | AssetKind::Property | AssetKind::World => drop(cx.open(&asset)),
+            AssetKind::Scene | AssetKind::Property => drop(cx.open(&asset)),
             _ => panels::show_asset(cx, &asset),
         },
     });

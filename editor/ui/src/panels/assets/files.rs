@@ -95,7 +95,7 @@ pub(super) fn open(cx: &mut Context, path: &AssetPath) {
         _ if cx.session.assets().folders().contains(path) => {
             cx.stash.entry::<Browser>().enter(Some(path.clone()));
         }
-        AssetKind::Scene | AssetKind::Property | AssetKind::World => {
+        AssetKind::Scene | AssetKind::Property => {
             cx.open(path);
         }
         AssetKind::Image => sheet::open(cx, path.clone()),

@@ -59,7 +59,7 @@ fn for_kind(ui: &mut Ui, cx: &mut Context, asset: &AssetPath, selected: &[AssetP
     let opens = is_folder
         || matches!(
             kind,
-            AssetKind::Scene | AssetKind::Property | AssetKind::World
+            AssetKind::Scene | AssetKind::Property
         );
     if opens
         && ui
