@@ -56,11 +56,7 @@ fn for_kind(ui: &mut Ui, cx: &mut Context, asset: &AssetPath, selected: &[AssetP
     } else {
         asset.kind()
     };
-    let opens = is_folder
-        || matches!(
-            kind,
-            AssetKind::Scene | AssetKind::Property
-        );
+    let opens = is_folder || matches!(kind, AssetKind::Scene | AssetKind::Property);
     if opens
         && ui
             .add(MenuItem::new("Open").icon(icons::ARROW_SQUARE_OUT))
