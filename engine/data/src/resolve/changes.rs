@@ -92,26 +92,16 @@ impl Library {
         let scene = view.scene();
         let mut ids = changes.entities.get(path).cloned().unwrap_or_default();
         ids.extend(users(scene));
-        let mut reshaped = ids
-            .iter()
-            .any(|id| scene.get(id).is_none_or(|entity| entity.prefab.is_some()))
-            && changes.structure;
         for prefab in scene
             .prefabs()
             .filter(|prefab| self.prefabs_under(prefab).iter().any(touched))
         {
             ids.extend(scene.instances_of(prefab).cloned());
-            reshaped |= changes.structure;
         }
         // An entity that was added under part of an instance may have lost that parent, or got it back.
-        if reshaped && scene.prefabs().next().is_some() {
-            let inner = scene
-                .parents()
-                .filter(|parent| parent.is_inner() && ids.contains(&parent.split().0));
-            let adopted: Vec<_> = inner
-                .flat_map(|parent| scene.children(Some(parent)))
-                .map(|(_, id)| id.clone())
-                .collect();
+        if changes.structure {
+            let adopted = ids.iter().flat_map(|id| scene.adopted_by(id));
+            let adopted: Vec<_> = adopted.cloned().collect();
             ids.extend(adopted);
         }
         Affected::Entities(ids)

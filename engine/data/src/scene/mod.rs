@@ -24,6 +24,7 @@ pub struct Scene {
     entities: HashMap<EntityId, Arc<Entity>>,
     children: Index<Option<EntityId>, Sibling>,
     instances: Index<AssetPath, EntityId>,
+    adopted: Index<EntityId, EntityId>,
     property_users: Index<Guid, EntityId>,
     /// For each stored entity, those with a connection from it or from one inside it.
     fed: Index<EntityId, EntityId>,
@@ -70,6 +71,9 @@ impl Scene {
                 (entity.order.clone(), id.clone()),
                 present,
             );
+            if let Some(parent) = entity.parent.as_ref().filter(|parent| parent.is_inner()) {
+                self.adopted.set(parent.split().0, id.clone(), present);
+            }
             if let Some(prefab) = &entity.prefab {
                 self.instances.set(prefab.clone(), id.clone(), present);
             }
@@ -95,6 +99,14 @@ impl Scene {
     pub fn children(&self, parent: Option<&EntityId>) -> &BTreeSet<Sibling> {
         static NONE: BTreeSet<Sibling> = BTreeSet::new();
         self.children.0.get(&parent.cloned()).unwrap_or(&NONE)
+    }
+
+    /// The stored entities whose parent is inside `instance`, whether or not that exists.
+    pub(crate) fn adopted_by(
+        &self,
+        instance: &EntityId,
+    ) -> impl Iterator<Item = &EntityId> + use<'_> {
+        self.adopted.0.get(instance).into_iter().flatten()
     }
 
     /// Every id that some stored entity names as its parent, whether or not it exists.

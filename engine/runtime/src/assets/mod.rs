@@ -17,7 +17,7 @@ pub use filter::ImageFilters;
 pub use pending::is_loading;
 pub(crate) use pending::{Pending, Preparing, WaitForFiles, wait_for_files};
 
-use crate::reflect::AssetForm;
+use crate::{components::Model, reflect::AssetForm};
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<AssetProblem>()
@@ -86,8 +86,23 @@ pub(crate) fn project_path(path: &bevy::asset::AssetPath) -> Option<AssetPath> {
 
 /// Loads a file again, if anything uses it. That also mends one that was missing or damaged.
 pub fn reload_asset(world: &mut World, path: &AssetPath) {
-    if let Some(server) = world.get_resource::<AssetServer>() {
-        server.reload(bevy_path(path));
+    let Some(server) = world.get_resource::<AssetServer>().cloned() else {
+        return;
+    };
+    server.reload(bevy_path(path));
+    // A glTF file's buffers are part of its own asset, and only Bevy's file watcher knows whose they are.
+    if path.as_str().to_lowercase().ends_with(".bin") {
+        let mut models = world.query::<&Model>();
+        let files = models
+            .iter(world)
+            .filter_map(|model| model.path.as_ref()?.path());
+        let files: HashSet<_> = files
+            .filter(|file| {
+                file.get_extension()
+                    .is_some_and(|end| end.eq_ignore_ascii_case("gltf"))
+            })
+            .collect();
+        files.into_iter().for_each(|file| server.reload(file));
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::{
     ecs::system::SystemParam,
     gltf::{GltfMaterialName, GltfMeshName},
-    platform::collections::HashSet,
+    platform::collections::HashMap,
     prelude::*,
     world_serialization::{WorldAsset, WorldAssetRoot, WorldInstanceReady},
 };
@@ -69,9 +69,11 @@ pub(super) fn spawn(
         .chain(&changed)
         .chain(removed.read())
         .collect();
-    let arrived: HashSet<_> = (events.read())
+    // Each file that has arrived, and whether it replaces an earlier version.
+    let arrived: HashMap<_, _> = (events.read())
         .filter_map(|event| match event {
-            AssetEvent::Added { id } | AssetEvent::Modified { id } => Some(*id),
+            AssetEvent::Added { id } => Some((*id, false)),
+            AssetEvent::Modified { id } => Some((*id, true)),
             _ => None,
         })
         .collect();
@@ -80,7 +82,7 @@ pub(super) fn spawn(
             model
                 .path
                 .as_ref()
-                .is_some_and(|file| arrived.contains(&file.id()))
+                .is_some_and(|file| arrived.contains_key(&file.id()))
         };
         due.extend(
             models
@@ -108,7 +110,10 @@ pub(super) fn spawn(
             choose_scene(file, model).map_err(&mut report).ok()
         });
         let old = shown.get(entity).ok();
-        if old.is_some() && old.map(|old| old.scene) == scene.as_ref().map(Handle::id) {
+        // Bevy passes over a reload that comes within a few frames of the last, and an idle editor draws few.
+        let reloaded = handle.is_some_and(|handle| arrived.get(&handle.id()) == Some(&true));
+        if !reloaded && old.is_some() && old.map(|old| old.scene) == scene.as_ref().map(Handle::id)
+        {
             continue;
         }
         if let Some(mut holder) = old.and_then(|old| commands.get_entity(old.holder).ok()) {

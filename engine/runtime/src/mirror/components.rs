@@ -278,6 +278,8 @@ fn remove(world: &mut World, entity: Entity, removed: &[&Binding], wanted: &[Typ
         .filter(|id| !doomed.contains(id));
     let needed: Vec<ComponentId> = staying.flat_map(|id| required(*id)).collect();
     doomed.retain(|id| !needed.contains(id));
+    doomed.sort_unstable();
+    doomed.dedup();
 
     let mut entity = world.entity_mut(entity);
     // Every entity has these two, so that its children are placed and drawn.

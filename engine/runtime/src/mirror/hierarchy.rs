@@ -42,7 +42,9 @@ impl Mirror {
         let above = self
             .parent_entity(parent.as_ref())
             .filter(|above| world.get_entity(*above).is_ok());
-        let order = view.scene().get(id).and_then(|entity| entity.order.clone());
+        let stored = view.scene().get(id);
+        let order = stored.and_then(|stored| stored.order.clone());
+        let stray = stored.is_some_and(|stored| stored.parent != parent);
         let Some(placed) = self.placed.get_mut(id) else {
             return;
         };
@@ -50,12 +52,13 @@ impl Mirror {
             return;
         };
         let (is_root, reparented) = (placed.entity == self.root, placed.parent != parent);
-        if let Some(moves) = moves.filter(|_| {
-            !is_root && (origin.is_some() || reparented || placed.order != order || id.is_inner())
-        }) {
+        let reordered = placed.order != order || placed.stray != stray || id.is_inner();
+        if let Some(moves) =
+            moves.filter(|_| !is_root && (origin.is_some() || reparented || reordered))
+        {
             moves.entry(parent.clone()).or_default().push(id.clone());
         }
-        (placed.parent, placed.order) = (parent, order);
+        (placed.parent, placed.order, placed.stray) = (parent, order, stray);
 
         let name = || Name::new(node.name().to_owned());
         let authored = origin.map(|origin| Authored {

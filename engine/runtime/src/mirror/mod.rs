@@ -51,6 +51,8 @@ struct Placed {
     entity: Entity,
     parent: Option<EntityId>,
     order: Option<OrderKey>,
+    /// Whether it is shown elsewhere than under its stored parent, which puts it after its siblings.
+    stray: bool,
 }
 
 impl Mirror {
@@ -196,6 +198,7 @@ impl Mirror {
                 entity,
                 parent: None,
                 order: None,
+                stray: false,
             },
         );
         if id.is_inner() {

@@ -73,7 +73,7 @@ impl Mirror {
             if exists && active != placed.is_some() {
                 open.extend(view.children(Some(&id)));
             }
-            if active && placed.is_none_or(|placed| placed.parent != view.parent(&id)) {
+            if exists && placed.is_none_or(|placed| placed.parent != view.parent(&id)) {
                 // Where files make a cycle of parents, an entity that was not edited may be the one that moves.
                 let moved = |above: &EntityId| {
                     self.placed

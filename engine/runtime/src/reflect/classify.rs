@@ -240,11 +240,12 @@ impl Classifier<'_> {
         own: (Option<&'static str>, &'static CustomAttributes),
         note: Option<&'static Note>,
     ) -> Member {
-        let noted = note.and_then(|note| note.fields.iter().find(|field| field.name == name));
+        let noted = note.and_then(|note| note.about(&name));
         let (docs, attributes) = noted.map_or(own, |field| (Some(field.doc), &field.attributes));
         Member {
             name,
             form: self.inner(ty, info, Some(attributes)),
+            noted: noted.is_some(),
             docs,
             attributes,
         }

@@ -76,6 +76,8 @@ pub(crate) struct Members {
 pub(crate) struct Member {
     pub name: SmolStr,
     pub form: Form,
+    /// Whether the docs and attributes are the overlay's.
+    pub noted: bool,
     pub docs: Option<&'static str>,
     pub attributes: &'static CustomAttributes,
 }

@@ -6,7 +6,7 @@ use bevy::{
     ecs::message::MessageCursor, platform::collections::HashMap, prelude::*,
     tasks::AsyncComputeTaskPool,
 };
-use dunlin_data::{AssetPath, resolve::Library, schema::Schema};
+use dunlin_data::{AssetPath, Scene, resolve::Library, schema::Schema};
 
 use super::{
     DunlinScene,
@@ -17,7 +17,8 @@ use crate::{assets::log, schema::Catalog};
 #[derive(Resource)]
 pub(super) struct Shelf {
     pub library: Library,
-    scenes: HashMap<AssetId<DunlinScene>, AssetPath>,
+    /// Each asset as it was shelved. The library's copy may since have been edited.
+    scenes: HashMap<AssetPath, (AssetId<DunlinScene>, Arc<Scene>)>,
     properties: BTreeSet<AssetPath>,
     /// The files whose problems have not been logged since they changed.
     unchecked: BTreeSet<AssetPath>,
@@ -43,16 +44,13 @@ impl FromWorld for Shelf {
 
 impl Shelf {
     pub fn shelve(&mut self, id: AssetId<DunlinScene>, asset: &DunlinScene) {
-        if !self
-            .library
-            .scene(&asset.path)
-            .is_some_and(|shelved| Arc::ptr_eq(shelved, &asset.scene))
-        {
+        let old = self
+            .scenes
+            .insert(asset.path.clone(), (id, asset.scene.clone()));
+        if old.is_none_or(|(_, old)| !Arc::ptr_eq(&old, &asset.scene)) {
             self.library
                 .set_scene(&asset.path, Some(asset.scene.clone()));
             self.unchecked.insert(asset.path.clone());
-            self.scenes.retain(|_, path| *path != asset.path);
-            self.scenes.insert(id, asset.path.clone());
         }
     }
 
@@ -69,7 +67,7 @@ impl Shelf {
                     }
                 }
                 AssetEvent::Removed { id } => {
-                    if let Some(path) = self.scenes.remove(&id) {
+                    for (path, _) in self.scenes.extract_if(|_, (shelved, _)| *shelved == id) {
                         self.library.set_scene(&path, None);
                     }
                 }
@@ -130,9 +128,9 @@ impl Shelf {
         /// A scene of more entities is checked in the background, so that it does not spawn later for it.
         const LARGE: usize = 5_000;
         let loading = |path: &AssetPath| {
-            self.scenes.iter().any(|(id, shelved)| {
-                shelved == path && DunlinScene::with_prefabs(*id, world).is_none()
-            })
+            self.scenes
+                .get(path)
+                .is_some_and(|(id, _)| DunlinScene::with_prefabs(*id, world).is_none())
         };
         let (later, now) = std::mem::take(&mut self.unchecked)
             .into_iter()

@@ -200,7 +200,8 @@ impl Describer<'_> {
         }
         self.types
             .insert(path.clone(), TypeDef::new(Shape::Struct(Vec::new())));
-        let brief = is_engines(named.info.ty().crate_name());
+        let provider = named.info.ty().crate_name();
+        let brief = is_engines(provider) && provider != Some(env!("CARGO_CRATE_NAME"));
         let forms = self.forms;
         let read = |value: &dyn Reflect| forms.read(form, value.as_partial_reflect(), &|_| None);
         let start = named.start().and_then(|start| read(&*start.ok()?));
@@ -215,7 +216,8 @@ impl Describer<'_> {
                 let starts: Vec<Value> = start.clone().into_iter().chain(noted).collect();
                 let variants = variants.iter().map(|(info, members)| {
                     let mut variant = Variant::new(info.name(), self.fields(members, brief));
-                    variant.doc = tooltip(info.docs(), brief);
+                    let noted = named.note.and_then(|note| note.about(info.name()));
+variant.doc = noted.map_or_else(|| tooltip(info.docs(), brief), |noted| noted.doc.into());
                     variant.former = former(info.custom_attributes());
                     let own = |start: &&Value| matches!(start.variant(), Some((name, Some(_))) if *name == variant.name);
                     variant.start = starts.iter().find(own).cloned();
@@ -225,10 +227,10 @@ impl Describer<'_> {
             }
         };
         let mut def = TypeDef::new(shape);
-        def.doc = tooltip(
-            named.note.and_then(|note| note.doc).or(named.info.docs()),
-            brief,
-        );
+        def.doc = named
+            .note
+            .and_then(|note| note.doc)
+            .map_or_else(|| tooltip(named.info.docs(), brief), String::from);
         def.color = named.note.is_some_and(|note| note.color);
         def.start = start.filter(|start| !start.is_unit());
         self.types.insert(path.clone(), def);
@@ -246,7 +248,7 @@ impl Describer<'_> {
     fn field(&mut self, member: &Member, brief: bool) -> Field {
         let attributes = member.attributes;
         let mut field = Field::new(member.name.clone(), self.ty(&member.form));
-        field.doc = tooltip(member.docs, brief);
+        field.doc = tooltip(member.docs, brief && !member.noted);
         field.former = former(attributes);
         let finite = |number: Option<f64>| number.filter(|number| number.is_finite());
         let range = attributes

@@ -2,7 +2,7 @@
 
 /// Plain text: lines joined into paragraphs, with no code blocks or link targets.
 ///
-/// `brief` keeps only the first paragraph, for Bevy's comments, which go on for pages.
+/// `brief` keeps only the first sentence, for Bevy's comments, which go on for pages.
 pub(super) fn tooltip(docs: Option<&str>, brief: bool) -> String {
     let mut text = String::new();
     let (mut in_code, mut gap) = (false, "");
@@ -24,7 +24,15 @@ pub(super) fn tooltip(docs: Option<&str>, brief: bool) -> String {
         text.push_str(line.trim_start_matches("# "));
         gap = " ";
     }
-    without_links(&text).replace('`', "")
+    let mut text = without_links(&text).replace('`', "").replace("**", "");
+    if brief {
+        let ends = text.match_indices(". ").map(|(at, _)| at + 1);
+        let end =
+            ends.filter(|end| !text[..*end].ends_with("e.g.") && !text[..*end].ends_with("i.e."));
+        let end = end.chain(text.find(" <")).min();
+        text.truncate(end.unwrap_or(text.len()));
+    }
+    text
 }
 
 /// Leaves the words of each Markdown link. Brackets that are no link, as in `[0, 1]`, stay.

@@ -24,7 +24,7 @@ pub(crate) struct Note {
     pub variants: Vec<Box<dyn Reflect>>,
 }
 
-/// Stands in for the doc comment and attributes of a field, in whichever variants have one of its name.
+/// Stands in for the doc comment and attributes of each field of its name, or for a variant's doc comment.
 pub(crate) struct FieldNote {
     pub name: &'static str,
     pub doc: &'static str,
@@ -39,6 +39,10 @@ impl Note {
 
     pub fn find(id: TypeId) -> Option<&'static Self> {
         Self::all().iter().find(|note| note.id == id)
+    }
+
+    pub fn about(&self, name: &str) -> Option<&FieldNote> {
+        self.fields.iter().find(|field| field.name == name)
     }
 
     pub fn omits(&self, name: &str) -> bool {

@@ -1,3 +1,15 @@
 //! The tests of the game runtime.
 
+#![expect(clippy::unwrap_used, reason = "a test's helper fails by panicking")]
+
+mod assets;
 mod builtin;
+mod fields;
+mod guide;
+mod inheritance;
+mod mirror;
+mod models;
+mod naive;
+mod scenes;
+mod schema;
+mod support;
