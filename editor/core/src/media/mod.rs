@@ -18,6 +18,8 @@ pub struct Inspection {
     pub side_files: Vec<AssetPath>,
     /// What is wrong with it or with them. Each message names the file.
     pub problems: Vec<Diagnostic>,
+    /// The names in a model that a surface can be assigned to, each with `mesh`, `node` or `material`.
+    pub parts: Vec<(String, &'static str)>,
 }
 
 /// Inspects a file. There is nothing to tell about a document, or a file of an unknown kind.

@@ -40,6 +40,14 @@ pub(super) fn inspect(
     let gltf = Gltf::from_slice_without_validation(bytes)
         .map_err(|error| damaged(path, shortened(&error.to_string())))?;
     let root = gltf.as_json();
+    let meshes = root.meshes.iter().map(|mesh| (&mesh.name, "mesh"));
+    let nodes = root.nodes.iter().filter(|node| node.mesh.is_some());
+    let nodes = nodes.map(|node| (&node.name, "node"));
+    let materials = root.materials.iter().map(|it| (&it.name, "material"));
+    let named = meshes.chain(nodes).chain(materials);
+    found.parts = named
+        .filter_map(|(name, kind)| Some((name.clone()?, kind)))
+        .collect();
     let mut model = Model {
         project,
         assets,

@@ -23,7 +23,12 @@ pub(crate) struct Clipboard {
 }
 
 impl Clipboard {
-    fn text(&mut self) -> Option<String> {
+    pub fn put(cx: &mut Context, text: String) {
+        cx.egui.copy_text(text.clone());
+        cx.stash.entry::<Self>().own = Some(text);
+    }
+
+    pub fn text(&mut self) -> Option<String> {
         let pasted = self.pasted.take();
         pasted
             .or_else(|| self.read.as_ref()?())
@@ -68,8 +73,7 @@ fn copy(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) -> bool 
     let Some(copied) = cx.run(EntityCopy { document, entities }) else {
         return false;
     };
-    cx.egui.copy_text(copied.text.clone());
-    cx.stash.entry::<Clipboard>().own = Some(copied.text);
+    Clipboard::put(cx, copied.text);
     true
 }
 

@@ -12,22 +12,16 @@ use super::{clipboard, component_title, names::summary, target::Entities};
 use crate::{
     Context,
     actions::{Action, needs},
-    dialogs::Flow,
-    kinds,
+    dialogs, kinds,
     theme::{icons, size, space},
-    widgets::{Button, Choice, Dialog, Picker},
+    widgets::{Button, Choice, Picker},
 };
 
 const SEARCH: &str = "Search for a component";
 
 pub(super) fn register(cx: &mut Context) {
     let action = Action::new("entity.add_component", "Add component…", |cx| {
-        cx.dialog(|ctx: &egui::Context, cx: &mut Context| {
-            let shown = Dialog::new("Add component")
-                .show(ctx, |ui| Picker::new(SEARCH).show(ui, || choices(cx)));
-            let picked = shown.inner.map(|component| add(cx, component));
-            Flow::closed_if(picked.is_some() || shown.dismissed)
-        });
+        dialogs::pick(cx, SEARCH, choices(cx), |_| None, add);
     });
     cx.actions
         .add(action.icon(icons::PLUS).needs(needs::selection));

@@ -1,28 +1,22 @@
-//! Copying and pasting a component or one field.
+//! Copying and pasting a component or one field, as RON text on the system's clipboard.
 
-use dunlin_core::commands::ComponentAdd;
-use dunlin_data::{FieldPath, SmolStr, Value, schema::Type, text};
+use dunlin_core::{Result, Session, commands::ComponentAdd};
+use dunlin_data::{Diagnostic, FieldPath, Value, schema::Type, text};
 use egui::Ui;
 
 use super::{
-    component_title,
     sheet::Sheet,
     target::{Entities, Owner, Target},
 };
 use crate::{
     Context,
+    actions::Clipboard,
     theme::icons,
     widgets::{IconButton, MenuItem},
 };
 
-/// In the stash once something is copied. egui cannot read the system's clipboard for a menu item.
-#[derive(Clone)]
-struct Copied {
-    ty: Type,
-    value: Value,
-    /// The name and title of the component, if it is a whole one.
-    component: Option<(SmolStr, String)>,
-}
+/// A component is copied as `Component(type: "game::Enemy", values: (..))`, and a field as its value.
+const WRAPPER: &str = "Component";
 
 pub(super) fn menu(
     ui: &mut Ui,
@@ -41,69 +35,99 @@ pub(super) fn menu(
         ("Copy value", "Paste value")
     };
     if ui.add(MenuItem::new(copy).icon(icons::COPY)).clicked() {
-        ui.ctx().copy_text(text::pretty(field.value()));
-        cx.stash.insert(Copied {
-            ty: field.ty().clone(),
-            value: field.value().clone(),
-            component: path.is_empty().then(|| {
-                (
-                    sheet.target.component.clone(),
-                    component_title(&sheet.component),
-                )
-            }),
-        });
+        let mut value = field.value().clone();
+        if path.is_empty() {
+            let parts = [
+                ("type", sheet.component.identity().as_str().into()),
+                ("values", value),
+            ];
+            value = Value::named(WRAPPER, Value::structure(parts));
+        }
+        Clipboard::put(cx, text::pretty(&value));
     }
-    let copied = cx
-        .stash
-        .get::<Copied>()
-        .filter(|copied| copied.ty == *field.ty())
-        .cloned();
-    let reason = locked.or(copied
-        .is_none()
-        .then_some("Copy something of the same type first"));
-    let clicked = ui
+    if ui
         .add(
             MenuItem::new(paste)
                 .icon(icons::CLIPBOARD)
-                .disabled_because(reason),
+                .disabled_because(locked),
         )
-        .clicked();
-    if let Some(copied) = copied.filter(|_| clicked) {
-        let result = cx.session.transaction(paste, |session| {
-            sheet.target.paste(session, path, &copied.value)
+        .clicked()
+    {
+        let result = copied(cx).and_then(|copied| {
+            let (kind, value) =
+                unwrapped(&copied).map_or((None, &copied), |(kind, values)| (Some(kind), values));
+            if kind.is_some_and(|kind| kind != sheet.component.identity() || !path.is_empty()) {
+                return Err(refusal("the clipboard holds another type of component"));
+            }
+            cx.session.transaction(paste, |session| {
+                paste_into(session, &sheet.target, path, field.ty(), value)
+            })
         });
         cx.report(result);
     }
 }
 
-/// A button that gives `entities` the copied component, if one is copied.
+/// A button that gives `entities` the copied component.
 pub(super) fn paste_button(ui: &mut Ui, cx: &mut Context, entities: &Entities) {
-    let Some(Copied {
-        value,
-        component: Some((name, title)),
-        ..
-    }) = cx.stash.get::<Copied>().cloned()
-    else {
-        return;
-    };
     if !ui
-        .add(IconButton::new(icons::CLIPBOARD, &format!("Paste {title}")))
+        .add(IconButton::new(icons::CLIPBOARD, "Paste component"))
         .clicked()
     {
         return;
     }
-    let result = cx.session.transaction("Paste component", |session| {
-        session.run(ComponentAdd {
-            document: entities.document.clone(),
-            entities: entities.ids.to_vec(),
-            component: name.to_string(),
-            value: None,
-        })?;
-        let target = Target {
-            owner: Owner::Entities(entities.clone()),
-            component: name,
-        };
-        target.paste(session, &FieldPath::default(), &value)
+    let result = copied(cx).and_then(|copied| {
+        let (kind, values) = unwrapped(&copied)
+            .ok_or_else(|| refusal("copy a component first, from the menu of its header"))?;
+        cx.session.transaction("Paste component", |session| {
+            let schema = session.schema().clone();
+            let known = schema.require(kind)?;
+            let component = known.name().clone();
+            session.run(ComponentAdd {
+                document: entities.document.clone(),
+                entities: entities.ids.to_vec(),
+                component: component.to_string(),
+                value: None,
+            })?;
+            let target = Target {
+                owner: Owner::Entities(entities.clone()),
+                component,
+            };
+            paste_into(session, &target, &FieldPath::default(), known.ty(), values)
+        })
     });
     cx.report(result);
+}
+
+fn refusal(cause: &str) -> Diagnostic {
+    Diagnostic::error("bad_clipboard", format!("Cannot paste: {cause}"))
+}
+
+fn copied(cx: &mut Context) -> Result<Value> {
+    let text = cx.stash.entry::<Clipboard>().text().unwrap_or_default();
+    text::parse(&text).map_err(|_| refusal("the clipboard holds no component or value"))
+}
+
+/// The type and the values of a copied component.
+fn unwrapped(copied: &Value) -> Option<(&str, &Value)> {
+    copied.variant().filter(|(name, _)| *name == WRAPPER)?;
+    Some((copied.field("type")?.as_str()?, copied.field("values")?))
+}
+
+fn paste_into(
+    session: &mut Session,
+    target: &Target,
+    path: &FieldPath,
+    ty: &Type,
+    value: &Value,
+) -> Result {
+    let Some(mut misfit) = session.schema().check(ty, value).into_iter().next() else {
+        return target.paste(session, path, value);
+    };
+    misfit.field = path
+        .steps()
+        .iter()
+        .chain(misfit.field.steps())
+        .cloned()
+        .collect();
+    Err(refusal(&misfit.within(&target.component).message))
 }

@@ -105,6 +105,7 @@ fn header(
             ));
             Popup::menu(&more).show(|ui| menu(ui, cx, sheet, entities));
             property_button(ui, cx, sheet, entities, &title);
+            super::helpers::header_buttons(ui, cx, sheet);
         });
     if revealed {
         shown.response.scroll_to_me(Some(Align::Min));

@@ -127,6 +127,10 @@ impl Host for Fields<'_> {
         references::show(ui, self.cx, reference, !in_property)
     }
 
+    fn pick_key(&mut self, ui: &mut Ui, path: &FieldPath) -> Option<Value> {
+        super::helpers::pick_key(ui, self.cx, self.sheet?, path)
+    }
+
     fn refuse(&mut self, reason: String) {
         self.cx.toast(Tone::Warning, reason);
     }

@@ -10,6 +10,7 @@ mod entities;
 mod faults;
 mod fields;
 mod gesture;
+mod helpers;
 mod instance;
 mod names;
 mod overrides;

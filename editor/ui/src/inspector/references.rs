@@ -102,8 +102,7 @@ pub(super) fn asset(
     kind: AssetKind,
     optional: bool,
 ) -> Option<Value> {
-    let palette = palette(ui);
-    let asset_icon = |kind| kinds::of_asset(kind, palette).0;
+    let (icon, _) = kinds::of_asset(kind, palette(ui));
     let current = AssetRef::from_value(reference.value);
     let fault = current
         .as_ref()
@@ -117,7 +116,7 @@ pub(super) fn asset(
     let picture = current
         .as_ref()
         .and_then(|asset| cx.thumbnails.get(&asset.path));
-    let mut field = face(ui, reference, name.as_deref(), asset_icon(kind))
+    let mut field = face(ui, reference, name.as_deref(), icon)
         .thumbnail(picture)
         .show(ui);
     if let Some(fault) = &fault {
@@ -134,15 +133,7 @@ pub(super) fn asset(
 
     let fits = |path: &&AssetPath| kind == AssetKind::Other || path.kind() == kind;
     let refer = |path: &AssetPath| AssetRef::new(path.clone(), None).to_value();
-    let choice = |path: &AssetPath| {
-        let folder = path
-            .parent()
-            .map(|folder| folder.to_string())
-            .unwrap_or_default();
-        Choice::new(refer(path), path.file_name())
-            .icon(asset_icon(path.kind()))
-            .detail(folder)
-    };
+    let choice = |path: &AssetPath| crate::dialogs::asset_choice(refer(path), path);
     let files = cx.session.assets().files();
     let choices = || {
         optional

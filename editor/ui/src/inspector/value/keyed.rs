@@ -1,7 +1,7 @@
 //! Sets and maps: a row for each key, and a last row in which a new key is made.
 
 use dunlin_data::{FieldPath, Value, schema::Type};
-use egui::Ui;
+use egui::{Align, Layout, Ui};
 
 use super::{Node, Outcome, Walk, list};
 use crate::{
@@ -21,9 +21,27 @@ pub(super) fn length(node: &Node<'_>) -> Option<usize> {
     (!node.mixed()).then_some(length)
 }
 
-pub(super) fn inline(ui: &mut Ui, node: &Node<'_>) -> Outcome {
+pub(super) fn inline(
+    walk: &mut Walk<'_>,
+    ui: &mut Ui,
+    node: &Node<'_>,
+    value_type: Option<&Type>,
+) -> Outcome {
     list::count(ui, length(node));
-    None
+    length(node)?;
+    let from_the_right = Layout::right_to_left(Align::Min);
+    let key = ui
+        .with_layout(from_the_right, |ui| walk.host.pick_key(ui, &node.path))
+        .inner?;
+    add(walk, node, key, value_type)
+}
+
+fn add(walk: &mut Walk<'_>, node: &Node<'_>, key: Value, value_type: Option<&Type>) -> Outcome {
+    if !is_free(walk, node, &key) {
+        return None;
+    }
+    let value = value_type.map(|ty| walk.start(node, ty));
+    node.set(rebuilt(node, |entries| entries.push((key, value))))
 }
 
 fn entry(value: &Value, index: usize) -> Option<(&Value, Option<&Value>)> {
@@ -161,11 +179,11 @@ fn new_key(
     let key = kept
         .filter(|key| walk.schema.check(key_type, key).is_empty())
         .unwrap_or_else(|| walk.start(node, key_type));
-    let add = format!("Add to {}", node.label);
+    let verb = format!("Add to {}", node.label);
     let mark = Mark::Note {
         icon: icons::PLUS,
         color: palette(ui).accent_text,
-        text: &add,
+        text: &verb,
     };
     let row = PropertyRow::new(if value_type.is_some() {
         "New key"
@@ -177,10 +195,9 @@ fn new_key(
     let (typed, added) = key_row(walk, ui, &draft, row);
     let entered = typed.is_some() && ui.input(|input| input.key_pressed(egui::Key::Enter));
     let key = typed.unwrap_or(key);
-    if (added || entered && matches!(key, Value::Str(_))) && is_free(walk, node, &key) {
+    if added || entered && matches!(key, Value::Str(_)) {
         ui.data_mut(|data| data.remove::<Value>(id));
-        let value = value_type.map(|ty| walk.start(node, ty));
-        return node.set(rebuilt(node, |entries| entries.push((key, value))));
+        return add(walk, node, key, value_type);
     }
     ui.data_mut(|data| data.insert_temp(id, key));
     None

@@ -81,7 +81,7 @@ impl Walk<'_> {
                 .and_then(|value| node.set(value)),
             Kind::Option(inner) => option::inline(self, ui, node, inner),
             Kind::List(item) => list::inline(self, ui, node, item),
-            Kind::Keyed(..) => keyed::inline(ui, node),
+            Kind::Keyed(_, value) => keyed::inline(self, ui, node, value),
             Kind::Newtype(field) => self.inline(ui, &structure::unwrapped(node, field)?),
             Kind::Enum(variants) => enumeration::inline(self, ui, node, variants),
             Kind::Tuple(_) | Kind::Struct(_) => None,
@@ -111,9 +111,7 @@ impl Walk<'_> {
             Kind::List(_) => list::length(node)
                 .filter(|n| *n > 0)
                 .map(|n| n <= LONGEST_OPEN && shallow),
-            Kind::Keyed(..) => {
-                keyed::length(node).map(|n| (1..=LONGEST_OPEN).contains(&n) && shallow)
-            }
+            Kind::Keyed(..) => keyed::length(node).map(|n| n <= LONGEST_OPEN && shallow),
             Kind::Tuple(places) => (!places.is_empty()).then_some(shallow),
             Kind::Newtype(field) => self.folds(&structure::unwrapped(node, field)?),
             Kind::Struct(fields) => fields.iter().any(|field| !field.hidden).then_some(shallow),

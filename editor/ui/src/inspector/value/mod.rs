@@ -116,6 +116,11 @@ pub(crate) trait Host {
         })
     }
 
+    /// May draw a button that offers keys for the map at `path`, and return the one picked.
+    fn pick_key(&mut self, _ui: &mut Ui, _path: &FieldPath) -> Option<Value> {
+        None
+    }
+
     /// Tells the user why an edit was not made.
     fn refuse(&mut self, reason: String) {
         tracing::warn!("{reason}");

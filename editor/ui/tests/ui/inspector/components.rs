@@ -54,7 +54,7 @@ fn a_component_is_pasted_over_another_or_as_a_new_one() {
     desk.select(&["b"]);
     desk.context_menu("Enemy", "Paste values");
     desk.select(&["c"]);
-    desk.click("Paste Enemy");
+    desk.click("Paste component");
     for id in ["b", "c"] {
         assert_eq!(
             (
@@ -74,6 +74,9 @@ fn a_value_is_pasted_into_a_field_of_the_same_type() {
     desk.context_menu("Translation:", "Copy value");
     desk.context_menu("Scale:", "Paste value");
     assert_eq!(desk.field("a", "Transform.scale"), json!([2.0, 3.0, 4.0]));
+    desk.context_menu("Rotation:", "Paste value");
+    assert!(desk.toasts()[0].starts_with("Cannot paste: Transform.rotation"));
+    assert_eq!(desk.steps(), 1);
 }
 
 #[test]
@@ -112,4 +115,17 @@ fn every_built_in_component_has_rows_that_edit_nothing_by_themselves() {
         assert_eq!(desk.steps(), 1, "{}", component.name());
         desk.undo();
     }
+}
+
+#[test]
+fn a_surface_is_assigned_to_a_part_that_the_model_names() {
+    let model = r#"{"asset": {"version": "2.0"}, "materials": [{"name": "Deck"}]}"#;
+    let entity = r#""a": (components: {"Model": (path: "ship.gltf")})"#;
+    let mut desk = Desk::with_files(entity, &[("ship.gltf", model.to_owned())]);
+    desk.pick("Choose a part of the model", "deck");
+    desk.pick("Surfaces value 0", "surface_base");
+    assert_eq!(
+        desk.field("a", "Model.surfaces"),
+        json!({"Deck": "surface_base"})
+    );
 }

@@ -258,7 +258,6 @@ fn a_map_takes_new_keys_and_refuses_a_repeat() {
     desk.click("Remove Prices key 0");
     assert_eq!(desk.field("a", "Kit.prices"), json!({"wand": 4}));
 
-    desk.click("Tags:");
     desk.enter("New key of Tags", "rare");
     assert_eq!(desk.field("a", "Kit.tags"), json!(["rare"]));
 }
