@@ -39,6 +39,8 @@ pub struct Editor {
     preferences: Stored<Preferences>,
     on_open: Vec<Box<dyn Fn(&mut Context)>>,
     screen: Screen,
+    /// The theme and the scale that egui was last given.
+    applied: Option<(egui::ThemePreference, f32)>,
     to_open: Option<PathBuf>,
     exiting: bool,
 }
@@ -57,6 +59,7 @@ impl Editor {
             preferences,
             on_open: Vec::new(),
             screen: Screen::Launcher(Box::default()),
+            applied: None,
             to_open: None,
             exiting: false,
         }
@@ -107,12 +110,15 @@ impl Editor {
         }
     }
 
-    fn apply_preferences(&self, ctx: &egui::Context) {
+    fn apply_preferences(&mut self, ctx: &egui::Context) {
         let preferences = &self.preferences.value;
         // The zoom keys are actions, so that the scale that they choose is kept.
         ctx.options_mut(|options| options.zoom_with_keyboard = false);
-        ctx.set_theme(preferences.theme);
-        ctx.set_zoom_factor(preferences.scale);
+        let look = (preferences.theme, preferences.scale);
+        if self.applied.replace(look) != Some(look) {
+            ctx.set_theme(look.0);
+            ctx.set_zoom_factor(look.1);
+        }
     }
 
     fn enter(&mut self, project: &Path, ctx: &egui::Context) {

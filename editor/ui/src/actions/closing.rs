@@ -103,7 +103,7 @@ struct Unsaved {
 
 impl Modal for Unsaved {
     fn show(&mut self, ctx: &egui::Context, cx: &mut Context) -> Flow {
-        let shown = Dialog::new("Save your changes?").show(ctx, |ui| {
+        let shown = Dialog::new("Unsaved changes").show(ctx, |ui| {
             if let [only] = self.unsaved.as_slice() {
                 ui.label(format!("{only} has changes that are not saved."));
             } else {
@@ -112,7 +112,7 @@ impl Modal for Unsaved {
                 list(ui, &self.unsaved, AssetPath::to_string);
             }
             dialog_buttons(ui, |ui| {
-                let save = ui.add(Button::primary("Save")).clicked() || entered(ui);
+                let save = ui.add(Button::primary("Save changes")).clicked() || entered(ui);
                 let cancel = ui.add(Button::new("Cancel")).clicked();
                 (save, cancel, ui.add(Button::new("Don't save")).clicked())
             })

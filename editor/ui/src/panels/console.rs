@@ -111,7 +111,10 @@ impl Console {
     fn toolbar(&mut self, ui: &mut Ui, cx: &Context) {
         let empty = self.listed.is_empty().then_some("There are no messages");
         if ui
-            .add(IconButton::new(icons::BROOM, "Clear the console").disabled_because(empty))
+            .add(
+                IconButton::new(icons::BROOM, "Clear the console")
+                    .disabled_because((self.counts == [0; 3]).then_some("There are no messages")),
+            )
             .clicked()
         {
             cx.log.clear();

@@ -1,5 +1,7 @@
 //! The tests of this crate, in one binary because each one costs a link.
 
+pub mod desk;
 mod inspector;
 pub mod user;
 mod widgets;
+mod window;
