@@ -19,6 +19,8 @@
 
 mod cli;
 mod extensions;
+mod viewport;
+mod window;
 
 use std::process::ExitCode;
 

@@ -18,6 +18,7 @@ pub mod preferences;
 pub mod properties;
 mod shell;
 pub mod theme;
+pub mod viewport;
 pub mod widgets;
 mod words;
 

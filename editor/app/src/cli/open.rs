@@ -37,8 +37,7 @@ pub(super) fn run(
                 .map_err(failed);
         }
     }
-    let _ = (project, trust, edit_time);
-    let opened = Err(String::from("this build has no window"));
+    let opened = crate::window::open(crate::window::Options { project }, edit_time);
     opened
         .map(|()| ExitCode::SUCCESS)
         .map_err(|cause| Diagnostic::error("no_window", cause))

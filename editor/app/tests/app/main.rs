@@ -3,3 +3,4 @@
 #![allow(clippy::unwrap_used, reason = "a failure here fails the test")]
 
 mod safety;
+mod window;

@@ -3,5 +3,6 @@
 pub mod desk;
 mod inspector;
 pub mod user;
+mod viewport;
 mod widgets;
 mod window;

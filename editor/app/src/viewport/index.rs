@@ -1,0 +1,274 @@
+//! Where everything in the world is, kept up to date so that a query costs only what it finds.
+
+use avian3d::parry::{
+    bounding_volume::Aabb as Leaf,
+    partitioning::{Bvh, BvhBuildStrategy},
+};
+use bevy::{
+    camera::{primitives::Aabb, visibility::VisibilitySystems},
+    ecs::entity::{EntityHashMap, EntityHashSet},
+    math::Affine3A,
+    platform::collections::HashMap,
+    prelude::*,
+};
+use dunlin_engine::{Authored, components::SoundSource};
+use dunlin_ui::viewport::{Bounds, MarkerKind};
+
+use super::studio::InStudio;
+
+/// The components whose coming and going changes how an entity is picked.
+type Telling = (
+    (
+        Aabb,
+        Children,
+        GlobalTransform,
+        Mesh2d,
+        Mesh3d,
+        Sprite,
+        Text2d,
+    ),
+    (
+        Camera2d,
+        Camera3d,
+        DirectionalLight,
+        PointLight,
+        SoundSource,
+        SpotLight,
+    ),
+);
+
+#[derive(Resource, Default)]
+pub(super) struct Index {
+    /// What is drawn in 2D, what is drawn in 3D, what has an icon, and what is empty.
+    shelves: [Shelf; 4],
+    stale: EntityHashSet,
+    /// The answers of [`bounds_under`] since anything last moved.
+    subtrees: EntityHashMap<Option<Bounds>>,
+}
+
+/// A tree of boxes.
+#[derive(Default)]
+pub(super) struct Shelf {
+    tree: Bvh,
+    entries: HashMap<u32, (Entity, Bounds)>,
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<Index>()
+        .add_observer(|added: On<Add, Telling>, mut index: ResMut<Index>| {
+            index.stale.insert(added.entity);
+        })
+        .add_observer(|removed: On<Remove, Telling>, mut index: ResMut<Index>| {
+            index.stale.insert(removed.entity);
+        })
+        .add_systems(
+            PostUpdate,
+            (note_moves, refile)
+                .chain()
+                .after(VisibilitySystems::CheckVisibility),
+        );
+}
+
+impl Index {
+    pub(super) fn drawn(&self, flat: bool) -> &Shelf {
+        &self.shelves[usize::from(!flat)]
+    }
+
+    /// The entities with an icon, and then the empty ones.
+    pub(super) fn marked(&self) -> &[Shelf] {
+        &self.shelves[2..]
+    }
+}
+
+impl Shelf {
+    /// The entities whose box `near` accepts, with that box.
+    pub(super) fn find<'a>(
+        &'a self,
+        near: &'a dyn Fn(&Bounds) -> bool,
+    ) -> impl Iterator<Item = (Entity, Bounds)> + 'a {
+        let leaves = self.tree.leaves(move |node| {
+            near(&Bounds {
+                min: node.mins(),
+                max: node.maxs(),
+            })
+        });
+        leaves.filter_map(|key| self.entries.get(&key).copied())
+    }
+
+    pub(super) fn extent(&self) -> Option<Bounds> {
+        self.entries
+            .values()
+            .map(|(_, bounds)| *bounds)
+            .reduce(Bounds::union)
+    }
+
+    fn update(&mut self, stale: &[Entity], fresh: Vec<(Entity, Bounds)>) {
+        // Building a tree whole is faster than many changes to it, and gives a better one.
+        let rebuild = fresh.len() > 64.max(self.entries.len() / 4);
+        let leaf = |bounds: &Bounds| Leaf::new(bounds.min, bounds.max);
+        for entity in stale {
+            let key = entity.index_u32();
+            if self
+                .entries
+                .get(&key)
+                .is_some_and(|(filed, _)| filed == entity)
+            {
+                self.entries.remove(&key);
+                if !rebuild {
+                    self.tree.remove(key);
+                }
+            }
+        }
+        for (entity, bounds) in fresh {
+            self.entries.insert(entity.index_u32(), (entity, bounds));
+            if !rebuild {
+                self.tree.insert(leaf(&bounds), entity.index_u32());
+            }
+        }
+        if rebuild {
+            let leaves = self
+                .entries
+                .iter()
+                .map(|(key, (_, bounds))| (*key as usize, leaf(bounds)));
+            self.tree = Bvh::from_iter(BvhBuildStrategy::Binned, leaves);
+        }
+    }
+}
+
+fn note_moves(
+    mut index: ResMut<Index>,
+    moved: Query<Entity, Or<(Changed<GlobalTransform>, Changed<Aabb>)>>,
+) {
+    index.stale.extend(&moved);
+}
+
+fn refile(world: &mut World) {
+    world.resource_scope(|world, mut index: Mut<Index>| {
+        let stale: Vec<Entity> = index.stale.drain().collect();
+        let mut fresh: [Vec<(Entity, Bounds)>; 4] = default();
+        let of_scene = |entity: &EntityRef<'_>| {
+            !entity.contains::<InStudio>() && owner(world, entity.id()).is_some()
+        };
+        let mut touched = false;
+        for entity in &stale {
+            let found = world.get_entity(*entity).ok();
+            touched |= found.as_ref().is_none_or(of_scene);
+            if let Some((shelf, bounds)) = found
+                .filter(of_scene)
+                .and_then(|entity| classify(world, entity))
+            {
+                fresh[shelf].push((*entity, bounds));
+            }
+        }
+        for (shelf, fresh) in index.shelves.iter_mut().zip(fresh) {
+            shelf.update(&stale, fresh);
+        }
+        if touched {
+            index.subtrees.clear();
+        }
+    });
+}
+
+/// The shelf that an entity belongs on, and its box in the world.
+fn classify(world: &World, entity: EntityRef<'_>) -> Option<(usize, Bounds)> {
+    let (shelf, local) = match drawn_bounds(entity) {
+        Some(bounds) => (usize::from(entity.contains::<Mesh3d>()), bounds),
+        None => {
+            let kind = entity.contains::<Authored>().then(|| marker_kind(entity))?;
+            let mut children = entity.get::<Children>().into_iter().flatten();
+            // A model is picked by its meshes, once it has some.
+            if kind == MarkerKind::Empty
+                && children.any(|child| world.get::<Authored>(*child).is_none())
+            {
+                return None;
+            }
+            (
+                2 + usize::from(kind == MarkerKind::Empty),
+                Bounds::around(Vec3::ZERO, Vec3::ZERO),
+            )
+        }
+    };
+    let bounds = local.transformed(&entity.get::<GlobalTransform>()?.affine());
+    // The tree compares areas, which must not overflow.
+    (bounds.is_finite() && bounds.min.abs().max(bounds.max.abs()).max_element() < 1e12)
+        .then_some((shelf, bounds))
+}
+
+pub(super) fn marker_kind(entity: EntityRef<'_>) -> MarkerKind {
+    let kinds = [
+        (entity.contains::<Camera2d>(), MarkerKind::Camera2d),
+        (entity.contains::<Camera3d>(), MarkerKind::Camera3d),
+        (entity.contains::<PointLight>(), MarkerKind::PointLight),
+        (entity.contains::<SpotLight>(), MarkerKind::SpotLight),
+        (
+            entity.contains::<DirectionalLight>(),
+            MarkerKind::DirectionalLight,
+        ),
+        (entity.contains::<SoundSource>(), MarkerKind::Sound),
+    ];
+    kinds
+        .into_iter()
+        .find(|(has, _)| *has)
+        .map_or(MarkerKind::Empty, |(_, kind)| kind)
+}
+
+/// The box of what an entity itself draws, in its own space.
+pub(super) fn drawn_bounds(entity: EntityRef<'_>) -> Option<Bounds> {
+    let draws = entity.contains::<Mesh3d>()
+        || entity.contains::<Mesh2d>()
+        || entity.contains::<Sprite>()
+        || entity.contains::<Text2d>();
+    let aabb = entity
+        .get::<Aabb>()
+        .filter(|aabb| draws && aabb.half_extents != Vec3A::ZERO)?;
+    Some(Bounds::around(aabb.center.into(), aabb.half_extents.into()))
+}
+
+/// The entity of the document that an entity is, or is a part of.
+pub(super) fn owner(world: &World, entity: Entity) -> Option<&Authored> {
+    let mut upwards = std::iter::successors(Some(entity), |entity| {
+        Some(world.get::<ChildOf>(*entity)?.parent())
+    });
+    upwards.find_map(|entity| world.get(entity))
+}
+
+/// An entity and everything under it.
+pub(super) fn subtree(world: &World, root: Entity) -> impl Iterator<Item = Entity> {
+    let mut open = vec![root];
+    std::iter::from_fn(move || {
+        let entity = open.pop()?;
+        open.extend(world.get::<Children>(entity).into_iter().flatten());
+        Some(entity)
+    })
+}
+
+/// What an entity and everything under it draw, in the entity's own space.
+pub(super) fn bounds_under(world: &mut World, root: Entity) -> Option<Bounds> {
+    if let Some(known) = world.resource::<Index>().subtrees.get(&root) {
+        return *known;
+    }
+    let bounds = measure(world, root);
+    world.resource_mut::<Index>().subtrees.insert(root, bounds);
+    bounds
+}
+
+pub(super) fn measure(world: &World, root: Entity) -> Option<Bounds> {
+    let (mut open, mut found) = (vec![(root, Affine3A::IDENTITY)], None::<Bounds>);
+    while let Some((entity, root_from_local)) = open.pop() {
+        let Ok(entity) = world.get_entity(entity) else {
+            continue;
+        };
+        if let Some(bounds) =
+            drawn_bounds(entity).map(|bounds| bounds.transformed(&root_from_local))
+        {
+            found = Some(found.map_or(bounds, |found| found.union(bounds)));
+        }
+        for child in entity.get::<Children>().into_iter().flatten() {
+            let local = world
+                .get::<Transform>(*child)
+                .map_or(Affine3A::IDENTITY, Transform::compute_affine);
+            open.push((*child, root_from_local * local));
+        }
+    }
+    found.filter(Bounds::is_finite)
+}

@@ -1,0 +1,102 @@
+//! The viewport's renderer: a Bevy world that mirrors the active document, and cameras on it.
+
+mod document;
+mod environment;
+mod eye;
+mod grid;
+mod index;
+mod picking;
+pub(crate) mod source;
+mod studio;
+
+use std::{
+    cell::{RefCell, RefMut},
+    rc::Rc,
+};
+
+use bevy::prelude::*;
+use dunlin_data::{EntityId, resolve::View};
+use dunlin_ui::viewport::{Backend, Bounds, Hit, Lens, Look, Marker, Piece, Ray, Thumbnail};
+use egui::TextureId;
+
+pub(crate) use document::follow;
+
+/// The render layer of what only the editor's own camera sees.
+const EDITOR_LAYER: usize = 30;
+/// The render layer of what is having its thumbnail made.
+const STUDIO_LAYER: usize = 31;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<document::Shown>();
+    app.add_plugins((
+        environment::plugin,
+        eye::plugin,
+        grid::plugin,
+        index::plugin,
+        studio::plugin,
+    ));
+}
+
+/// The viewport's backend. It holds the app's world while the interface runs, and only then.
+#[derive(Clone, Default)]
+pub(crate) struct Renderer(Rc<RefCell<World>>);
+
+impl Renderer {
+    /// Runs `work` with `world` in the renderer's hands.
+    pub(crate) fn lend<R>(&self, world: &mut World, work: impl FnOnce() -> R) -> R {
+        std::mem::swap(world, &mut self.world());
+        let result = work();
+        std::mem::swap(world, &mut self.world());
+        result
+    }
+
+    pub(crate) fn world(&self) -> RefMut<'_, World> {
+        self.0.borrow_mut()
+    }
+}
+
+impl Backend for Renderer {
+    fn draw(&mut self, lens: &Lens, pixels: [u32; 2], look: Look) -> Option<TextureId> {
+        eye::draw(&mut self.world(), lens, pixels.into(), look)
+    }
+
+    fn preview(&mut self, camera: &EntityId, pixels: [u32; 2]) -> Option<TextureId> {
+        eye::preview(&mut self.world(), camera, pixels.into())
+    }
+
+    fn cast(
+        &mut self,
+        ray: &Ray,
+        flat: bool,
+        most: usize,
+        wanted: &dyn Fn(&EntityId) -> bool,
+    ) -> Vec<Hit> {
+        picking::cast(&self.world(), ray, flat, most, wanted)
+    }
+
+    fn pieces(&mut self, flat: bool, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece> {
+        picking::pieces(&self.world(), flat, near)
+    }
+
+    fn markers(&mut self, most: usize, near: &dyn Fn(&Bounds) -> bool) -> Vec<Marker> {
+        picking::markers(&self.world(), most, near)
+    }
+
+    fn bounds(&mut self, entity: &EntityId) -> Option<Bounds> {
+        let mut world = self.world();
+        let entity = world.resource::<document::Shown>().entity(entity)?;
+        index::bounds_under(&mut world, entity)
+    }
+
+    fn extent(&mut self, flat: bool) -> Option<Bounds> {
+        self.world().resource::<index::Index>().drawn(flat).extent()
+    }
+
+    fn start_thumbnail(&mut self, scene: View<'_>) {
+        studio::start(&mut self.world(), scene);
+    }
+
+    fn thumbnail(&mut self) -> Thumbnail {
+        studio::progress(&mut self.world())
+    }
+}

@@ -1,0 +1,9 @@
+//! The real editor in a real window, driven with the mouse and the keyboard.
+
+mod art;
+mod editing;
+mod handles;
+pub mod harness;
+mod lifecycle;
+pub mod picture;
+pub mod project;

@@ -1,0 +1,106 @@
+use std::any::Any;
+
+use dunlin_ui::context::{DraggedAssets, DraggedProperty};
+use egui::{DragAndDrop, Key, Modifiers, PointerButton, Pos2, vec2};
+use glam::Vec3;
+use serde_json::json;
+
+use super::rig::{Rig, assert_near, at};
+use crate::user::User;
+
+fn asset(path: &str) -> DraggedAssets {
+    DraggedAssets(vec![path.parse().expect("a path")])
+}
+
+/// Carries something from below the viewport to `to`, and keeps hold of it.
+fn carry(rig: &mut Rig, payload: impl Any + Send + Sync, to: Pos2) {
+    rig.button(
+        rig.lens().rect.center_bottom() + vec2(0.0, 150.0),
+        PointerButton::Primary,
+        true,
+    );
+    DragAndDrop::set_payload(&rig.window.ctx, payload);
+    rig.move_to(to + vec2(30.0, 30.0));
+    rig.move_to(to);
+    rig.window.step();
+}
+
+fn drop_at(rig: &mut Rig, payload: impl Any + Send + Sync, point: impl Into<Vec3>) {
+    let to = rig.screen(point);
+    carry(rig, payload, to);
+    rig.release(to);
+}
+
+#[test]
+fn an_image_or_a_prefab_lands_under_the_pointer_in_one_undo_step() {
+    for path in ["rock.png", "cart.scene.ron"] {
+        let mut rig = Rig::new(&[]);
+        drop_at(&mut rig, asset(path), [70.0, -30.0, 0.0]);
+        let placed = rig.selected().pop().expect("it is selected");
+        assert_eq!(rig.position(&placed), Vec3::new(70.0, -30.0, 0.0));
+        rig.window.chord(Modifiers::COMMAND, Key::Z);
+        assert_eq!(rig.dump()["entities"], json!([]));
+    }
+}
+
+#[test]
+fn in_3d_a_drop_lands_on_the_surface_under_the_pointer() {
+    let mut rig = Rig::new(&[at("table", "Shape3d", [0.0, 1.0, 0.0])]);
+    drop_at(&mut rig, asset("cart.scene.ron"), [0.2, 1.5, 0.1]);
+    let placed = rig.selected().pop().expect("it is selected");
+    assert_near(rig.position(&placed), [0.2, 1.5, 0.1], 0.011);
+}
+
+#[test]
+fn a_drag_that_passes_through_or_is_cancelled_leaves_nothing() {
+    let mut rig = Rig::new(&[at("a", "Sprite", [0.0; 3])]);
+    rig.select(&["a"]);
+    let (before, inside) = (rig.dump(), rig.screen([-90.0, 50.0, 0.0]));
+    for escape in [false, true] {
+        carry(&mut rig, asset("rock.png"), inside);
+        assert_ne!(rig.dump(), before, "it shows where it would land");
+        if escape {
+            rig.key(Key::Escape);
+        }
+        rig.release(if escape {
+            inside
+        } else {
+            rig.lens().rect.center_top() - vec2(0.0, 10.0)
+        });
+        assert_eq!(rig.dump(), before);
+        assert_eq!(rig.selected(), ["a"]);
+    }
+}
+
+#[test]
+fn an_image_or_a_property_is_assigned_to_the_entity_under_the_pointer() {
+    let mut rig = Rig::new(&[at("cube", "Shape3d", [0.0; 3])]);
+    drop_at(&mut rig, asset("rock.png"), Vec3::ZERO);
+    let lamp = rig
+        .cx()
+        .session
+        .library()
+        .properties()
+        .require("lamp")
+        .expect("the property")
+        .guid;
+    drop_at(&mut rig, DraggedProperty(lamp), Vec3::ZERO);
+    let dump = rig.dump();
+    assert_eq!(dump["entities"].as_array().map(Vec::len), Some(1));
+    assert_eq!(
+        dump["entities"][0]["components"]["PbrMaterial"]["base_color_texture"],
+        "rock.png"
+    );
+    assert_eq!(
+        dump["entities"][0]["components"]["PointLight"]["range"],
+        3.0
+    );
+
+    let mut rig = Rig::new(&[at("a", "Sprite", [0.0; 3])]);
+    rig.hold(Modifiers::ALT);
+    drop_at(&mut rig, asset("rock.png"), Vec3::ZERO);
+    assert_eq!(
+        rig.dump()["entities"][0]["components"]["Sprite"]["image"],
+        "rock.png"
+    );
+}
