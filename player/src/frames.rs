@@ -1,6 +1,13 @@
 //! The course of a run: wait for the start scene, play, and stop.
 
-use std::{fs, path::PathBuf};
+use std::{
+    fs, io,
+    path::PathBuf,
+    process,
+    sync::atomic::{AtomicBool, Ordering},
+    thread,
+    time::Duration,
+};
 
 use bevy::{
     app::MainScheduleOrder,
@@ -14,6 +21,18 @@ use dunlin_engine::{
 };
 
 use crate::{failure::fail, flags::Flags};
+
+static EDITOR_IS_GONE: AtomicBool = AtomicBool::new(false);
+
+/// The editor holds our standard input open for as long as it lives.
+pub(crate) fn end_with_editor() {
+    /// How long the game has to finish its frame and write its dump.
+    const GRACE: Duration = Duration::from_secs(2);
+    io::copy(&mut io::stdin(), &mut io::sink()).ok();
+    EDITOR_IS_GONE.store(true, Ordering::Relaxed);
+    thread::sleep(GRACE);
+    process::exit(1);
+}
 
 pub(crate) struct FramesPlugin {
     pub start: Option<AssetPath>,
@@ -153,9 +172,10 @@ fn end_frame(world: &mut World) {
     if matches!(run.phase, Phase::Stopped(_)) {
         return;
     }
-    let is_last = run
-        .frames
-        .is_some_and(|frames| run.phase == Phase::Playing(frames));
+    let is_last = EDITOR_IS_GONE.load(Ordering::Relaxed)
+        || run
+            .frames
+            .is_some_and(|frames| run.phase == Phase::Playing(frames));
     let asked = world
         .resource_mut::<Messages<AppExit>>()
         .drain()

@@ -102,7 +102,7 @@ fn assemble(bevy: PluginGroupBuilder, flags: Flags, content: Content) -> PluginG
     let settings = content.settings().clone();
     let engine = DunlinPlugin::new(&settings);
     if !content.is_export() && env::var_os("DUNLIN_ATTACHED").is_some() {
-        thread::spawn(end_with_editor);
+        thread::spawn(frames::end_with_editor);
     }
     if flags.version {
         print_and_exit(
@@ -143,12 +143,6 @@ fn assemble(bevy: PluginGroupBuilder, flags: Flags, content: Content) -> PluginG
             .add(frames::FramesPlugin { start, flags }),
         None => all.add(frames::FramesPlugin { start, flags }),
     }
-}
-
-/// The editor holds our standard input open for as long as it lives.
-fn end_with_editor() {
-    io::copy(&mut io::stdin(), &mut io::sink()).ok();
-    process::exit(0);
 }
 
 fn print_and_exit(text: &str) -> ! {

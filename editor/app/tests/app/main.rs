@@ -4,3 +4,5 @@
 
 mod safety;
 mod window;
+mod shipping;
+mod support;

@@ -10,6 +10,21 @@ use zip::{ZipWriter, write::SimpleFileOptions};
 
 use crate::{Result, disk, job::Progress};
 
+/// `Game-1.2.zip`, whatever text the version is.
+pub(super) fn name(game: &str, version: Option<&str>) -> String {
+    let parts = version
+        .unwrap_or_default()
+        .split(|c: char| !c.is_ascii_alphanumeric());
+    match parts
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(".")
+    {
+        version if version.is_empty() => format!("{game}.zip"),
+        version => format!("{game}-{version}.zip"),
+    }
+}
+
 /// Writes `archive` in `folder`, with the `files` there under the folder `top`. Only `executable` can be run.
 pub(super) fn write(
     folder: &Path,

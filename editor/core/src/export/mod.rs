@@ -107,6 +107,10 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
         Some(schema) => session.use_schema(schema)?,
         None => session.reload_schema(),
     }
+    if player.is_stock() && !options.debug && cfg!(debug_assertions) {
+        let message = "the stock player here is a development build, which runs slower; build Dunlin with --release for a release export";
+        progress.problem(Diagnostic::warning("development_player", message));
+    }
     let reached = reach::walk(&mut session, progress)?;
     reached.verdict(progress, |_| true)?;
 
@@ -131,19 +135,9 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     }
 
     let mut made = vec![executable.clone(), pack::FILE_NAME.into(), NOTICES.into()];
-    let version = project.settings().export.version.iter().map(|version| {
-        format!(
-            "-{}",
-            version
-                .split('.')
-                .map(file_stem)
-                .collect::<Vec<_>>()
-                .join(".")
-        )
-    });
     let archive = options
         .zip
-        .then(|| format!("{name}{}.zip", version.collect::<String>()));
+        .then(|| archive::name(&name, project.settings().export.version.as_deref()));
     if let Some(archive) = &archive {
         archive::write(
             &staging.path(),

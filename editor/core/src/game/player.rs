@@ -68,7 +68,8 @@ impl Player {
             ),
             None => {
                 let stock = Self {
-                    executable: toolkit::stock_player()?,
+                    executable: toolkit::stock_player()
+                        .or_else(|missing| toolkit::build_stock_player(missing, progress))?,
                     schema: Some(SchemaFile::default()),
                     origin: None,
                 };
@@ -125,6 +126,11 @@ impl Player {
             executable,
             origin: None,
         })
+    }
+
+    /// Whether it is the one that came with this editor.
+    pub(crate) fn is_stock(&self) -> bool {
+        toolkit::stock_player().is_ok_and(|stock| stock == self.executable)
     }
 
     /// The licences of the code in it.

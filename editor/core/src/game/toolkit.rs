@@ -7,7 +7,8 @@ use std::{
 
 use dunlin_data::Diagnostic;
 
-use crate::Result;
+use super::cargo;
+use crate::{Result, job::Progress};
 
 /// The target triple of the system that this editor runs on.
 pub const HOST: &str = env!("DUNLIN_HOST");
@@ -31,7 +32,7 @@ fn own_folder() -> Option<PathBuf> {
 }
 
 /// The checkout that this editor was compiled from, if it is still there.
-pub(crate) fn checkout() -> Option<&'static Path> {
+fn checkout() -> Option<&'static Path> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent()?.parent()?;
     root.join("player/Cargo.toml").is_file().then_some(root)
 }
@@ -60,8 +61,34 @@ pub fn stock_player() -> Result<PathBuf> {
     ))
 }
 
+/// Builds the stock player in a checkout where only the editor was built. Elsewhere it stays `missing`.
+pub(super) fn build_stock_player(missing: Diagnostic, progress: &Progress) -> Result<PathBuf> {
+    let beside =
+        own_folder().filter(|folder| folder.join(".cargo-lock").exists() && cargo::can_build());
+    let (Some(checkout), Some(build_folder), Some(target_folder)) = (
+        checkout(),
+        own_build_folder(),
+        beside.as_deref().and_then(Path::parent),
+    ) else {
+        return Err(missing);
+    };
+    progress.step("Building the stock player", None)?;
+    let mut command = cargo::cargo();
+    command
+        .args(["build", "--package=dunlin_player", "--target-dir"])
+        .arg(target_folder);
+    command.args((!cfg!(debug_assertions)).then_some("--release"));
+    cargo::ask(
+        command
+            .current_dir(checkout)
+            .env("CARGO_BUILD_BUILD_DIR", build_folder),
+        progress,
+    )?;
+    stock_player()
+}
+
 /// A TOML string.
-pub(crate) fn toml_string(text: &str) -> String {
+fn toml_string(text: &str) -> String {
     // TOML has JSON's escapes, and also wants one for the delete character.
     serde_json::Value::from(text)
         .to_string()

@@ -1,0 +1,97 @@
+//! What may end up in a game.
+
+use std::{collections::BTreeSet, fs};
+
+use cargo_metadata::{DependencyKind, MetadataCommand};
+
+use crate::support::{Project, repository};
+
+#[test]
+fn the_player_depends_on_nothing_of_the_editor() {
+    let platform = ["--filter-platform".into(), dunlin_core::game::HOST.into()];
+    let metadata = MetadataCommand::new()
+        .current_dir(repository(""))
+        .other_options(platform)
+        .exec()
+        .unwrap();
+    let graph = metadata.resolve.as_ref().unwrap();
+    let shipped = |manifest: &std::path::Path| {
+        ["engine", "player"]
+            .iter()
+            .any(|folder| manifest.starts_with(repository(folder)))
+    };
+    let roots = metadata
+        .workspace_packages()
+        .into_iter()
+        .filter(|package| shipped(package.manifest_path.as_std_path()));
+    let (mut open, mut reached): (Vec<_>, _) =
+        (roots.map(|package| &package.id).collect(), BTreeSet::new());
+    while let Some(id) = open.pop() {
+        let linked = graph[id].deps.iter().filter(|edge| {
+            edge.dep_kinds
+                .iter()
+                .any(|how| how.kind != DependencyKind::Development)
+        });
+        open.extend(
+            linked
+                .map(|edge| &edge.pkg)
+                .filter(|next| reached.insert(*next)),
+        );
+    }
+    assert!(
+        reached
+            .iter()
+            .any(|id| metadata[id].name.as_str() == "bevy")
+    );
+    for package in reached.into_iter().map(|id| &metadata[id]) {
+        let is_editor = package.name.contains("egui")
+            || package.source.is_none() && !shipped(package.manifest_path.as_std_path());
+        assert!(!is_editor, "a game would link {}", package.name);
+    }
+}
+
+#[test]
+fn a_generated_game_repeats_the_profiles_of_the_workspace() {
+    let profiles = |manifest| {
+        let text = fs::read_to_string(manifest).unwrap();
+        let tables = text
+            .split("\n[")
+            .filter(|table| table.starts_with("profile."));
+        tables
+            .flat_map(str::lines)
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
+    let project = Project::new("game", &["--rust"]);
+    let examples = [
+        "examples/existing_game/Cargo.toml",
+        "examples/custom_editor/Cargo.toml",
+    ]
+    .map(repository);
+    for manifest in examples
+        .into_iter()
+        .chain([project.path().join("Cargo.toml")])
+    {
+        assert_eq!(profiles(manifest), profiles(repository("Cargo.toml")));
+    }
+}
+
+#[test]
+fn a_game_that_links_the_editor_is_not_exported() {
+    let project = Project::new("game", &["--rust"]);
+    let helper = project.path().join("helper");
+    fs::create_dir_all(helper.join("src")).unwrap();
+    fs::write(helper.join("src/lib.rs"), "").unwrap();
+    let sdk = serde_json::json!(repository("editor/sdk"));
+    let manifest = format!(
+        "[package]\nname = \"helper\"\nedition = \"2024\"\n[dependencies]\ndunlin_sdk = {{ path = {sdk} }}\n"
+    );
+    fs::write(helper.join("Cargo.toml"), manifest).unwrap();
+    project.replace(
+        "Cargo.toml",
+        "[dependencies]\n",
+        "[dependencies]\nhelper = { path = \"helper\" }\n",
+    );
+    project.export().ends(1, &["game → helper → dunlin_sdk"]);
+}

@@ -1,0 +1,10 @@
+//! From `dunlin new` to a standalone game, through the real binaries.
+
+mod command_line;
+mod dependencies;
+mod destination;
+mod existing_game;
+mod export;
+mod game_crate;
+mod models;
+mod player;

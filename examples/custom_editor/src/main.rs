@@ -1,0 +1,7 @@
+//! The game.
+
+mod fence;
+
+fn main() {
+    dunlin_player::run(fence::plugin);
+}
