@@ -3,6 +3,6 @@
 #![allow(clippy::unwrap_used, reason = "a failure here fails the test")]
 
 mod safety;
-mod window;
 mod shipping;
 mod support;
+mod window;

@@ -15,7 +15,10 @@ macro_rules! logger {
 
         impl $name {
             fn log(world: &mut World, hook: &str) {
-                world.resource_mut::<Log>().0.push(format!("{}.{hook}", Self::NAME));
+                world
+                    .resource_mut::<Log>()
+                    .0
+                    .push(format!("{}.{hook}", Self::NAME));
             }
         }
 
@@ -52,7 +55,15 @@ macro_rules! logger {
     };
 }
 
-logger!(A, Priorities { pre_update: 1, update: 0, post_update: -1 }, false);
+logger!(
+    A,
+    Priorities {
+        pre_update: 1,
+        update: 0,
+        post_update: -1
+    },
+    false
+);
 logger!(B, Priorities::all(0), true);
 
 fn frame(app: &mut App) -> String {
@@ -64,13 +75,26 @@ fn frame(app: &mut App) -> String {
 fn hooks_run_by_priority_around_physics_and_hear_of_the_mode() {
     let mut game = Game::new(&[]);
     let app = game.app.init_resource::<Log>().add_module(B).add_module(A);
-    app.insert_resource(Time::<Fixed>::from_duration(std::time::Duration::from_secs_f64(1.0 / 60.0)));
-    app.add_systems(FixedUpdate, |mut log: ResMut<Log>| log.0.push("physics".into()));
-    assert_eq!(frame(app), "A.join B.join B.pre A.pre physics A.Playing B.Playing A.post B.post");
+    app.insert_resource(Time::<Fixed>::from_duration(
+        std::time::Duration::from_secs_f64(1.0 / 60.0),
+    ));
+    app.add_systems(FixedUpdate, |mut log: ResMut<Log>| {
+        log.0.push("physics".into())
+    });
+    assert_eq!(
+        frame(app),
+        "A.join B.join B.pre A.pre physics A.Playing B.Playing A.post B.post"
+    );
     app.insert_resource(NextAppMode(Some(AppMode::Paused)));
-    assert_eq!(frame(app), "A.toPaused B.toPaused B.pre A.pre A.Paused B.Paused A.post B.post");
+    assert_eq!(
+        frame(app),
+        "A.toPaused B.toPaused B.pre A.pre A.Paused B.Paused A.post B.post"
+    );
     app.insert_resource(NextAppMode(Some(AppMode::Editing)));
-    assert_eq!(frame(app), "A.toEditing B.toEditing A.leave B.pre physics B.Editing B.post");
+    assert_eq!(
+        frame(app),
+        "A.toEditing B.toEditing A.leave B.pre physics B.Editing B.post"
+    );
     app.world_mut().write_message(AppExit::Success);
     assert!(frame(app).ends_with("B.post B.leave"));
 }
@@ -138,16 +162,31 @@ struct Active(EntityHashSet);
 
 #[test]
 fn activation_balances_whatever_comes_and_goes() {
-    let room = |volume: u8| scene(&format!(r#""a": (components: {{"Bell": ({volume})}}), "b": (parent: "a", components: {{"Horn": (5)}})"#));
+    let room = |volume: u8| {
+        scene(&format!(
+            r#""a": (components: {{"Bell": ({volume})}}), "b": (parent: "a", components: {{"Horn": (5)}})"#
+        ))
+    };
     let mut game = Game::new(&[(MAIN, &room(5))]);
-    game.app.add_module(Noise::default()).init_resource::<Active>();
-    game.app.add_observer(|event: On<Activated>, mut active: ResMut<Active>| assert!(active.0.insert(event.entity)));
-    game.app.add_observer(|event: On<Deactivated>, mut active: ResMut<Active>| assert!(active.0.remove(&event.entity)));
+    game.app
+        .add_module(Noise::default())
+        .init_resource::<Active>();
+    game.app
+        .add_observer(|event: On<Activated>, mut active: ResMut<Active>| {
+            assert!(active.0.insert(event.entity))
+        });
+    game.app
+        .add_observer(|event: On<Deactivated>, mut active: ResMut<Active>| {
+            assert!(active.0.remove(&event.entity))
+        });
     let (mut random, mut spawned) = (fastrand::Rng::with_seed(7), vec![game.start(MAIN)]);
     for _ in 0..600 {
         let (volume, streamed) = (random.u8(0..5), DunlinSceneRoot(game.load(MAIN)));
         let world = game.app.world_mut();
-        let chosen = random.choice(&spawned).copied().filter(|entity| world.get_entity(*entity).is_ok());
+        let chosen = random
+            .choice(&spawned)
+            .copied()
+            .filter(|entity| world.get_entity(*entity).is_ok());
         match (random.u8(0..9), chosen) {
             (0, _) | (_, None) => spawned.push(world.spawn(Bell(volume)).id()),
             (1, _) => spawned.push(world.spawn(streamed).id()),
@@ -159,10 +198,21 @@ fn activation_balances_whatever_comes_and_goes() {
             _ => {
                 game.app.update();
                 let world = game.app.world();
-                let managed: EntityHashSet = world.resource::<Modules>().entities::<Noise>().collect();
-                assert!(managed == world.resource::<Noise>().has && managed == world.resource::<Active>().0);
-                let loud = |entity: &Entity| world.get::<Bell>(*entity).is_some_and(|bell| bell.0 > 1);
-                assert!(spawned.iter().copied().filter(loud).all(|entity| managed.contains(&entity)));
+                let managed: EntityHashSet =
+                    world.resource::<Modules>().entities::<Noise>().collect();
+                assert!(
+                    managed == world.resource::<Noise>().has
+                        && managed == world.resource::<Active>().0
+                );
+                let loud =
+                    |entity: &Entity| world.get::<Bell>(*entity).is_some_and(|bell| bell.0 > 1);
+                assert!(
+                    spawned
+                        .iter()
+                        .copied()
+                        .filter(loud)
+                        .all(|entity| managed.contains(&entity))
+                );
             }
         }
     }
@@ -170,15 +220,30 @@ fn activation_balances_whatever_comes_and_goes() {
     game.app.world_mut().write_message(AppExit::Success);
     game.app.update();
     let noise = game.app.world().resource::<Noise>();
-    assert!(noise.accepted > 100 && noise.has.is_empty() && game.app.world().resource::<Active>().0.is_empty());
+    assert!(
+        noise.accepted > 100
+            && noise.has.is_empty()
+            && game.app.world().resource::<Active>().0.is_empty()
+    );
 }
 
 #[test]
 fn the_schema_says_which_module_manages_a_component() {
     let mut game = Game::new(&[]);
     let schema = crate::support::schema_of(game.app.add_module(Noise::default()));
-    let managers = |name| schema.component(name).unwrap().modules.iter().map(|module| module.name.as_str()).collect::<String>();
-    assert_eq!(["Horn", "Not", "Transform"].map(managers), ["Noise", "Not gates", ""]);
+    let managers = |name| {
+        schema
+            .component(name)
+            .unwrap()
+            .modules
+            .iter()
+            .map(|module| module.name.as_str())
+            .collect::<String>()
+    };
+    assert_eq!(
+        ["Horn", "Not", "Transform"].map(managers),
+        ["Noise", "Not gates", ""]
+    );
 }
 
 #[test]
@@ -187,7 +252,10 @@ fn a_module_can_be_switched_off() {
     project.modules_off.push("A".into());
     let mut app = App::new();
     let plugins = dunlin_engine::headless(DefaultPlugins.build().disable::<bevy::log::LogPlugin>());
-    app.add_plugins((plugins, DunlinPlugin::new(&project))).init_resource::<Log>().add_module(A).add_module(B);
+    app.add_plugins((plugins, DunlinPlugin::new(&project)))
+        .init_resource::<Log>()
+        .add_module(A)
+        .add_module(B);
     app.finish();
     let log = frame(&mut app);
     assert!(log.contains("B.join") && !log.contains("A."), "{log}");

@@ -17,17 +17,39 @@ struct Heard {
 /// A row of rooms, each 100 wide with this many entities, and a focus in the scene that is always loaded.
 fn world(rooms: usize, entities: usize) -> Game {
     let place = |x: usize| format!(r#""Transform": (translation: (x: {x}))"#);
-    let room = |n: usize| format!(r#""r{n}": (components: {{{}, "Room": (scene: "{n}.scene.ron", bounds: (max: (100, 100)))}}),"#, place(n * 100));
-    let rest = format!(r#""hud": (components: {{"Room": (scene: "hud.scene.ron", always_loaded: true)}}), "far": (name: "Far", components: {{{}, "SpawnPoint": ()}})"#, place(650));
+    let room = |n: usize| {
+        format!(
+            r#""r{n}": (components: {{{}, "Room": (scene: "{n}.scene.ron", bounds: (max: (100, 100)))}}),"#,
+            place(n * 100)
+        )
+    };
+    let rest = format!(
+        r#""hud": (components: {{"Room": (scene: "hud.scene.ron", always_loaded: true)}}), "far": (name: "Far", components: {{{}, "SpawnPoint": ()}})"#,
+        place(650)
+    );
     let mut game = Game::new(&[
-        ("map.world.ron", &scene(&((0..rooms).map(room).collect::<String>() + &rest))),
-        ("hud.scene.ron", &scene(r#""hero": (components: {"RoomFocus": (distance: 60, margin: 30), "Transform": (translation: (20, 50, 0))})"#)),
+        (
+            "map.world.ron",
+            &scene(&((0..rooms).map(room).collect::<String>() + &rest)),
+        ),
+        (
+            "hud.scene.ron",
+            &scene(
+                r#""hero": (components: {"RoomFocus": (distance: 60, margin: 30), "Transform": (translation: (20, 50, 0))})"#,
+            ),
+        ),
     ]);
-    let content = scene(&(0..entities).map(|n| format!(r#""e{n}": (components: {{"Not": ()}}),"#)).collect::<String>());
+    let content = scene(
+        &(0..entities)
+            .map(|n| format!(r#""e{n}": (components: {{"Not": ()}}),"#))
+            .collect::<String>(),
+    );
     (0..rooms).for_each(|n| game.write(&format!("{n}.scene.ron"), &content));
     game.app.init_resource::<Heard>();
-    game.app.add_observer(|_: On<RoomLoaded>, mut heard: ResMut<Heard>| heard.loaded += 1);
-    game.app.add_observer(|_: On<RoomUnloaded>, mut heard: ResMut<Heard>| heard.unloaded += 1);
+    game.app
+        .add_observer(|_: On<RoomLoaded>, mut heard: ResMut<Heard>| heard.loaded += 1);
+    game.app
+        .add_observer(|_: On<RoomUnloaded>, mut heard: ResMut<Heard>| heard.unloaded += 1);
     game.start("map.world.ron");
     game.until(|game| game.app.world().resource::<Heard>().loaded == 2);
     game
@@ -35,25 +57,43 @@ fn world(rooms: usize, entities: usize) -> Game {
 
 fn hero(game: &mut Game) -> Mut<'_, Transform> {
     let world = game.app.world_mut();
-    world.query_filtered::<&mut Transform, With<RoomFocus>>().single_mut(world).expect("one focus")
+    world
+        .query_filtered::<&mut Transform, With<RoomFocus>>()
+        .single_mut(world)
+        .expect("one focus")
 }
 
 fn state(game: &Game, room: usize) -> RoomState {
     let world = game.app.world();
     let mut rooms = world.try_query::<(&Room, &RoomState)>().expect("rooms");
-    *rooms.iter(world).find(|(placed, _)| placed.scene == format!("{room}.scene.ron")).expect("the room").1
+    *rooms
+        .iter(world)
+        .find(|(placed, _)| placed.scene == format!("{room}.scene.ron"))
+        .expect("the room")
+        .1
 }
 
 #[test]
 fn a_focus_crosses_a_hundred_rooms_and_returns_with_nothing_left_behind() {
     let mut game = world(100, 10);
-    let census = |game: &Game| (game.all::<Authored>().len(), game.app.world().resource::<Assets<DunlinScene>>().len());
+    let census = |game: &Game| {
+        (
+            game.all::<Authored>().len(),
+            game.app.world().resource::<Assets<DunlinScene>>().len(),
+        )
+    };
     let start = census(&game);
     for (speed, goal) in [(1200.0, 9_950.0), (-1200.0, 20.0)] {
         while (goal - hero(&mut game).translation.x) * speed > 1.0 {
             game.app.update();
-            let (stride, x) = (game.app.world().resource::<Time>().delta_secs() * speed, hero(&mut game).translation.x);
-            assert!(stride == 0.0 || state(&game, (x / 100.0) as usize) == RoomState::Loaded, "moving at {x}");
+            let (stride, x) = (
+                game.app.world().resource::<Time>().delta_secs() * speed,
+                hero(&mut game).translation.x,
+            );
+            assert!(
+                stride == 0.0 || state(&game, (x / 100.0) as usize) == RoomState::Loaded,
+                "moving at {x}"
+            );
             hero(&mut game).translation.x += stride;
             assert!(census(&game).0 <= start.0 + 30);
         }
@@ -61,7 +101,10 @@ fn a_focus_crosses_a_hundred_rooms_and_returns_with_nothing_left_behind() {
     hero(&mut game).translation.x = 5.0;
     game.until(|game| census(game) == start);
     let heard = game.app.world().resource::<Heard>();
-    assert_eq!((heard.loaded - heard.unloaded, heard.loaded > 190), (2, true));
+    assert_eq!(
+        (heard.loaded - heard.unloaded, heard.loaded > 190),
+        (2, true)
+    );
 }
 
 #[test]
@@ -76,7 +119,10 @@ fn a_border_does_not_flicker_and_a_large_room_takes_several_frames() {
         counts.push(game.all::<Authored>().len() - before);
         assert!(game.app.world().resource::<Time>().delta_secs() > 0.0);
     }
-    assert!(counts.windows(2).all(|pair| pair[1] - pair[0] <= 256) && counts.last() == Some(&1000), "{counts:?}");
+    assert!(
+        counts.windows(2).all(|pair| pair[1] - pair[0] <= 256) && counts.last() == Some(&1000),
+        "{counts:?}"
+    );
     assert_eq!(game.app.world().resource::<Heard>().unloaded, 0);
 }
 
@@ -84,10 +130,20 @@ fn a_border_does_not_flicker_and_a_large_room_takes_several_frames() {
 fn going_to_a_spawn_point_holds_time_until_its_room_is_there() {
     let mut game = world(8, 1);
     game.write("7.scene.ron", "damaged");
-    for (place, room, x, outcome) in [("Far", 6, 650.0, RoomState::Loaded), ("3.scene.ron", 3, 350.0, RoomState::Loaded), ("7.scene.ron", 7, 750.0, RoomState::Failed)] {
+    for (place, room, x, outcome) in [
+        ("Far", 6, 650.0, RoomState::Loaded),
+        ("3.scene.ron", 3, 350.0, RoomState::Loaded),
+        ("7.scene.ron", 7, 750.0, RoomState::Failed),
+    ] {
         game.app.insert_resource(GoTo(place.into()));
         game.app.update();
-        assert_eq!((hero(&mut game).translation.x, game.app.world().resource::<Time>().delta_secs()), (x, 0.0));
+        assert_eq!(
+            (
+                hero(&mut game).translation.x,
+                game.app.world().resource::<Time>().delta_secs()
+            ),
+            (x, 0.0)
+        );
         game.until(|game| game.app.world().resource::<Time>().delta_secs() > 0.0);
         assert_eq!(state(&game, room), outcome);
     }

@@ -7,15 +7,25 @@ use crate::support::{Bench, id};
 
 fn wired(id: &str, component: &str, values: &str, input: &str, from: &str) -> String {
     let (entity, output) = from.split_once(' ').expect("an entity and a port");
-    let (output, delayed) = output.strip_suffix(" later").map_or((output, false), |output| (output, true));
-    let wire = format!(r#""{component}.{input}": (entity: "{entity}", output: "{output}", delayed: {delayed})"#);
+    let (output, delayed) = output
+        .strip_suffix(" later")
+        .map_or((output, false), |output| (output, true));
+    let wire = format!(
+        r#""{component}.{input}": (entity: "{entity}", output: "{output}", delayed: {delayed})"#
+    );
     format!(r#""{id}": (components: {{"{component}": ({values})}}, connections: {{{wire}}}),"#)
 }
 
 /// Sets what the gate `plate` gives, and runs some frames.
 fn press(bench: &mut Bench, on: bool, frames: usize) {
     let plate = bench.mirror.entity(&id("plate")).expect("a plate");
-    bench.app.world_mut().entity_mut(plate).get_mut::<Not>().expect("a gate").input = !on;
+    bench
+        .app
+        .world_mut()
+        .entity_mut(plate)
+        .get_mut::<Not>()
+        .expect("a gate")
+        .input = !on;
     (0..frames).for_each(|_| bench.app.update());
 }
 
@@ -25,48 +35,124 @@ const PLATE: &str = r#""plate": (components: {"Not": ()}),"#;
 fn a_shuffled_chain_settles_in_one_frame() {
     let mut names: Vec<String> = (0..1000).map(|number| format!("g{number}")).collect();
     fastrand::Rng::with_seed(1).shuffle(&mut names);
-    let sources = ["plate"].into_iter().chain(names.iter().map(String::as_str));
-    let gates: String = names.iter().zip(sources).map(|(name, from)| wired(name, "Not", "", "input", &format!("{from} Not.output"))).collect();
+    let sources = ["plate"]
+        .into_iter()
+        .chain(names.iter().map(String::as_str));
+    let gates: String = names
+        .iter()
+        .zip(sources)
+        .map(|(name, from)| wired(name, "Not", "", "input", &format!("{from} Not.output")))
+        .collect();
     let mut bench = Bench::new(&(gates + PLATE), &[]);
     for on in [true, false, true] {
         press(&mut bench, on, 1);
-        assert!(names.iter().enumerate().all(|(at, name)| bench.get::<Not>(name).output == (on == (at % 2 == 1))));
+        assert!(
+            names
+                .iter()
+                .enumerate()
+                .all(|(at, name)| bench.get::<Not>(name).output == (on == (at % 2 == 1)))
+        );
     }
 }
 
 #[test]
 fn a_delayed_connection_closes_a_loop() {
-    let mut bench = Bench::new(&(wired("clock", "Not", "", "input", "clock Not.output later") + &wired("ticks", "Counter", "goal: 3", "up", "clock Not.output")), &[]);
-    let states: Vec<_> = (0..6).map(|_| {
-        bench.app.update();
-        (bench.get::<Not>("clock").output, bench.get::<Counter>("ticks").count)
-    }).collect();
-    assert_eq!(states, [(true, 1), (false, 1), (true, 2), (false, 2), (true, 3), (false, 3)]);
+    let mut bench = Bench::new(
+        &(wired("clock", "Not", "", "input", "clock Not.output later")
+            + &wired("ticks", "Counter", "goal: 3", "up", "clock Not.output")),
+        &[],
+    );
+    let states: Vec<_> = (0..6)
+        .map(|_| {
+            bench.app.update();
+            (
+                bench.get::<Not>("clock").output,
+                bench.get::<Counter>("ticks").count,
+            )
+        })
+        .collect();
+    assert_eq!(
+        states,
+        [
+            (true, 1),
+            (false, 1),
+            (true, 2),
+            (false, 2),
+            (true, 3),
+            (false, 3)
+        ]
+    );
     assert!(bench.get::<Counter>("ticks").reached);
 }
 
 #[test]
 fn a_plate_holds_a_door_open_for_a_while() {
-    let timer = wired("timer", "Timer", "mode: Hold, duration: 0.5", "input", "plate Not.output");
-    let door = wired("door", "Mover", "path: [(0, 2, 0)], speed: 4", "active", "timer Timer.output");
-    let lamp = wired("lamp", "VisibilitySwitch", "", "visible", "door Mover.arrived");
+    let timer = wired(
+        "timer",
+        "Timer",
+        "mode: Hold, duration: 0.5",
+        "input",
+        "plate Not.output",
+    );
+    let door = wired(
+        "door",
+        "Mover",
+        "path: [(0, 2, 0)], speed: 4",
+        "active",
+        "timer Timer.output",
+    );
+    let lamp = wired(
+        "lamp",
+        "VisibilitySwitch",
+        "",
+        "visible",
+        "door Mover.arrived",
+    );
     let gauge = wired("gauge", "Transform", "", "scale.x", "door Mover.progress");
     let mut bench = Bench::new(&[PLATE, &timer, &door, &lamp, &gauge].concat(), &[]);
-    let steps = [(false, 5, 0.0), (true, 15, 1.0), (true, 30, 2.0), (false, 29, 2.0), (false, 15, 1.0), (false, 30, 0.0)];
+    let steps = [
+        (false, 5, 0.0),
+        (true, 15, 1.0),
+        (true, 30, 2.0),
+        (false, 29, 2.0),
+        (false, 15, 1.0),
+        (false, 30, 0.0),
+    ];
     for (on, frames, height) in steps {
         press(&mut bench, on, frames);
-        assert!((bench.get::<Transform>("door").translation.y - height).abs() < 1e-3, "{on} for {frames}: {:?}", bench.get::<Transform>("door"));
+        assert!(
+            (bench.get::<Transform>("door").translation.y - height).abs() < 1e-3,
+            "{on} for {frames}: {:?}",
+            bench.get::<Transform>("door")
+        );
         assert!((bench.get::<Transform>("gauge").scale.x - height / 2.0).abs() < 1e-3);
-        assert_eq!(*bench.get::<Visibility>("lamp") == Visibility::Hidden, height < 2.0);
+        assert_eq!(
+            *bench.get::<Visibility>("lamp") == Visibility::Hidden,
+            height < 2.0
+        );
     }
 }
 
 #[test]
 fn tuning_a_moving_door_keeps_its_place_and_its_wire() {
-    let door = |speed: u8| wired("door", "Mover", &format!("path: [(10, 0, 0)], speed: {speed}, active: false"), "active", "plate Not.output");
+    let door = |speed: u8| {
+        wired(
+            "door",
+            "Mover",
+            &format!("path: [(10, 0, 0)], speed: {speed}, active: false"),
+            "active",
+            "plate Not.output",
+        )
+    };
     let mut bench = Bench::new(&(door(1) + PLATE), &[]);
     press(&mut bench, true, 60);
-    bench.store(crate::support::MAIN, "door", door(3).trim_start_matches(r#""door": "#).trim_end_matches(','));
+    bench.store(
+        crate::support::MAIN,
+        "door",
+        door(3)
+            .trim_start_matches(r#""door": "#)
+            .trim_end_matches(','),
+    );
     bench.apply();
     press(&mut bench, true, 60);
     assert!((bench.get::<Mover>("door").progress - 0.4).abs() < 1e-3);
@@ -74,9 +160,24 @@ fn tuning_a_moving_door_keeps_its_place_and_its_wire() {
 
 #[test]
 fn a_wire_inside_a_prefab_is_its_instances_own() {
-    let prefab = r#""root": (components: {"Not": ()}),"#.to_owned() + &wired("clock", "Timer", "mode: Repeat, duration: 0.1", "input", "root Not.output").replace("(components", r#"(parent: "root", components"#);
-    let level = r#""on": (prefab: "p.scene.ron"), "plate": (prefab: "p.scene.ron"),"#.to_owned() + &wired("count", "Counter", "", "up", "on/clock Timer.output");
+    let prefab = r#""root": (components: {"Not": ()}),"#.to_owned()
+        + &wired(
+            "clock",
+            "Timer",
+            "mode: Repeat, duration: 0.1",
+            "input",
+            "root Not.output",
+        )
+        .replace("(components", r#"(parent: "root", components"#);
+    let level = r#""on": (prefab: "p.scene.ron"), "plate": (prefab: "p.scene.ron"),"#.to_owned()
+        + &wired("count", "Counter", "", "up", "on/clock Timer.output");
     let mut bench = Bench::new(&level, &[("p.scene.ron", &prefab)]);
     press(&mut bench, false, 60);
-    assert_eq!((bench.get::<Counter>("count").count, bench.get::<Timer>("plate/clock").elapsed), (10, 0.0));
+    assert_eq!(
+        (
+            bench.get::<Counter>("count").count,
+            bench.get::<Timer>("plate/clock").elapsed
+        ),
+        (10, 0.0)
+    );
 }
