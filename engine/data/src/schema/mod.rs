@@ -28,7 +28,7 @@ pub use leaf::AssetRef;
 pub use migration::{Change, Migration, Wider};
 pub use port::{Role, Terminal};
 use smol_str::SmolStr;
-pub use types::{Dimension, Field, Int, Shape, Type, TypeDef, Variant};
+pub use types::{Dimension, Field, FieldHandle, Int, Shape, Type, TypeDef, Variant};
 
 use crate::{
     Diagnostic, Guid, TypeEntry, Value,

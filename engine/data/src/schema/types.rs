@@ -212,6 +212,9 @@ pub struct Field {
     /// Whether it is a parameter, an input or an output.
     #[serde(default, skip_serializing_if = "is_default")]
     pub role: super::Role,
+    /// How it is dragged in the viewport.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub handle: Option<FieldHandle>,
     /// Shown, but not edited.
     #[serde(default, skip_serializing_if = "is_default")]
     pub read_only: bool,
@@ -235,12 +238,41 @@ impl Field {
             max: None,
             step: None,
             dimension: None,
+            handle: None,
             role: super::Role::Parameter,
             read_only: false,
             hidden: false,
             multiline: false,
         }
     }
+}
+
+/// What a field means in the entity's own space, which gives it a handle in the viewport.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum FieldHandle {
+    /// A `Vec2` or `Vec3` that is a position.
+    Point,
+    /// A position that the component's other handles are centred on.
+    Center,
+    /// A number that is the radius of a circle or sphere.
+    Radius,
+    /// A radius that the entity's scale does not change, as a light's.
+    Range,
+    /// A distance along the entity's own -z that its scale does not change.
+    Reach,
+    /// A `Vec2` or `Vec3` that is the size of a centred box, or a `Rect`.
+    Box,
+    /// A number that is a centred length along y.
+    Height,
+    /// A `Vec2` or `Vec3` whose direction counts. A drag keeps its length.
+    Direction,
+    /// A number of radians from the x axis: about z in 2D, and about y in 3D.
+    Angle,
+    /// A list of positions, joined in order.
+    Path,
+    /// A list of at least three positions, joined in a ring.
+    Polygon,
 }
 
 /// The physical dimension of a number.
