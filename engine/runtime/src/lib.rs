@@ -32,17 +32,20 @@
 mod assets;
 pub mod attributes;
 pub mod components;
+pub mod controllers;
 mod guard;
 mod headless;
 mod mirror;
 mod modules;
 pub mod parts;
+pub mod physics;
 mod plugin;
 mod property;
 mod reflect;
 pub mod rooms;
 mod scene;
 pub mod schema;
+pub mod shapes;
 mod weak;
 
 pub use assets::{AssetProblem, ImageFilters, bevy_path, is_loading, reload_asset};
@@ -69,9 +72,12 @@ pub mod prelude {
         PrefabInstance, Priorities, Properties, PropertyComponents, PropertyLink, SceneEntities,
         SceneFailed, SceneReady, WeakEntity,
         attributes::{
-            AssetOf, Dimension, FactoryKey, FormerName, FormerNames, HiddenField, InputField,
-            LinearImage, Migrations, MultilineText, OutputField, PropertyOf, ReadOnlyField,
-            ValueRange,
+            AssetOf, Dimension, FactoryKey, FieldHandle, FormerName, FormerNames, HiddenField,
+            InputField, LinearImage, Migrations, MultilineText, OutputField, PropertyOf,
+            ReadOnlyField, ValueRange,
         },
+        controllers::{CharacterInput, CharacterState, FollowCamera},
+        physics::{TriggerEntered, TriggerLeft},
+        shapes::{ShapeChanged, ShapeGeometry, WorldShape},
     };
 }

@@ -74,6 +74,9 @@ impl Plugin for DunlinPlugin {
                 components::plugin,
                 crate::parts::plugin,
                 crate::rooms::plugin,
+                crate::shapes::plugin,
+                crate::physics::plugin,
+                crate::controllers::plugin,
             ));
         crate::modules::plugin(app, &self.project.modules_off);
     }

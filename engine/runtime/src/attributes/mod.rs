@@ -16,10 +16,12 @@
 //!
 //! Bevy keeps one attribute of each type on an item, so a second one replaces the first.
 
+mod handle;
 mod migrations;
 
 use bevy::reflect::Reflect;
 use dunlin_data::{AssetKind, schema};
+pub use handle::FieldHandle;
 pub use migrations::Migrations;
 
 /// A component's lasting identity. Scenes store the key, so the type can be renamed and moved freely.

@@ -15,17 +15,23 @@ pub use material::PbrMaterial;
 pub use model::{Model, Surface};
 pub use shape_2d::{Primitive2d, Shape2d};
 pub use shape_3d::{Primitive3d, Shape3d};
+pub(crate) use shared::{Shared, underive};
 pub use sky::Sky;
 pub use sound::SoundSource;
 
 use crate::DunlinSystems;
+
+/// Where 3D entities get their meshes, within [`DunlinSystems::Derive`].
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Meshing;
 
 pub(crate) fn plugin(app: &mut App) {
     let materials = (
         material::derive,
         (shape_3d::derive, model::spawn, model::redress),
     )
-        .chain();
+        .chain()
+        .in_set(Meshing);
     app.add_systems(
         SpawnScene,
         (shape_2d::derive, materials, sky::derive, sound::derive).in_set(DunlinSystems::Derive),
@@ -34,7 +40,7 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// A size that a mesh can be built with, whatever a file or a script has put there.
-fn usable(size: f32) -> f32 {
+pub(crate) fn usable(size: f32) -> f32 {
     if size.is_finite() {
         size.abs().max(1e-6)
     } else {

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use bevy::{platform::collections::HashMap, prelude::*};
 
 /// It keeps no asset alive.
-pub(super) struct Shared<A: Asset> {
+pub(crate) struct Shared<A: Asset> {
     ids: HashMap<String, AssetId<A>>,
     /// The number of entries at which those of dropped assets are cleared out.
     limit: usize,
@@ -48,7 +48,7 @@ impl<A: Asset> Shared<A> {
 }
 
 /// Removes what was derived from a component that has gone. One that has come back is derived anew after this.
-pub(super) fn underive<Derived: Bundle>(
+pub(crate) fn underive<Derived: Bundle>(
     removed: impl Iterator<Item = Entity>,
     commands: &mut Commands,
 ) {

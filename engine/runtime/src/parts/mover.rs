@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{Part, settle};
-use crate::attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange};
+use crate::attributes::{Dimension, FactoryKey, FieldHandle, InputField, OutputField, ValueRange};
 
 /// Moves the entity along a path that starts where it stands: a door, a lift or a patrol.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -11,7 +11,7 @@ use crate::attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRan
 #[require(Transform)]
 pub struct Mover {
     /// The points that it goes to, in its own space.
-    #[reflect(@Dimension::Length)]
+    #[reflect(@Dimension::Length, @FieldHandle::Path)]
     pub path: Vec<Vec3>,
     /// What it does at the end of the path, and when it is switched off.
     pub mode: MoverMode,

@@ -16,8 +16,8 @@ use dunlin_data::{
 use super::{Note, catalog::is_engines, docs::tooltip};
 use crate::{
     attributes::{
-        Dimension, FactoryKey, FormerName, FormerNames, HiddenField, InputField, Migrations,
-        MultilineText, OutputField, ReadOnlyField, ValueRange,
+        Dimension, FactoryKey, FieldHandle, FormerName, FormerNames, HiddenField, InputField,
+        Migrations, MultilineText, OutputField, ReadOnlyField, ValueRange,
     },
     modules::ManagedBy,
     reflect::{Body, Form, Forms, Member, Members, Named, bounds},
@@ -265,6 +265,9 @@ variant.doc = noted.map_or_else(|| tooltip(info.docs(), brief), |noted| noted.do
             .get::<Dimension>()
             .map(|dimension| (*dimension).into());
         field.role = role(attributes);
+        field.handle = attributes
+            .get::<FieldHandle>()
+            .map(|handle| (*handle).into());
         field.read_only = attributes.contains::<ReadOnlyField>();
         field.hidden = attributes.contains::<HiddenField>();
         field.multiline = attributes.contains::<MultilineText>();

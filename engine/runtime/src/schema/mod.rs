@@ -3,6 +3,7 @@
 mod catalog;
 mod describe;
 mod docs;
+mod levels;
 mod note;
 mod overlay;
 mod requires;

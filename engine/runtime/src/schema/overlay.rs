@@ -14,7 +14,7 @@ use bevy::{
 
 use super::Note;
 use crate::{
-    attributes::{Dimension::*, HiddenField, MultilineText, ValueRange},
+    attributes::{Dimension::*, FieldHandle, HiddenField, MultilineText, ValueRange},
     components::{
         Model, PbrMaterial, Primitive2d, Primitive3d, Shape2d, Shape3d, Sky, SoundSource,
     },
@@ -28,6 +28,7 @@ pub(super) fn table() -> Vec<Note> {
         cameras(),
         lights(),
         effects(),
+        super::levels::table(),
         crate::parts::notes(),
         crate::rooms::notes(),
     ]
@@ -217,17 +218,17 @@ fn lights() -> Vec<Note> {
             .field("shadow_depth_bias", "Raise it if surfaces show stripes of shadow; lower it if shadows come loose.")
             .field("shadow_normal_bias", "As the depth bias, along each surface's normal.")
     };
-    let lamp = |note: Note| {
+    let lamp = |note: Note, handle: FieldHandle| {
         light(note)
             .field("intensity", "How much light it gives.").with(LuminousPower).with(positive())
-            .field("range", "How far the light reaches.").with(Length).with(positive())
+            .field("range", "How far the light reaches.").with(handle).with(Length).with(positive())
             .field("radius", "The size of the bulb, which widens highlights.").with(Length).with(positive())
             .field("shadow_map_near_z", "Anything nearer to the light casts no shadow.").with(Length)
     };
     let cone = || ValueRange::new(0, std::f64::consts::FRAC_PI_2);
     vec![
-        lamp(Note::foreign::<PointLight>("bevy.PointLight", "Light", "Shines in every direction from a point, as a bulb does.").inputs()),
-        lamp(Note::foreign::<SpotLight>("bevy.SpotLight", "Light", "Shines in a cone along its own -z.").inputs())
+        lamp(Note::foreign::<PointLight>("bevy.PointLight", "Light", "Shines in every direction from a point, as a bulb does.").inputs(), FieldHandle::Range),
+        lamp(Note::foreign::<SpotLight>("bevy.SpotLight", "Light", "Shines in a cone along its own -z.").inputs(), FieldHandle::Reach)
             .field("outer_angle", "The angle from the cone's axis to its edge.").with(Angle).with(cone())
             .field("inner_angle", "The angle from the axis at which the light begins to fade.").with(Angle).with(cone()),
         light(Note::foreign::<DirectionalLight>("bevy.DirectionalLight", "Light", "Shines along its own -z from far away, as the sun does.").inputs())

@@ -4,6 +4,7 @@
 
 mod assets;
 mod builtin;
+mod controllers;
 mod fields;
 mod guide;
 mod inheritance;
@@ -11,8 +12,10 @@ mod mirror;
 mod models;
 mod modules;
 mod naive;
+mod physics;
 mod rooms;
 mod scenes;
 mod schema;
+mod shapes;
 mod support;
 mod wiring;

@@ -1,0 +1,37 @@
+//! Characters and a camera that need no code.
+//!
+//! A character is a dynamic body whose velocity its controller sets before each step of physics. So it
+//! pushes crates, rides lifts, and obeys layers, surfaces and one-way edges as any body does.
+#![cfg_attr(
+    not(all(feature = "physics_2d", feature = "physics_3d")),
+    allow(dead_code, unused, reason = "what only the missing simulation reads")
+)]
+
+mod camera;
+mod character;
+mod input;
+mod motion;
+
+use bevy::{input::InputSystems, prelude::*};
+pub use camera::FollowCamera;
+pub use character::{CharacterController2d, CharacterController3d};
+pub use input::CharacterInput;
+pub use motion::CharacterState;
+pub(crate) use motion::{Moment, Touch};
+
+use crate::AppMode;
+
+pub(crate) fn plugin(app: &mut App) {
+    let playing = || resource_equals(AppMode::Playing);
+    app.add_systems(
+        PreUpdate,
+        input::read_devices.after(InputSystems).run_if(playing()),
+    )
+    .add_systems(FixedUpdate, character::face.run_if(playing()))
+    .add_systems(
+        PostUpdate,
+        camera::follow
+            .before(TransformSystems::Propagate)
+            .run_if(playing()),
+    );
+}

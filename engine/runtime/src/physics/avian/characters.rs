@@ -1,0 +1,135 @@
+//! Telling each character what it touches, and moving it as its controller says.
+
+use bevy::{
+    ecs::{entity::EntityHashMap, system::SystemParam},
+    prelude::*,
+};
+
+use super::super::{Body, Character, Judge, UNIT, api::prelude::*, narrow, turn, widen};
+use crate::{
+    controllers::{CharacterInput, CharacterState, Moment, Touch},
+    physics::{
+        DropThrough,
+        form::finite,
+        surface::{Finish, Verdict},
+    },
+};
+
+/// Anything that is put further than this in a second has been teleported, and takes nobody along.
+const FASTEST_CARRIER: f32 = 30.0 * UNIT;
+
+/// The bodies that characters touch.
+#[derive(SystemParam)]
+pub(super) struct Carriers<'w, 's> {
+    bodies: Query<'w, 's, (&'static Position, &'static LinearVelocity), Without<Character>>,
+    before: Local<'s, EntityHashMap<Vec3>>,
+    now: Local<'s, EntityHashMap<Vec3>>,
+}
+
+impl Carriers<'_, '_> {
+    /// A lift that is moved by its transform has no velocity, so its way since the last step stands in.
+    fn velocity(&mut self, body: Entity, seconds: f32) -> Vec3 {
+        let Ok((at, own)) = self.bodies.get(body) else {
+            return Vec3::ZERO;
+        };
+        let (at, own) = (widen(at.0), widen(own.0));
+        self.now.insert(body, at);
+        let seen = self
+            .before
+            .get(&body)
+            .map(|before| (at - *before) / seconds);
+        seen.filter(|seen| own == Vec3::ZERO && seen.length() < FASTEST_CARRIER)
+            .unwrap_or(own)
+    }
+}
+
+pub(super) fn drive(
+    mut characters: Query<(
+        (
+            Entity,
+            &Character,
+            &Body,
+            &CharacterInput,
+            &mut CharacterState,
+            Has<DropThrough>,
+        ),
+        (
+            &Collider,
+            &Position,
+            &Rotation,
+            &CollisionLayers,
+            &mut LinearVelocity,
+            &mut GravityScale,
+        ),
+    )>,
+    obstacles: Query<(&ColliderOf, &CollisionLayers, Option<&Friction>)>,
+    mut carriers: Carriers,
+    (space, judge): (MoveAndSlide, Judge),
+    (gravity, time): (Res<Gravity>, Res<Time>),
+    mut commands: Commands,
+) {
+    *carriers.before = std::mem::take(&mut *carriers.now);
+    for (
+        (entity, character, body, input, mut state, dropping),
+        (collider, at, rotation, layers, mut velocity, mut pull),
+    ) in &mut characters
+    {
+        let gait = character.gait(UNIT);
+        let mut touches = Vec::new();
+        let reach = gait.reach(time.delta_secs());
+        space.intersections(
+            collider,
+            at.0,
+            turn(rotation),
+            reach,
+            &SpatialQueryFilter::from_mask(layers.filters),
+            |other, point, normal| {
+                let Ok((of, others, friction)) = obstacles.get(other) else {
+                    return true;
+                };
+                if of.body != entity
+                    && layers.interacts_with(*others)
+                    && let Verdict::Block(finish) = judge.contact(other, point, *normal, dropping)
+                {
+                    let own = friction.map(|friction| friction.dynamic_coefficient);
+                    touches.push(Touch {
+                        normal: widen(*normal),
+                        gap: -point.penetration,
+                        velocity: carriers.velocity(of.body, time.delta_secs()),
+                        grip: finish
+                            .map(|finish| finish.friction)
+                            .or(own)
+                            .map_or(1.0, |friction| friction / Finish::PLAIN.friction),
+                        one_way: judge.contact(other, point, *normal, true) == Verdict::Pass,
+                    });
+                }
+                true
+            },
+        );
+        let gravity_scale = finite(body.gravity_scale);
+        let moment = Moment {
+            seconds: time.delta_secs(),
+            gravity: -gravity.0.y * gravity_scale,
+            velocity: widen(velocity.0),
+            wish: Character::wish(input),
+            jump: input.jump,
+            duck: Character::ducks(input),
+            touches: &touches,
+        };
+        velocity.0 = narrow(state.step(&gait, &moment)).map(finite);
+        // On the ground, gravity would only make it creep down slopes.
+        pull.set_if_neq(GravityScale(if state.is_grounded() {
+            0.0
+        } else {
+            gravity_scale
+        }));
+        if let Some(drops) = state.drop_change() {
+            let mut entity = commands.entity(entity);
+            if drops {
+                entity.try_insert(DropThrough)
+            } else {
+                entity.try_remove::<DropThrough>()
+            };
+        }
+    }
+}

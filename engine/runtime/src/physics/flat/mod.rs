@@ -1,0 +1,47 @@
+//! The 2D simulation.
+
+#[path = "../avian/mod.rs"]
+mod avian;
+mod forms;
+mod hooks;
+mod terrain;
+
+use api::prelude::*;
+pub use avian::add_collision_hooks;
+use avian2d as api;
+use bevy::prelude::*;
+use hooks::Judge;
+
+use super::{Gravity2d as Pull, RigidBody2d as Body, form::finite};
+use crate::controllers::CharacterController2d as Character;
+
+type Hooks = Judge<'static, 'static>;
+
+/// The length of a metre.
+const UNIT: f32 = 100.0;
+/// The axes that are simulated.
+const AXES: Vec3 = Vec3::new(1.0, 1.0, 0.0);
+
+fn widen(vector: Vec2) -> Vec3 {
+    vector.extend(0.0)
+}
+
+fn narrow(vector: Vec3) -> Vec2 {
+    vector.truncate()
+}
+
+fn turn(rotation: &Rotation) -> f32 {
+    rotation.as_radians()
+}
+
+fn spin(body: &Body) -> AngularVelocity {
+    AngularVelocity(finite(body.angular_velocity))
+}
+
+pub(super) fn add(app: &mut App) {
+    avian::add(app, || true);
+    app.add_systems(
+        SpawnScene,
+        (forms::derive, terrain::derive).in_set(avian::Forming),
+    );
+}

@@ -1,0 +1,52 @@
+//! Bodies, colliders and triggers in 2D and 3D, simulated by avian.
+//!
+//! The components here hold what a person authors. avian's own are derived from them on the same
+//! entity, so game code reads velocities, applies forces and casts rays as avian documents. The cargo
+//! features `physics_2d` and `physics_3d` each bring one simulation; without it, its components do nothing.
+#![cfg_attr(
+    not(all(feature = "physics_2d", feature = "physics_3d")),
+    allow(dead_code, unused, reason = "what only the missing simulation reads")
+)]
+
+mod body;
+mod collider;
+#[cfg(feature = "physics_2d")]
+mod flat;
+mod form;
+mod gravity;
+mod layers;
+#[cfg(feature = "physics_3d")]
+mod spatial;
+mod surface;
+mod trigger;
+
+#[cfg(feature = "physics_2d")]
+pub use avian2d;
+#[cfg(feature = "physics_3d")]
+pub use avian3d;
+use bevy::prelude::*;
+pub use body::{BodyKind, RigidBody2d, RigidBody3d};
+pub use collider::{Collider2d, Collider3d, ColliderShape2d, ColliderShape3d, CollisionSettings};
+#[cfg(feature = "physics_2d")]
+pub use flat::add_collision_hooks as add_collision_hooks_2d;
+pub use gravity::{Gravity2d, Gravity3d};
+pub use layers::PhysicsLayers;
+#[cfg(feature = "physics_3d")]
+pub use spatial::add_collision_hooks as add_collision_hooks_3d;
+pub use trigger::{Occupants, TriggerEntered, TriggerLeft, TriggerVolume};
+
+/// Lets a body fall through one-way edges for as long as it has this.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[component(storage = "SparseSet")]
+pub struct DropThrough;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.insert_resource(Time::<Fixed>::from_hz(60.0))
+        .init_resource::<PhysicsLayers>()
+        .add_message::<TriggerEntered>()
+        .add_message::<TriggerLeft>();
+    #[cfg(feature = "physics_2d")]
+    flat::add(app);
+    #[cfg(feature = "physics_3d")]
+    spatial::add(app);
+}

@@ -1,0 +1,172 @@
+//! What is derived from a shape while it is edited.
+
+use bevy::prelude::*;
+use dunlin_engine::{physics::avian2d::prelude::*, prelude::*};
+
+use crate::support::*;
+
+#[derive(Resource, Default)]
+struct Changes(usize);
+
+fn editing(entities: &str) -> Bench {
+    let mut bench = Bench::new(entities, &[]);
+    bench
+        .app
+        .insert_resource(AppMode::Editing)
+        .init_resource::<Changes>();
+    bench
+        .app
+        .add_observer(|_: On<ShapeChanged>, mut changes: ResMut<Changes>| changes.0 += 1);
+    bench.app.update();
+    bench
+}
+
+/// Replaces an entity's components and runs one frame. Returns how many shapes that changed.
+fn edit(bench: &mut Bench, entity: &str, components: &str) -> usize {
+    bench.app.insert_resource(Changes(0));
+    bench.put(entity, &format!("(components: {{{components}}})"));
+    bench.app.update();
+    bench.sync();
+    bench.app.world().resource::<Changes>().0
+}
+
+#[test]
+fn the_mesh_and_the_collider_come_change_and_go_in_the_frame_of_the_edit() {
+    let mut bench = editing(r#""a": (components: {"WorldShape": ()})"#);
+    let triangle = "outline: [(0, 0), (8, 0), (0, 8)]";
+    let steps = [
+        (
+            r#""WorldShape": (has_collider: true)"#.to_owned(),
+            0,
+            Some(false),
+            true,
+        ),
+        (
+            r#""WorldShape": (has_collider: true, tint: Srgba((red: 1.0)))"#.to_owned(),
+            0,
+            Some(false),
+            true,
+        ),
+        (
+            format!(r#""WorldShape": ({triangle}), "Transform": (translation: (5, 5, 0))"#),
+            1,
+            None,
+            true,
+        ),
+        (
+            format!(r#""WorldShape": ({triangle}), "WorldShapeTrigger": ()"#),
+            0,
+            Some(true),
+            true,
+        ),
+        (
+            format!(r#""WorldShape": ({triangle}, debug_mesh: false), "WorldShapeSolid": ()"#),
+            0,
+            Some(false),
+            false,
+        ),
+        (
+            r#""WorldShape": (outline: [], has_collider: true)"#.to_owned(),
+            1,
+            None,
+            false,
+        ),
+        (r#""WorldShapeSolid": ()"#.to_owned(), 1, Some(false), true),
+        (String::new(), 0, None, false),
+    ];
+    for (components, changes, sensor, drawn) in steps {
+        let before = bench.entity("a").get::<Mesh2d>().cloned();
+        assert_eq!(edit(&mut bench, "a", &components), changes, "{components}");
+        let entity = bench.entity("a");
+        assert_eq!(
+            entity
+                .contains::<Collider>()
+                .then(|| entity.contains::<Sensor>()),
+            sensor,
+            "{components}"
+        );
+        assert_eq!(
+            [
+                entity.contains::<Mesh2d>(),
+                entity.contains::<MeshMaterial2d<ColorMaterial>>()
+            ],
+            [drawn; 2],
+            "{components}"
+        );
+        assert!(
+            !drawn || (before.as_ref() == entity.get()) == (changes == 0),
+            "{components}"
+        );
+    }
+}
+
+#[test]
+fn a_clone_follows_its_source_and_a_cycle_has_no_vertices() {
+    let clone = |source: &str| format!(r#""WorldShapeClone": (source: "{source}")"#);
+    let mut bench = editing(&format!(
+        r#""a": (components: {{"WorldShape": ()}}), "b": (components: {{{}}}), "c": (components: {{{}}})"#,
+        clone("a"),
+        clone("b")
+    ));
+    for (components, area) in [
+        (
+            r#""WorldShape": (outline: [(0, 0), (4, 0), (0, 4)])"#.to_owned(),
+            8.0,
+        ),
+        (clone("c"), 0.0),
+        (r#""WorldShape": ()"#.to_owned(), 16384.0),
+        (String::new(), 0.0),
+    ] {
+        edit(&mut bench, "a", &components);
+        assert_eq!(bench.get::<ShapeGeometry>("c").polygon().area(), area);
+    }
+}
+
+#[test]
+fn the_checkerboard_keeps_its_size_in_the_world() {
+    let bench =
+        editing(r#""a": (components: {"WorldShape": (), "Transform": (scale: (2, -4, 1))})"#);
+    let material = &bench.get::<MeshMaterial2d<ColorMaterial>>("a").0;
+    let material = bench
+        .app
+        .world()
+        .resource::<Assets<ColorMaterial>>()
+        .get(material)
+        .unwrap();
+    assert_eq!(
+        material
+            .uv_transform
+            .transform_vector2(Vec2::new(32.0, 16.0))
+            .abs(),
+        Vec2::ONE
+    );
+}
+
+#[test]
+fn nothing_moves_while_editing() {
+    let mut bench = editing(
+        r#""flat": (components: {"RigidBody2d": (velocity: (5, 0)), "Collider2d": ()}), "deep": (components: {"CharacterController3d": ()}),
+        "eye": (components: {"FollowCamera": (offset: (9, 9, 0)), "Transform": ()})"#,
+    );
+    (0..5).for_each(|_| bench.app.update());
+    assert!(
+        ["flat", "deep", "eye"]
+            .iter()
+            .all(|id| *bench.get::<Transform>(id) == Transform::IDENTITY)
+    );
+    for components in [
+        r#""Collider2d": ()"#,
+        r#""RigidBody2d": ()"#,
+        "",
+        r#""RigidBody3d": (), "Collider2d": ()"#,
+    ] {
+        edit(
+            &mut bench,
+            "flat",
+            &format!(
+                r#""Transform": (translation: ({}, 0, 0)), {components}"#,
+                components.len()
+            ),
+        );
+    }
+}
