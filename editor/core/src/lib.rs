@@ -22,6 +22,7 @@ pub mod protocol;
 pub mod remote;
 pub mod scaffold;
 mod session;
+pub mod shapes;
 pub mod spatial;
 
 pub use command::{Command, CommandInfo, Done, Effect};

@@ -25,6 +25,8 @@ struct SceneProblems {
     by_entity: BTreeMap<EntityId, Vec<Diagnostic>>,
     /// For each stored entity, those that have referred to it or into it. One that no longer does is only checked again.
     referrers: HashMap<EntityId, BTreeSet<EntityId>>,
+    /// For each stored entity, the clones whose shape has depended on it.
+    clones: HashMap<EntityId, BTreeSet<EntityId>>,
     asset_users: HashMap<AssetPath, BTreeSet<EntityId>>,
     property_users: BTreeSet<EntityId>,
 }
@@ -115,7 +117,13 @@ impl SceneProblems {
                     .cloned()
                     .collect();
                 ids.extend(fed);
-                ids.extend(referrers);
+                let clones: Vec<_> = ids
+                    .iter()
+                    .filter_map(|id| self.clones.get(id))
+                    .flatten()
+                    .cloned()
+                    .collect();
+                ids.extend(referrers.into_iter().chain(clones));
                 ids.extend(
                     changes
                         .assets
@@ -145,7 +153,11 @@ impl SceneProblems {
                 }
                 .insert(id.clone());
             }
-            let mut found = view.check_entity(&id);
+            let (mut found, mut sources) = (view.check_entity(&id), Vec::new());
+            found.extend(crate::shapes::check_entity(view, &id, &mut sources));
+            for source in sources {
+                self.clones.entry(source).or_default().insert(id.clone());
+            }
             found.extend(session.check_references(view.path(), &references));
             if found.is_empty() {
                 self.by_entity.remove(&id)

@@ -47,7 +47,9 @@ impl Command for FieldSet {
                 &self.field,
                 &self.value,
             )?;
-            session.set_patch(&self.document, id, component, patch)?;
+            session.keeping_edges(&self.document, id, component.identity(), |session| {
+                session.set_patch(&self.document, id, component, patch)
+            })?;
         }
         Ok(Done {})
     }

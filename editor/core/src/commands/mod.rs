@@ -19,6 +19,7 @@ mod property;
 mod room;
 mod safety;
 mod settings;
+mod shape;
 
 pub use asset::*;
 pub use batch::*;
@@ -39,6 +40,7 @@ pub use property::*;
 pub use room::*;
 pub use safety::*;
 pub use settings::*;
+pub use shape::*;
 
 use crate::CommandInfo;
 
@@ -119,5 +121,19 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<RoomCreate>(),
         CommandInfo::of::<RoomList>(),
         CommandInfo::of::<RoomTransfer>(),
+        CommandInfo::of::<ShapeCenterPivot>(),
+        CommandInfo::of::<ShapeCreate>(),
+        CommandInfo::of::<ShapeCut>(),
+        CommandInfo::of::<ShapeDeleteEdge>(),
+        CommandInfo::of::<ShapeDeleteVertices>(),
+        CommandInfo::of::<ShapeFlip>(),
+        CommandInfo::of::<ShapeInfo>(),
+        CommandInfo::of::<ShapeIntersect>(),
+        CommandInfo::of::<ShapeMovePivot>(),
+        CommandInfo::of::<ShapeMoveVertices>(),
+        CommandInfo::of::<ShapeSetEdges>(),
+        CommandInfo::of::<ShapeSplit>(),
+        CommandInfo::of::<ShapeSubtract>(),
+        CommandInfo::of::<ShapeUnion>(),
     ]
 }

@@ -83,6 +83,12 @@ impl Session {
             return vec![problem.in_asset(path)];
         }
         let mut found = self.library.check(path);
+        if let Some(view) = self.library.view(path) {
+            let entities = view.scene().entities();
+            found.extend(
+                entities.flat_map(|(id, _)| crate::shapes::check_entity(view, id, &mut Vec::new())),
+            );
+        }
         found.extend(self.check_references(path, &self.library.references(path)));
         found.extend(self.validate(path));
         let text = self.present_text(path).filter(|_| !found.is_empty());

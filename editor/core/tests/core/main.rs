@@ -14,5 +14,6 @@ mod rooms;
 mod safety;
 #[path = "../../../../engine/data/tests/data/seeded.rs"]
 mod seeded;
+mod shapes;
 mod support;
 mod values;

@@ -7,4 +7,5 @@ mod existing_game;
 mod export;
 mod game_crate;
 mod models;
+mod physics;
 mod player;

@@ -1,0 +1,142 @@
+//! The `WorldShape`s of a scene, worked out from the document alone.
+
+mod check;
+mod rings;
+
+pub(crate) use check::{check_entity, faults};
+use dunlin_data::{
+    Diagnostic, EntityId, Value,
+    resolve::{Node, View},
+};
+pub use dunlin_geometry::{EdgeId, Polygon, Problem, Ring};
+use glam::Vec2;
+use indexmap::IndexSet;
+pub use rings::EdgeData;
+pub(crate) use rings::{Rings, Vertex};
+
+use crate::Result;
+
+/// The key of `WorldShape`.
+pub const SHAPE: &str = "dunlin.WorldShape";
+/// The key of `WorldShapeSolid`.
+pub const SOLID: &str = "dunlin.WorldShapeSolid";
+/// The key of `WorldShapeTrigger`.
+pub const TRIGGER: &str = "dunlin.WorldShapeTrigger";
+/// The key of `WorldShapeClone`.
+pub const CLONE: &str = "dunlin.WorldShapeClone";
+
+/// An entity's shape, in the entity's own space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Shape {
+    /// The entity that holds the vertices: the same one, unless that is a clone.
+    pub source: EntityId,
+    /// The outline and the holes.
+    pub polygon: Polygon,
+    /// The edges that are not plain.
+    pub edges: Vec<(EdgeId, EdgeData)>,
+}
+
+impl Shape {
+    /// The shape of an entity. It is an error if it has none, or is a clone that leads to none.
+    pub fn of(view: View<'_>, id: &EntityId) -> Result<Self> {
+        let node = view.require(id)?;
+        let source = follow(&node, &mut IndexSet::new())?;
+        let listed = |node: &Node<'_>| Some(EdgeData::list(&value(node, SOLID)?));
+        let edges = match listed(&node) {
+            Some(own) if own.is_empty() => listed(&source),
+            own => own,
+        };
+        Ok(Self {
+            polygon: polygon(&value(&source, SHAPE).ok_or_else(|| no_shape(id))?),
+            source: source.id().clone(),
+            edges: edges.unwrap_or_default(),
+        })
+    }
+
+    /// What sets an edge apart, if anything does.
+    pub fn edge(&self, id: EdgeId) -> Option<&EdgeData> {
+        self.edges
+            .iter()
+            .rfind(|(listed, _)| *listed == id)
+            .map(|(_, data)| data)
+    }
+}
+
+/// The resolved value of the entity's component with this key, even if that is only required.
+pub fn value(node: &Node<'_>, key: &str) -> Option<Value> {
+    Some(
+        node.component(node.view().library().schema().component(key)?)?
+            .value(),
+    )
+}
+
+pub(crate) fn no_shape(id: &EntityId) -> Diagnostic {
+    Diagnostic::error(
+        "missing_component",
+        format!("\"{id}\" has no WorldShape; component.add adds it"),
+    )
+}
+
+fn polygon(shape: &Value) -> Polygon {
+    let ring = |points: &Value| {
+        let points = points.items().unwrap_or_default().iter();
+        points
+            .map(|point| point.as_floats().map_or(Vec2::NAN, Vec2::from))
+            .collect()
+    };
+    let holes = shape
+        .field("holes")
+        .and_then(Value::items)
+        .unwrap_or_default();
+    Polygon::new(
+        shape.field("outline").map(ring).unwrap_or_default(),
+        holes.iter().map(ring).collect(),
+    )
+}
+
+/// The entity at the end of a chain of clones. `chain` gets each id on the way, one that is missing included.
+fn follow<'a>(start: &Node<'a>, chain: &mut IndexSet<EntityId>) -> Result<Node<'a>> {
+    let (view, mut node) = (start.view(), start.clone());
+    let fault = |code, cause: String| {
+        Diagnostic::error(
+            code,
+            format!("the clone \"{}\" has no vertices: {cause}", start.id()),
+        )
+    };
+    chain.insert(node.id().clone());
+    while let Some(clone) = value(&node, CLONE) {
+        let named = clone
+            .field("source")
+            .and_then(Value::as_str)
+            .and_then(|id| id.parse::<EntityId>().ok());
+        let Some(named) = named else {
+            return Err(fault(
+                "missing_source",
+                format!("WorldShapeClone.source of \"{}\" is not set", node.id()),
+            ));
+        };
+        let id = view.canonical(&named).unwrap_or(named);
+        if !chain.insert(id.clone()) {
+            let way: Vec<_> = chain
+                .iter()
+                .chain([&id])
+                .map(EntityId::as_str)
+                .take(20)
+                .collect();
+            return Err(fault(
+                "clone_cycle",
+                format!("its sources form a cycle, {}", way.join(" → ")),
+            ));
+        }
+        let lacking = |what: &str| fault("missing_source", format!("its source \"{id}\" {what}"));
+        node = view.node(&id).ok_or_else(|| lacking("is missing"))?;
+        if value(&node, SHAPE).is_none() {
+            return Err(lacking("has no WorldShape"));
+        }
+        if !view.is_active(&id) && view.is_active(start.id()) {
+            return Err(lacking("is switched off"));
+        }
+    }
+    Ok(node)
+}
