@@ -10,12 +10,14 @@ use egui::Color32;
 use crate::theme::{Palette, icons};
 
 /// The components that decide an entity's icon, the most telling first.
-const TELLING: [(&str, &str); 14] = [
+const TELLING: [(&str, &str); 18] = [
     ("Camera3d", icons::VIDEO_CAMERA),
     ("Camera2d", icons::CAMERA),
     ("DirectionalLight", icons::SUN),
     ("SpotLight", icons::FLASHLIGHT),
     ("PointLight", icons::LIGHTBULB),
+    ("CharacterController2d", icons::PERSON_SIMPLE_RUN),
+    ("CharacterController3d", icons::PERSON_SIMPLE_RUN),
     ("Model", icons::CUBE_TRANSPARENT),
     ("Shape3d", icons::CUBE),
     ("Sprite", icons::IMAGE),
@@ -23,6 +25,8 @@ const TELLING: [(&str, &str); 14] = [
     ("Shape2d", icons::SHAPES),
     ("WorldShape", icons::POLYGON),
     ("WorldShapeClone", icons::POLYGON),
+    ("Collider2d", icons::BOUNDING_BOX),
+    ("Collider3d", icons::BOUNDING_BOX),
     ("SoundSource", icons::SPEAKER_HIGH),
     ("Sky", icons::CLOUD_SUN),
 ];
@@ -61,6 +65,7 @@ pub fn of_component(component: &Component) -> &'static str {
             Some("Text") => icons::TEXT_T,
             Some("Sound") => icons::SPEAKER_HIGH,
             Some("Effects") => icons::SPARKLE,
+            Some("Shapes") => icons::POLYGON,
             Some("Physics") => icons::BOUNDING_BOX,
             Some("Logic") => icons::CIRCUITRY,
             _ => icons::GEAR_SIX,

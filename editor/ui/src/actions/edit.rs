@@ -66,7 +66,7 @@ pub(super) fn actions() -> Vec<Action> {
             .shortcut(Shortcut::key(Key::F2))
             .menu("Edit", "entity")
             .needs(needs::selection),
-        Action::new("edit.delete", "Delete", on_selection(delete))
+        Action::new("edit.delete", "Delete", delete_selected)
             .icon(icons::TRASH)
             .shortcut(Shortcut::key(Key::Delete))
             .shortcut(Shortcut::ctrl(Key::Backspace))
@@ -142,6 +142,13 @@ pub(super) fn actions() -> Vec<Action> {
 fn duplicate(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) {
     if let Some(copies) = cx.run(EntityDuplicate { document, entities }) {
         cx.documents.select().set(copies.ids);
+    }
+}
+
+/// Deletes the selected vertices of a shape if there are any, and else the selected entities.
+fn delete_selected(cx: &mut Context) {
+    if !crate::viewport::delete_picked(cx) {
+        on_selection(delete)(cx);
     }
 }
 

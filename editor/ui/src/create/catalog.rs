@@ -54,7 +54,7 @@ impl Entry {
         self
     }
 
-    fn posed(mut self, offset: [f32; 3], yaw: f32, pitch: f32) -> Self {
+    pub fn posed(mut self, offset: [f32; 3], yaw: f32, pitch: f32) -> Self {
         self.offset = offset.into();
         self.rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
         self
@@ -62,7 +62,9 @@ impl Entry {
 }
 
 /// The submenus, and their icons.
-pub(super) const GROUPS: [(&str, &str); 4] = [
+pub(super) const GROUPS: [(&str, &str); 6] = [
+    ("Level", icons::POLYGON),
+    ("Physics", icons::ATOM),
     ("2D shape", icons::SHAPES),
     ("3D shape", icons::CUBE),
     ("Light", icons::LIGHTBULB),
@@ -70,7 +72,14 @@ pub(super) const GROUPS: [(&str, &str); 4] = [
 ];
 
 pub(super) fn entries() -> Vec<Entry> {
-    let grouped = GROUPS.iter().zip([flat(), solid(), lights(), cameras()]);
+    let grouped = GROUPS.iter().zip([
+        super::level::shapes(),
+        super::level::physics(),
+        flat(),
+        solid(),
+        lights(),
+        cameras(),
+    ]);
     let grouped = grouped.flat_map(|((group, _), entries)| {
         entries
             .into_iter()

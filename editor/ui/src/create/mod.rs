@@ -1,6 +1,7 @@
 //! New entities: from the Create menu, and from assets that are dropped into a scene.
 
 mod catalog;
+mod level;
 
 use dunlin_core::{
     Result, Session,
@@ -13,6 +14,7 @@ use glam::{Quat, Vec3};
 use serde_json::{Value as Json, json};
 
 use self::catalog::{Entry, GROUPS};
+pub(crate) use self::level::platform_tint;
 use crate::{
     Context,
     actions::{Action, Shortcut, needs},

@@ -78,6 +78,7 @@ impl EntityPage {
             instance.show(ui, cx, &self.entities);
         }
         ui.add_space(space::XS);
+        super::vertices::show(ui, cx);
         for sheet in &self.sheets {
             // The id comes from the type alone, so that a section stays folded from one entity to the next.
             let section = egui::UiBuilder::new().id(ui.id().with(&sheet.target.component));

@@ -19,6 +19,7 @@ mod references;
 mod sheet;
 mod target;
 mod value;
+mod vertices;
 mod witnesses;
 
 use dunlin_data::{AssetPath, Guid, Place};

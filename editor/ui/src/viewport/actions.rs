@@ -71,6 +71,10 @@ pub(super) fn register(cx: &mut Context) {
             .shortcut(key(Key::G))
             .menu("View", "show"),
         switch("view.icons", "Show icons", |switches| &mut switches.icons).menu("View", "show"),
+        switch("view.colliders", "Show colliders", |switches| {
+            &mut switches.colliders
+        })
+        .menu("View", "show"),
         switch(
             "view.environment",
             "Show sky, fog and effects",

@@ -10,9 +10,17 @@ use glam::Vec3;
 
 use super::{Bounds, view::Camera};
 
-const FLAT: [&str; 4] = ["Camera2d", "Shape2d", "Sprite", "Text2d"];
-const SPATIAL: [&str; 6] = [
+const FLAT: [&str; 6] = [
+    "Camera2d",
+    "Collider2d",
+    "Shape2d",
+    "Sprite",
+    "Text2d",
+    "WorldShape",
+];
+const SPATIAL: [&str; 7] = [
     "Camera3d",
+    "Collider3d",
     "DirectionalLight",
     "Model",
     "PointLight",

@@ -34,4 +34,5 @@ pub use panel::ViewportPanel;
 pub use sketch::{Sketch, colors};
 pub use stage::Stage;
 pub use tool::{Overlay, Tool, ToolEvent, ToolInfo};
+pub(crate) use tools::shape::{Picked, delete_picked};
 pub use view::{Lens, Projection};

@@ -4,7 +4,7 @@ use dunlin_data::{EntityId, Value, resolve::Node};
 use egui::{Color32, Stroke};
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::{Bounds, MarkerKind, Sketch, Stage, colors, dimension::component};
+use super::{Bounds, MarkerKind, Sketch, Stage, colors, dimension::component, tools::shape};
 
 /// Of a larger selection only the newest entities are outlined, so that a frame's work has a limit.
 const MOST: usize = 500;
@@ -46,6 +46,9 @@ pub(super) fn paint(stage: &mut Stage<'_>, sketch: &Sketch<'_>, hovered: Option<
 
 /// Outlines what an entity and everything under it draw.
 pub(super) fn entity(stage: &mut Stage<'_>, sketch: &Sketch<'_>, id: &EntityId, stroke: Stroke) {
+    if shape::outline(stage, sketch, id, stroke) {
+        return;
+    }
     let Some(bounds) = stage.backend.bounds(id) else {
         return;
     };

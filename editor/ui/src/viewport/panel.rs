@@ -16,7 +16,7 @@ use super::{
     settings::{Request, Shared},
     thumbnails, toolbar,
     toolbox::Toolbox,
-    tools::{self, place},
+    tools::{self, place, scenery, shape},
     view::{Camera, Navigation, grid, orientation},
 };
 use crate::{
@@ -128,6 +128,7 @@ impl Panel for ViewportPanel {
 
     fn update(&mut self, cx: &mut Context) {
         thumbnails::serve(cx, self.backend.as_mut());
+        scenery::forget(cx);
         let active = cx.view().map(|view| view.path().clone());
         let last = self.noticed.as_ref().map(|(scene, _)| scene.clone());
         // A drag cannot outlive the sight of its scene.
@@ -193,7 +194,11 @@ impl Panel for ViewportPanel {
         if !camera.flat {
             cx.change_camera(|camera| orientation::show(ui, area, camera));
         }
-        Popup::context_menu(&response).show(|ui| entity_menu(ui, cx));
+        Popup::context_menu(&response).show(|ui| {
+            if !shape::menu(ui, cx) {
+                entity_menu(ui, cx);
+            }
+        });
     }
 }
 
@@ -258,7 +263,8 @@ impl Controls {
         }
         self.dropping.update(response, stage);
         self.pointer.update(ui, response, stage, &mut self.tools);
-        if response.secondary_clicked() {
+        if response.secondary_clicked() && !shape::aim_menu(stage, response.interact_pointer_pos())
+        {
             let hit = response
                 .interact_pointer_pos()
                 .and_then(|at| stage.pick(at, 1).pop());

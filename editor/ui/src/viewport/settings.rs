@@ -10,6 +10,7 @@ use crate::Context;
 pub(super) struct Switches {
     pub(super) grid: bool,
     pub(super) icons: bool,
+    pub(super) colliders: bool,
     pub(super) environment: bool,
     pub(super) preview: bool,
     /// Whether handles follow the entity's axes, and not the world's.
@@ -21,6 +22,7 @@ impl Default for Switches {
         Self {
             grid: true,
             icons: true,
+            colliders: true,
             environment: true,
             preview: true,
             local: false,

@@ -153,7 +153,7 @@ impl Stage<'_> {
     }
 }
 
-fn can_pick(cx: &Context, entity: &EntityId) -> bool {
+pub(super) fn can_pick(cx: &Context, entity: &EntityId) -> bool {
     cx.view()
         .zip(cx.documents.state())
         .is_some_and(|(view, state)| {

@@ -38,6 +38,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context, tools: &Toolbox, camera: Camer
                     for id in [
                         "view.grid",
                         "view.icons",
+                        "view.colliders",
                         "view.environment",
                         "view.preview",
                     ] {
@@ -52,7 +53,7 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context, tools: &Toolbox, camera: Camer
     });
 }
 
-fn divider(ui: &mut Ui) {
+pub(super) fn divider(ui: &mut Ui) {
     let (_, rect) = ui.allocate_space(vec2(space::XS + 1.0, size::ICON_LARGE));
     ui.painter().vline(
         rect.center().x,

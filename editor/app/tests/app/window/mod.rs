@@ -7,3 +7,4 @@ pub mod harness;
 mod lifecycle;
 pub mod picture;
 pub mod project;
+mod shapes;

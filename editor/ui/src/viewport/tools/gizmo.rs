@@ -3,7 +3,10 @@
 use egui::{Align2, Color32, Mesh, Stroke, vec2};
 use glam::{Mat3, Quat, Vec3};
 
-use super::motion::{Motion, Target};
+use super::{
+    motion::{Motion, Target},
+    shape::Picked,
+};
 use crate::viewport::{
     Constraint, Drag, Handle, HandleShape, Sketch, Stage, colors, geometry::round_to,
 };
@@ -33,6 +36,14 @@ pub(super) struct Gizmo {
 impl Gizmo {
     /// The gizmo of the selection. Scaling is always along the entity's own axes, since no other is exact.
     pub(super) fn of_selection(stage: &Stage<'_>, mode: Mode) -> Option<Self> {
+        if let Some(picked) = Picked::now(stage.cx) {
+            let axes = if stage.cx.switches().local {
+                picked.placed.axes()
+            } else {
+                Vec3::AXES
+            };
+            return picked.middle().map(|pivot| Self { mode, pivot, axes });
+        }
         let (view, selection) = (stage.view()?, stage.cx.documents.selection());
         let is_root = |id: &&_| !view.ancestors(id).any(|above| selection.contains(&above));
         let newest = selection.iter().rev().take(MOST_AVERAGED);

@@ -1,9 +1,14 @@
-//! The tools that select, move, rotate and scale entities.
+//! The tools and overlays that come with the editor.
 
+mod colliders;
+mod fields;
 mod gizmo;
 mod motion;
+mod near;
 pub(super) mod place;
+pub(super) mod scenery;
 mod select;
+pub(super) mod shape;
 mod transform;
 
 use egui::Key;
@@ -43,5 +48,20 @@ pub(super) fn register(cx: &mut Context) {
         let info = ToolInfo::new(id, title, icon, Some(Shortcut::key(key)));
         cx.add_tool(info, TransformTool::new(mode));
     }
+    cx.add_overlay("scenery", scenery::Scenery);
+    shape::register(cx);
+    cx.add_overlay("fields", fields::FieldHandles::default());
     cx.choose_tool("tool.move");
+}
+
+/// Whether the tool in use is one that selects, and so leaves room for the handles of what is selected.
+fn selects(cx: &Context) -> bool {
+    [
+        "tool.select",
+        "tool.move",
+        "tool.rotate",
+        "tool.scale",
+        shape::SHAPE_TOOL,
+    ]
+    .contains(&cx.tool())
 }

@@ -27,6 +27,39 @@ pub(super) enum Motion {
     },
 }
 
+impl Motion {
+    /// How far it takes a point of the world.
+    pub(super) fn offset_at(self, point: Vec3) -> Vec3 {
+        let (pivot, change) = match self {
+            Self::Move(offset) => return offset,
+            Self::Turn {
+                pivot,
+                axis,
+                degrees,
+            } => (
+                pivot,
+                DMat3::from_axis_angle(
+                    axis.as_dvec3().normalize(),
+                    f64::from(degrees).to_radians(),
+                ),
+            ),
+            Self::Stretch {
+                pivot,
+                axes,
+                factors,
+            } => {
+                let axes = axes.as_dmat3();
+                (
+                    pivot,
+                    axes * DMat3::from_diagonal(factors.as_dvec3()) * axes.inverse(),
+                )
+            }
+        };
+        let arm = (point - pivot).as_dvec3();
+        (change * arm - arm).as_vec3()
+    }
+}
+
 /// An entity as it was before a drag.
 pub(super) struct Target {
     pub(super) id: EntityId,
@@ -206,7 +239,7 @@ impl Target {
 }
 
 /// Drops the noise of arithmetic on numbers as large as `size`, so that 0.1 + 0.2 is saved as 0.3.
-fn tidy(value: f64, size: f64) -> f32 {
+pub(super) fn tidy(value: f64, size: f64) -> f32 {
     let unit = 10_f64.powf(size.log10().ceil() - 5.0);
     let short = (value / unit).round() * unit;
     (if (short - value).abs() <= size * 2e-7 {

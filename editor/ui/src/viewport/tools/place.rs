@@ -4,7 +4,10 @@ use dunlin_core::{Result, spatial::Pose};
 use dunlin_data::EntityId;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 
-use super::motion::{Motion, Target};
+use super::{
+    motion::{Motion, Target},
+    shape::Picked,
+};
 use crate::viewport::{Bounds, Ray, Stage, stage::is_within};
 
 /// Gives each selected entity the pose that `place` finds for it, as one undo step.
@@ -45,6 +48,11 @@ pub(crate) fn nudge(stage: &mut Stage<'_>, direction: egui::Vec2) {
         (false, false) => 0.1,
     };
     let offset = Vec3::AXES[axis] * seen[axis].signum() * step * direction.length();
+    if let Some(vertices) = Picked::now(stage.cx) {
+        let moved = vertices.apply(&mut stage.cx.session, Motion::Move(offset));
+        stage.cx.report(moved);
+        return;
+    }
     each(stage, "Nudge", |_, target| {
         target.after(Motion::Move(offset))
     });

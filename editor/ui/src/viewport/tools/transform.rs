@@ -6,13 +6,14 @@ use super::{
     gizmo::{Gizmo, Mode},
     motion::{self, Target},
     select,
+    shape::{self, Picked},
 };
 use crate::viewport::{
     Constraint, Drag, Handle, Overlay, Phase, Sketch, Stage, Tool, ToolEvent, colors, handles::Grip,
 };
 
 /// A press that travels fewer points than this is a click.
-const CLICK: f32 = 4.0;
+pub(super) const CLICK: f32 = 4.0;
 
 #[derive(Default)]
 enum State {
@@ -32,15 +33,37 @@ enum State {
 struct Held {
     gizmo: Gizmo,
     targets: Vec<Target>,
+    /// The selected vertices, which move in place of their entity.
+    vertices: Option<Box<Picked>>,
 }
 
 impl Held {
+    fn new(stage: &mut Stage<'_>, gizmo: Gizmo) -> Self {
+        let vertices = Picked::now(stage.cx).map(Box::new);
+        let targets = if vertices.is_some() {
+            Vec::new()
+        } else {
+            Target::selected(stage)
+        };
+        Self {
+            gizmo,
+            targets,
+            vertices,
+        }
+    }
+
     fn follow(&mut self, stage: &mut Stage<'_>, drag: &Drag) {
         let (motion, _) = self.gizmo.motion(stage, drag);
-        let applied = motion::apply(stage, &self.targets, motion);
+        let applied = match &self.vertices {
+            Some(vertices) => {
+                stage.cx.session.rewind_gesture();
+                vertices.apply(&mut stage.cx.session, motion)
+            }
+            None => motion::apply(stage, &self.targets, motion),
+        };
         // Once is enough to say why it fails.
         if stage.cx.report(applied).is_none() {
-            self.targets.clear();
+            (self.targets, self.vertices) = Default::default();
         }
     }
 }
@@ -63,6 +86,7 @@ impl TransformTool {
 
     fn start_drag(stage: &mut Stage<'_>, from: Pos2) -> Option<State> {
         let hit = (!stage.modifiers.shift).then(|| select::grab(stage, from))??;
+        shape::unpick(stage.cx);
         let gizmo = Gizmo::of_selection(stage, Mode::Move)?.for_moving();
         let (lens, ground) = (stage.lens, stage.lens.ground());
         let constraint = if lens.sight(hit.point).dot(ground).abs() > 0.1 {
@@ -72,9 +96,8 @@ impl TransformTool {
         };
         let mut handle = Handle::new("body", "Move", hit.point).constraint(constraint);
         handle.size = 0.0;
-        let targets = Target::selected(stage);
-        (stage.begin("Move"))
-            .then(|| State::Carrying(Grip::new(handle, &lens, from), Held { gizmo, targets }))
+        let held = Held::new(stage, gizmo);
+        (stage.begin("Move")).then(|| State::Carrying(Grip::new(handle, &lens, from), held))
     }
 }
 
@@ -95,7 +118,7 @@ impl Tool for TransformTool {
                 State::Ready
             }
             (State::Boxing(from), ToolEvent::Release, Some(at)) => {
-                select::enclose(stage, Rect::from_two_pos(from, at));
+                shape::enclose_vertices(stage, Rect::from_two_pos(from, at), true);
                 State::Ready
             }
             (_, ToolEvent::Release | ToolEvent::Cancel | ToolEvent::Deactivate, _) => State::Ready,
@@ -142,16 +165,7 @@ impl Overlay for TransformTool {
             State::Carrying(Grip { drag, .. }, held) | State::Handling(drag, held) => {
                 held.gizmo.guide(stage, sketch, drag);
             }
-            State::Boxing(from) => {
-                let (rect, color) = (
-                    Rect::from_two_pos(*from, stage.pointer.unwrap_or(*from)),
-                    colors().accent_text,
-                );
-                let (fill, edge) = (color.gamma_multiply(0.12), Stroke::new(1.0, color));
-                sketch
-                    .painter()
-                    .rect(rect, 0.0, fill, edge, StrokeKind::Inside);
-            }
+            State::Boxing(from) => paint_box(sketch, *from, stage.pointer),
             State::Ready | State::Pressed(_) => {
                 let Some(gizmo) = self.mode.and_then(|mode| Gizmo::of_selection(stage, mode))
                 else {
@@ -172,13 +186,7 @@ impl Overlay for TransformTool {
         self.state = match (std::mem::take(&mut self.state), drag.phase) {
             (_, Phase::Begin) => {
                 match self.mode.and_then(|mode| Gizmo::of_selection(stage, mode)) {
-                    Some(gizmo) => State::Handling(
-                        drag.clone(),
-                        Held {
-                            gizmo,
-                            targets: Target::selected(stage),
-                        },
-                    ),
+                    Some(gizmo) => State::Handling(drag.clone(), Held::new(stage, gizmo)),
                     None => State::Ready,
                 }
             }
@@ -189,4 +197,16 @@ impl Overlay for TransformTool {
             _ => State::Ready,
         };
     }
+}
+
+/// Draws the box that is being dragged out to select with.
+pub(super) fn paint_box(sketch: &Sketch<'_>, from: Pos2, to: Option<Pos2>) {
+    let (rect, color) = (
+        Rect::from_two_pos(from, to.unwrap_or(from)),
+        colors().accent_text,
+    );
+    let (fill, edge) = (color.gamma_multiply(0.12), Stroke::new(1.0, color));
+    sketch
+        .painter()
+        .rect(rect, 0.0, fill, edge, StrokeKind::Inside);
 }

@@ -1,8 +1,8 @@
-//! A backend that draws nothing, and takes a sprite for its rectangle and a 3D shape for a unit cube.
+//! A backend that draws nothing, and takes a sprite or a world shape for its rectangle and a 3D shape for a unit cube.
 
 use std::{cell::RefCell, rc::Rc};
 
-use dunlin_core::spatial;
+use dunlin_core::{shapes::Shape, spatial};
 use dunlin_data::{EntityId, Value, resolve::View};
 use dunlin_ui::viewport::{
     Backend, Bounds, Hit, Lens, Look, Marker, MarkerKind, Piece, Ray, Thumbnail,
@@ -28,6 +28,24 @@ impl Boxes {
         for node in view.active() {
             let entity = node.id().clone();
             let world_from_local = spatial::world_from_local(view, Some(&entity)).as_affine3a();
+            if let Some(flat) = Shape::of(view, &entity)
+                .ok()
+                .and_then(|shape| shape.polygon.bounds())
+            {
+                let bounds = Bounds {
+                    min: flat.min.extend(0.0),
+                    max: flat.max.extend(0.0),
+                };
+                seen.pieces.push((
+                    true,
+                    Piece {
+                        entity,
+                        world_from_local,
+                        bounds,
+                    },
+                ));
+                continue;
+            }
             let value = |name: &str| {
                 Some(
                     node.component(view.library().schema().component(name)?)?

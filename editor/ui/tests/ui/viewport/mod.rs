@@ -2,8 +2,11 @@
 
 mod boxes;
 mod camera;
+mod drawing;
 mod dropping;
+mod fields;
 mod layer;
 pub mod rig;
 mod selecting;
+mod shapes;
 mod transforming;

@@ -73,6 +73,11 @@ pub fn assert_near(found: Vec3, expected: impl Into<Vec3>, within: f32) {
 impl Rig {
     /// Opens a scene of these entities. The project also has `cart.scene.ron`, `rock.png` and a property `lamp`.
     pub fn new(entities: &[String]) -> Self {
+        Self::with_files(entities, &[])
+    }
+
+    /// The same with more files, by their paths in the project.
+    pub fn with_files(entities: &[String], more: &[(&str, &str)]) -> Self {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let files = [
             ("dunlin.ron", format!("Project(start_scene: Some(\"{MAIN}\"))")),
@@ -81,7 +86,10 @@ impl Rig {
             ("assets/lamp.prop.ron", r#"Property(format: 1, name: "lamp", manual: true, parent_name: "PointLight", values: (range: 3.0))"#.into()),
         ];
         fs::create_dir(folder.path().join("assets")).expect("the folder is made");
-        for (name, text) in files {
+        for (name, text) in files
+            .into_iter()
+            .chain(more.iter().map(|(name, text)| (*name, (*text).to_owned())))
+        {
             fs::write(folder.path().join(name), text).expect("the file is written");
         }
         image::RgbImage::new(32, 32)
