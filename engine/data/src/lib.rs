@@ -5,6 +5,7 @@
 
 mod diagnostic;
 mod file;
+mod input;
 pub mod json;
 pub mod limits;
 pub mod merge;
@@ -22,6 +23,7 @@ pub mod wording;
 
 pub use diagnostic::{Diagnostic, Place, Position, Severity, SourceFile};
 pub use file::{PropertyFile, RecordFile, SceneFile};
+pub use input::{Control, InputSettings};
 pub use names::{
     AssetKind, AssetPath, EntityId, FieldPath, Guid, NameError, OrderKey, PropertyRef, Step,
 };

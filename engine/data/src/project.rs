@@ -18,6 +18,8 @@ pub struct ProjectFile {
     pub name: String,
     /// The scene that the game starts in.
     pub start_scene: Option<AssetPath>,
+    /// The named actions, and their keys and buttons.
+    pub input: crate::InputSettings,
     /// The game's window.
     pub window: WindowSettings,
     /// How images are sampled.
@@ -50,6 +52,7 @@ impl Default for ProjectFile {
             format: 1,
             name: "Game".into(),
             start_scene: None,
+            input: crate::InputSettings::default(),
             window: WindowSettings::default(),
             images: ImageSettings::default(),
             modules_off: Vec::new(),

@@ -2,6 +2,7 @@
 
 mod files;
 mod generate;
+mod input;
 mod merge;
 mod migrations;
 mod pack;
