@@ -20,7 +20,7 @@ pub(crate) struct Flags {
     /// On exit, write the entities of the live world as JSON
     #[arg(long, value_name = "FILE")]
     pub dump: Option<PathBuf>,
-    /// Save a picture of the last frame, once everything in it has loaded; without --frames, of the first
+    /// Save a picture of the last frame, once everything in it has loaded; without --frames or --replay, of the first
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
     /// Start in this scene, named by its path under assets/
@@ -29,6 +29,15 @@ pub(crate) struct Flags {
     /// In a world, start at the spawn point with this name, or in the room with this scene
     #[arg(long, value_name = "NAME")]
     pub spawn: Option<String>,
+    /// Write the input actions of each frame to this file; frames are then exactly 1/60 s
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Take the input actions from this file; with --headless and no --frames, exit at its end
+    #[arg(long, value_name = "FILE")]
+    pub replay: Option<PathBuf>,
+    /// Keep saved games and the player's choices in this folder, in place of the user's data folder
+    #[arg(long, value_name = "DIR")]
+    pub saves: Option<PathBuf>,
     /// Print the game's components and exit; an exported game does not take this
     #[arg(long)]
     pub schema: bool,
@@ -71,7 +80,8 @@ impl Flags {
                 "--screenshot needs a window and a GPU, and --headless has neither; on a server, run it under xvfb-run",
             );
         }
-        self.frames = self.frames.or(self.screenshot.as_ref().map(|_| 0));
+        let at_once = self.screenshot.is_some() && self.replay.is_none();
+        self.frames = self.frames.or(at_once.then_some(0));
         // Said now, and not after a long run.
         for file in self.dump.iter().chain(&self.screenshot) {
             if let Some(folder) = file

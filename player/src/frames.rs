@@ -94,6 +94,7 @@ impl Plugin for FramesPlugin {
                 move |mut commands: Commands, server: Res<AssetServer>, mut run: ResMut<Run>| {
                     let mut root = commands.spawn((
                         Name::new("Start scene"),
+                        dunlin_engine::flow::MainScene,
                         DunlinSceneRoot(server.load(scene.clone())),
                     ));
                     run.root = Some(root.observe(start_scene_failed).id());

@@ -27,6 +27,7 @@ mod failure;
 mod flags;
 mod frames;
 mod reader;
+mod recording;
 mod screenshot;
 mod window;
 
@@ -98,7 +99,7 @@ pub fn plugins(bevy: impl PluginGroup) -> PluginGroupBuilder {
     assemble(bevy.build(), flags, content)
 }
 
-fn assemble(bevy: PluginGroupBuilder, flags: Flags, content: Content) -> PluginGroupBuilder {
+fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> PluginGroupBuilder {
     let settings = content.settings().clone();
     let engine = DunlinPlugin::new(&settings);
     if !content.is_export() && env::var_os("DUNLIN_ATTACHED").is_some() {
@@ -122,6 +123,7 @@ fn assemble(bevy: PluginGroupBuilder, flags: Flags, content: Content) -> PluginG
     if let Some(scene) = &start {
         content.require_scene(scene);
     }
+    let recording = recording::RecordingPlugin::new(&mut flags, &settings.input);
     let source = reader::SourcePlugin::new(content);
     let requested = source.requested();
     let bevy = if flags.headless || flags.schema {
@@ -135,7 +137,10 @@ fn assemble(bevy: PluginGroupBuilder, flags: Flags, content: Content) -> PluginG
             "dunlin_player::plugins needs plugins that include AssetPlugin, such as DefaultPlugins",
         );
     }
-    let all = bevy.add_before::<AssetPlugin>(source).add(engine);
+    let all = bevy
+        .add_before::<AssetPlugin>(source)
+        .add(engine)
+        .add(recording);
     match flags.screenshot.clone() {
         _ if flags.schema => all.add(SchemaPlugin),
         Some(file) => all

@@ -62,23 +62,29 @@ struct HeadlessPlugin;
 
 impl Plugin for HeadlessPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs_f64(
-            1.0 / 60.0,
-        )))
-        .insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
-        .insert_resource(WaitForFiles)
-        .init_resource::<GlobalVolume>()
-        .register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE))
-        .init_asset::<Shader>()
-        .init_asset_loader::<ShaderLoader>()
-        .init_asset::<AudioSource>()
-        .init_asset_loader::<AudioLoader>()
-        .init_asset::<Pitch>()
-        .init_asset::<StandardMaterial>()
-        .init_asset::<ColorMaterial>();
-        // Bevy's first frame only starts the clock, and would take no time.
-        if let Some(mut time) = app.world_mut().get_resource_mut::<Time<Real>>() {
-            time.update_with_duration(Duration::ZERO);
-        }
+        lockstep(app);
+        app.insert_resource(CompressedImageFormatSupport(CompressedImageFormats::NONE))
+            .init_resource::<GlobalVolume>()
+            .register_asset_loader(ImageLoader::new(CompressedImageFormats::NONE))
+            .init_asset::<Shader>()
+            .init_asset_loader::<ShaderLoader>()
+            .init_asset::<AudioSource>()
+            .init_asset_loader::<AudioLoader>()
+            .init_asset::<Pitch>()
+            .init_asset::<StandardMaterial>()
+            .init_asset::<ColorMaterial>();
+    }
+}
+
+/// Makes each frame exactly 1/60 s and has it wait for files, as [`headless`] does, in an app with a window.
+///
+/// What is recorded there then replays alike without one. Call it after `DefaultPlugins` are added.
+pub fn lockstep(app: &mut App) {
+    let frame = Duration::from_secs_f64(1.0 / 60.0);
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(frame))
+        .insert_resource(WaitForFiles);
+    // Bevy's first frame only starts the clock, and would take no time.
+    if let Some(mut time) = app.world_mut().get_resource_mut::<Time<Real>>() {
+        time.update_with_duration(Duration::ZERO);
     }
 }

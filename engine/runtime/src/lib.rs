@@ -29,12 +29,16 @@
 //!
 //! The editor's viewport uses the last two steps as they are. This crate knows nothing of the editor.
 
+pub mod animation;
 mod assets;
 pub mod attributes;
 pub mod components;
 pub mod controllers;
+pub mod flow;
 mod guard;
 mod headless;
+pub mod input;
+pub mod memory;
 mod mirror;
 mod modules;
 pub mod parts;
@@ -46,10 +50,13 @@ pub mod rooms;
 mod scene;
 pub mod schema;
 pub mod shapes;
+pub mod sound;
+mod stock;
+pub mod ui;
 mod weak;
 
 pub use assets::{AssetProblem, ImageFilters, bevy_path, is_loading, reload_asset};
-pub use headless::headless;
+pub use headless::{headless, lockstep};
 pub use mirror::{Authored, Mirror, dump};
 pub use modules::{
     Activated, Deactivated, Managed, Module, Modules, ModulesAppExt, NextAppMode, Priorities,

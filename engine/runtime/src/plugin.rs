@@ -78,6 +78,14 @@ impl Plugin for DunlinPlugin {
                 crate::physics::plugin,
                 crate::controllers::plugin,
             ));
+        crate::input::add(app, &self.project.input);
+        crate::memory::add(app, &self.project.name);
+        app.add_plugins((
+            crate::animation::plugin,
+            crate::flow::plugin,
+            crate::sound::plugin,
+            crate::ui::plugin,
+        ));
         crate::modules::plugin(app, &self.project.modules_off);
     }
 }

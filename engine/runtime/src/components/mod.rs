@@ -8,7 +8,6 @@ mod shape_2d;
 mod shape_3d;
 mod shared;
 mod sky;
-mod sound;
 
 use bevy::prelude::*;
 pub use material::PbrMaterial;
@@ -17,9 +16,9 @@ pub use shape_2d::{Primitive2d, Shape2d};
 pub use shape_3d::{Primitive3d, Shape3d};
 pub(crate) use shared::{Shared, underive};
 pub use sky::Sky;
-pub use sound::SoundSource;
 
 use crate::DunlinSystems;
+pub use crate::sound::SoundSource;
 
 /// Where 3D entities get their meshes, within [`DunlinSystems::Derive`].
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +33,7 @@ pub(crate) fn plugin(app: &mut App) {
         .in_set(Meshing);
     app.add_systems(
         SpawnScene,
-        (shape_2d::derive, materials, sky::derive, sound::derive).in_set(DunlinSystems::Derive),
+        (shape_2d::derive, materials, sky::derive).in_set(DunlinSystems::Derive),
     )
     .add_observer(model::on_spawned);
 }

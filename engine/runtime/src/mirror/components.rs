@@ -143,6 +143,15 @@ impl Mirror {
         if let Some(mut authored) = entity.get_mut::<Authored>() {
             authored.bypass_change_detection().held = held;
         }
+        if entity.contains::<bevy::ui::Node>()
+            && let Some((origin, placed)) = self.origin.as_ref().zip(self.placed.get(node.id()))
+        {
+            entity.insert(crate::ui::Rank(
+                origin.serial,
+                placed.order.clone(),
+                node.id().clone(),
+            ));
+        }
         if let Some(mut camera) = entity
             .get_mut::<Camera>()
             .filter(|camera| camera.is_active && !self.cameras)

@@ -77,9 +77,8 @@ impl Dumper<'_> {
     fn entity(&self, entity: EntityRef, authored: &Authored) -> Option<(EntityId, Json)> {
         let id = self.id(entity.id())?;
         let name = entity.get::<Name>().map_or("", Name::as_str);
-        let parent = entity
-            .get::<ChildOf>()
-            .and_then(|child| self.id(child.parent()));
+        let parent =
+            crate::ui::scene_parent(self.world, entity.id()).and_then(|parent| self.id(parent));
         let components = authored
             .held
             .iter()

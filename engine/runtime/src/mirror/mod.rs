@@ -5,6 +5,7 @@ mod components;
 mod dump;
 mod hierarchy;
 mod plan;
+pub(crate) mod state;
 
 use std::sync::{
     Arc,

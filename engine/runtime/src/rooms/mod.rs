@@ -5,6 +5,7 @@ mod streaming;
 
 use bevy::prelude::*;
 use dunlin_data::AssetKind;
+pub(crate) use spawn_points::GoToPoint;
 pub use spawn_points::{GoTo, SpawnPoint};
 
 use crate::{
@@ -14,7 +15,12 @@ use crate::{
 };
 
 pub(crate) fn plugin(app: &mut App) {
-    let systems = (spawn_points::go, streaming::stream).chain();
+    let systems = (
+        spawn_points::go,
+        spawn_points::go_to_point,
+        streaming::stream,
+    )
+        .chain();
     app.add_systems(PreUpdate, systems.after(DunlinSystems::Spawn))
         .add_observer(streaming::failed);
 }

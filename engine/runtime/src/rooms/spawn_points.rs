@@ -69,3 +69,35 @@ pub(super) fn go(
         }
     }
 }
+
+/// As [`GoTo`], for a point of the world.
+#[derive(Resource)]
+pub(crate) struct GoToPoint(pub Vec3);
+
+pub(super) fn go_to_point(
+    request: If<Res<GoToPoint>>,
+    focuses: Query<(Entity, Option<&ChildOf>), With<RoomFocus>>,
+    spatial: Query<(), With<Camera3d>>,
+    mut places: ParamSet<(TransformHelper, Query<&mut Transform>)>,
+    mut commands: Commands,
+) {
+    for (focus, parent) in &focuses {
+        commands.remove_resource::<GoToPoint>();
+        let space =
+            parent.and_then(|child| places.p0().compute_global_transform(child.parent()).ok());
+        let local = space
+            .unwrap_or_default()
+            .affine()
+            .inverse()
+            .transform_point3(request.0.0);
+        if let Ok(mut transform) = places.p1().get_mut(focus) {
+            // In 2D, z is the order of drawing, and the player keeps its own.
+            let z = if spatial.is_empty() {
+                transform.translation.z
+            } else {
+                local.z
+            };
+            transform.translation = local.with_z(z);
+        }
+    }
+}

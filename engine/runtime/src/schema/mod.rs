@@ -4,6 +4,7 @@ mod catalog;
 mod describe;
 mod docs;
 mod levels;
+mod interface;
 mod note;
 mod overlay;
 mod requires;

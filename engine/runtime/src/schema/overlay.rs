@@ -25,6 +25,13 @@ pub(super) fn table() -> Vec<Note> {
         general(),
         flat(),
         text(),
+        super::interface::notes(),
+        crate::animation::notes(),
+        crate::flow::notes(),
+        crate::input::notes(),
+        crate::memory::notes(),
+        crate::sound::notes(),
+        crate::ui::notes(),
         cameras(),
         lights(),
         effects(),
@@ -41,6 +48,8 @@ pub(super) fn table() -> Vec<Note> {
 pub(super) fn plugin_requirements(world: &mut World) {
     world.register_required_components_with::<Camera2d, Tonemapping>(|| Tonemapping::None);
     world.register_required_components::<Camera3d, Tonemapping>();
+    // Only in the schema, so that the buttons which a game's code spawns stay as Bevy has them.
+    world.register_required_components::<Button, crate::ui::ButtonControl>();
 }
 
 fn positive() -> ValueRange {

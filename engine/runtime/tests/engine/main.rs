@@ -6,6 +6,7 @@ mod assets;
 mod builtin;
 mod controllers;
 mod fields;
+mod game;
 mod guide;
 mod inheritance;
 mod mirror;

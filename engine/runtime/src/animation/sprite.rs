@@ -1,0 +1,249 @@
+//! Clips of the cells of a sprite sheet.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use dunlin_data::wording::{did_you_mean, quoted};
+
+use super::{ClipFinished, may_run, usable};
+use crate::{
+    AppMode, Managed, Module,
+    attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange},
+};
+
+/// Cuts the sprite's image into cells, numbered from 0 along its rows, and shows them in turn.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component, Default, @FactoryKey::new("dunlin.SpriteAnimation").category("Animation"))]
+#[require(Sprite)]
+pub struct SpriteAnimation {
+    /// The width and height of one cell.
+    #[reflect(@Dimension::Pixels, @ValueRange::at_least(1))]
+    pub cell_size: UVec2,
+    /// The gap around all the cells.
+    #[reflect(@Dimension::Pixels)]
+    pub margin: u32,
+    /// The gap between two cells.
+    #[reflect(@Dimension::Pixels)]
+    pub spacing: u32,
+    /// The clips, by name.
+    pub clips: BTreeMap<String, SpriteClip>,
+    /// The name of the clip to show. A change starts that clip. With none, it is the first.
+    #[reflect(@InputField)]
+    pub clip: String,
+    /// What the clip's rate is multiplied by.
+    #[reflect(@InputField, @Dimension::Scale, @ValueRange::at_least(0).step(0.05))]
+    pub speed: f32,
+    /// Whether it moves on. Off holds the present cell.
+    #[reflect(@InputField)]
+    pub playing: bool,
+    /// On once a clip that does not loop has reached its end.
+    #[reflect(@OutputField)]
+    pub finished: bool,
+    /// The cell that is shown.
+    #[reflect(@OutputField)]
+    pub cell: u32,
+    #[reflect(ignore)]
+    restart: bool,
+}
+
+/// One clip of a [`SpriteAnimation`].
+#[derive(Reflect, Clone, Debug, PartialEq)]
+#[reflect(Default)]
+pub struct SpriteClip {
+    /// The cells to show, in order.
+    pub cells: Vec<u32>,
+    /// How many cells it shows in a second.
+    #[reflect(@Dimension::Frequency, @ValueRange::at_least(0))]
+    pub rate: f32,
+    /// Whether it repeats. Otherwise it stays on its last cell.
+    pub looping: bool,
+}
+
+impl Default for SpriteClip {
+    fn default() -> Self {
+        Self {
+            cells: vec![0],
+            rate: 10.0,
+            looping: true,
+        }
+    }
+}
+
+impl Default for SpriteAnimation {
+    fn default() -> Self {
+        Self {
+            cell_size: UVec2::splat(32),
+            margin: 0,
+            spacing: 0,
+            clips: BTreeMap::new(),
+            clip: String::new(),
+            speed: 1.0,
+            playing: true,
+            finished: false,
+            cell: 0,
+            restart: false,
+        }
+    }
+}
+
+impl SpriteAnimation {
+    /// Starts a clip from its beginning, even if it is the present one.
+    pub fn play(&mut self, clip: &str) {
+        (self.clip, self.playing, self.finished, self.restart) =
+            (clip.to_owned(), true, false, true);
+    }
+
+    /// The clip that is shown, with its name.
+    pub fn current(&self) -> Option<(&String, &SpriteClip)> {
+        self.clips.get_key_value(&self.clip).or_else(|| {
+            self.clips
+                .first_key_value()
+                .filter(|_| self.clip.is_empty())
+        })
+    }
+
+    /// Where the present cell lies in an image of this size, if it has so many.
+    fn rect(&self, image: UVec2) -> Option<Rect> {
+        let (cell, spacing) = (
+            self.cell_size.max(UVec2::ONE).as_u64vec2(),
+            u64::from(self.spacing),
+        );
+        let inside = image
+            .saturating_sub(UVec2::splat(self.margin.saturating_mul(2)))
+            .as_u64vec2();
+        let (grid, number) = ((inside + spacing) / (cell + spacing), u64::from(self.cell));
+        (number < grid.x * grid.y).then(|| {
+            let corner = bevy::math::U64Vec2::new(number % grid.x, number / grid.x)
+                * (cell + spacing)
+                + u64::from(self.margin);
+            Rect::from_corners(corner.as_vec2(), (corner + cell).as_vec2())
+        })
+    }
+}
+
+/// It outlasts a change to the [`SpriteAnimation`], so that tuning one does not start it again.
+#[derive(Component, Default)]
+pub(super) struct Playhead {
+    clip: Option<String>,
+    /// How many cells have gone by.
+    position: f64,
+    finished: bool,
+    /// The sprite's own rect, and the last that was put in its place.
+    rects: [Option<Rect>; 2],
+}
+
+#[derive(Resource)]
+pub(super) struct Sprites;
+
+impl Module for Sprites {
+    const NAME: &'static str = "Sprite animations";
+    const WHILE_EDITING: bool = true;
+
+    fn manages(managed: &mut Managed) {
+        managed.component::<SpriteAnimation>();
+    }
+
+    fn added(&mut self, world: &mut World, entity: Entity) -> bool {
+        let mut entity = world.entity_mut(entity);
+        entity.insert_if_new(Playhead::default());
+        if let Some(mut animation) = entity.get_mut::<SpriteAnimation>() {
+            animation.cell = animation
+                .current()
+                .and_then(|(_, clip)| clip.cells.first().copied())
+                .unwrap_or(0);
+        }
+        true
+    }
+
+    fn removed(&mut self, world: &mut World, entity: Entity) {
+        if let Ok(mut entity) = world.get_entity_mut(entity)
+            && !entity.contains::<SpriteAnimation>()
+            && let Some(Playhead {
+                rects: [own, put], ..
+            }) = entity.take()
+            && let Some(mut sprite) = entity
+                .get_mut::<Sprite>()
+                .filter(|sprite| sprite.rect == put)
+        {
+            sprite.rect = own;
+        }
+    }
+
+    fn update_entity(&mut self, world: &mut World, entity: Entity) {
+        let (runs, seconds) = (
+            may_run(world, entity),
+            world.resource::<Time>().delta_secs_f64(),
+        );
+        let editing = *world.resource::<AppMode>() == AppMode::Editing;
+        let Ok(mut found) = world.get_entity_mut(entity) else {
+            return;
+        };
+        let Ok((mut animation, mut head)) =
+            found.get_components_mut::<(&mut SpriteAnimation, &mut Playhead)>()
+        else {
+            return;
+        };
+        let is_new = head.clip.as_ref() != Some(&animation.clip);
+        if is_new && animation.current().is_none() && !animation.clip.is_empty() && !editing {
+            let hint = did_you_mean(&animation.clip, animation.clips.keys().map(String::as_str));
+            warn!(
+                "SpriteAnimation has no clip called {}{hint}",
+                quoted(&animation.clip)
+            );
+        }
+        // A preview repeats even a clip that does not loop.
+        let restarts = is_new || animation.restart || !runs || (editing && head.finished);
+        if restarts {
+            (head.clip, head.position, head.finished) = (Some(animation.clip.clone()), 0.0, false);
+            animation.bypass_change_detection().restart = false;
+        }
+        let Some((name, clip)) = animation
+            .current()
+            .filter(|(_, clip)| !clip.cells.is_empty())
+        else {
+            return;
+        };
+        if animation.playing && !restarts {
+            head.position +=
+                seconds * f64::from(usable(clip.rate)) * f64::from(usable(animation.speed));
+        }
+        // Six steps of 1/60 s add up to a little under a tenth.
+        let (count, passed) = (clip.cells.len(), (head.position + 1e-4) as usize);
+        let cell = clip.cells[if clip.looping {
+            passed % count
+        } else {
+            passed.min(count - 1)
+        }];
+        let finished = !clip.looping && passed >= count;
+        let ended = (finished && !head.finished).then(|| ClipFinished {
+            entity,
+            clip: name.clone(),
+        });
+        head.finished = finished;
+        if (animation.cell, animation.finished) != (cell, finished) {
+            (animation.cell, animation.finished) = (cell, finished);
+        }
+        if let Some(ended) = ended {
+            ended.announce(world);
+        }
+    }
+}
+
+pub(super) fn draw(
+    mut sprites: Query<(&SpriteAnimation, &mut Playhead, &mut Sprite)>,
+    images: If<Res<Assets<Image>>>,
+) {
+    for (animation, mut head, mut sprite) in &mut sprites {
+        let [own, put] = &mut head.rects;
+        if sprite.rect != *put {
+            *own = sprite.rect;
+        }
+        *put = images
+            .get(&sprite.image)
+            .and_then(|image| animation.rect(image.size()))
+            .or(*own);
+        if sprite.rect != *put {
+            sprite.rect = *put;
+        }
+    }
+}

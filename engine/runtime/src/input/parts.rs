@@ -1,0 +1,104 @@
+//! Actions as signals.
+
+use bevy::prelude::*;
+
+use super::Actions;
+use crate::{
+    attributes::{FactoryKey, InputField, OutputField},
+    stock::{Stock, signals},
+};
+
+/// Gives one of the project's input actions as signals.
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component, Default, @FactoryKey::new("dunlin.InputAction").category("Input"))]
+pub struct InputAction {
+    /// The action's name in the project settings.
+    pub action: String,
+    /// On while it is held.
+    #[reflect(@OutputField)]
+    pub pressed: bool,
+    /// On for the one frame in which it goes down.
+    #[reflect(@OutputField)]
+    pub just_pressed: bool,
+    /// How far it is pressed, from 0 to 1.
+    #[reflect(@OutputField)]
+    pub value: f32,
+}
+
+impl Default for InputAction {
+    fn default() -> Self {
+        Self {
+            action: "interact".into(),
+            pressed: false,
+            just_pressed: false,
+            value: 0.0,
+        }
+    }
+}
+
+impl Stock for InputAction {
+    const MODULE: &'static str = "Input actions";
+    const REPORT: Option<fn(&mut Self, &World, Entity)> = Some(|part, world, _| {
+        let actions = world.resource::<Actions>();
+        part.pressed = actions.pressed(&part.action);
+        part.just_pressed = actions.just_pressed(&part.action);
+        part.value = actions.value(&part.action);
+    });
+}
+
+/// Lets the player choose another key or button for an action. The choice is kept for later runs.
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Default, @FactoryKey::new("dunlin.Rebind").category("Input"))]
+pub struct Rebind {
+    /// The action's name in the project settings.
+    pub action: String,
+    /// Takes the next key or button that goes down, once this comes on.
+    #[reflect(@InputField)]
+    pub listen: bool,
+    /// Goes back to the project's controls when it comes on.
+    #[reflect(@InputField)]
+    pub reset: bool,
+    /// On while it waits for a key or button.
+    #[reflect(@OutputField)]
+    pub waiting: bool,
+    /// The action's first control on the keyboard or mouse and its first on the gamepad, or "..." while it waits.
+    #[reflect(@OutputField)]
+    pub label: String,
+}
+
+impl Stock for Rebind {
+    const MODULE: &'static str = "Rebinding";
+    const REPORT: Option<fn(&mut Self, &World, Entity)> = Some(|part, world, _| {
+        let actions = world.resource::<Actions>();
+        let first = |on_pad: bool| {
+            actions
+                .controls(&part.action)
+                .iter()
+                .find(|control| control.is_gamepad() == on_pad)
+        };
+        let names: Vec<_> = [false, true]
+            .into_iter()
+            .filter_map(first)
+            .map(ToString::to_string)
+            .collect();
+        part.waiting = actions.listening() == Some(&part.action);
+        part.label = if part.waiting {
+            "...".into()
+        } else {
+            names.join(" / ")
+        };
+    });
+
+    fn signals(&self) -> u8 {
+        signals([self.listen, self.reset])
+    }
+
+    fn act(&self, signal: usize, world: &mut World, _: Entity) {
+        let mut actions = world.resource_mut::<Actions>();
+        if signal == 0 {
+            actions.listen(&self.action)
+        } else {
+            actions.reset(&self.action)
+        }
+    }
+}
