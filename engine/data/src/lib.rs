@@ -8,6 +8,8 @@ mod file;
 mod input;
 pub mod json;
 pub mod limits;
+#[doc(hidden)]
+pub mod link;
 pub mod merge;
 mod names;
 pub mod pack;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{AssetPath, Diagnostic, text};
+use crate::{AssetPath, Diagnostic, SmolStr, Value, text};
 
 /// The content of `dunlin.ron`. Every key may be left out.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,6 +26,10 @@ pub struct ProjectFile {
     pub images: ImageSettings,
     /// The names of the modules that are switched off.
     pub modules_off: Vec<String>,
+    /// The fields that are set in each reflected resource, such as a module's settings. In JSON, each is RON text.
+    #[serde(with = "patches")]
+    #[cfg_attr(feature = "schemars", schemars(with = "BTreeMap<String, String>"))]
+    pub resources: BTreeMap<SmolStr, Value>,
     /// Folders of extensions besides `plugins`, from the project's folder.
     pub plugin_folders: Vec<String>,
     /// The game's crate. Left out, it is the `Cargo.toml` in the project's folder, if there is one.
@@ -56,6 +60,7 @@ impl Default for ProjectFile {
             window: WindowSettings::default(),
             images: ImageSettings::default(),
             modules_off: Vec::new(),
+            resources: BTreeMap::new(),
             plugin_folders: Vec::new(),
             game: None,
             editor: None,
@@ -157,4 +162,26 @@ pub enum Filter {
     Linear,
     /// Sharp, for pixel art.
     Nearest,
+}
+
+/// Writes each [`Value`] of a map in place, as the RON that it is.
+mod patches {
+    use serde::{Deserializer, Serializer};
+
+    use super::{BTreeMap, Deserialize, Serialize, SmolStr, Value};
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(transparent)]
+    struct Patch(#[serde(with = "crate::schema::raw")] Value);
+
+    type Patches = BTreeMap<SmolStr, Value>;
+
+    pub fn serialize<S: Serializer>(patches: &Patches, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_map(patches.iter().map(|(name, it)| (name, Patch(it.clone()))))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Patches, D::Error> {
+        let read = BTreeMap::<SmolStr, Patch>::deserialize(from)?;
+        Ok(read.into_iter().map(|(name, it)| (name, it.0)).collect())
+    }
 }

@@ -225,6 +225,11 @@ impl Library {
         self.changes.assets.insert(path);
     }
 
+    /// What [`Self::take_changes`] would give.
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
     /// What has changed since this was last called.
     pub fn take_changes(&mut self) -> Changes {
         std::mem::take(&mut self.changes)

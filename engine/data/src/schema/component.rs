@@ -44,6 +44,9 @@ pub struct Component {
     /// The modules that manage it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub modules: Vec<Manager>,
+    /// Whether it is a resource, which has an entity's values for as long as that entity lives.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resource: bool,
     /// Why it cannot be put on an entity, and how to mend that.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unauthorable: Option<String>,
@@ -135,6 +138,7 @@ impl Component {
             requires: Vec::new(),
             role: super::Role::Parameter,
             modules: Vec::new(),
+            resource: false,
             unauthorable: None,
             derived: Derived::default(),
         }

@@ -17,6 +17,9 @@ pub struct SchemaFile {
     /// The components, sorted by path.
     #[serde(default)]
     pub components: Vec<Component>,
+    /// The game's modules, sorted by name.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub modules: Vec<super::Manager>,
     /// The structs and enums by type path, the components' own among them.
     #[serde(default)]
     pub types: BTreeMap<SmolStr, TypeDef>,
@@ -27,6 +30,7 @@ impl Default for SchemaFile {
         Self {
             format: 1,
             components: Vec::new(),
+            modules: Vec::new(),
             types: BTreeMap::new(),
         }
     }
@@ -66,7 +70,7 @@ pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 /// Writes a [`crate::Value`] in place, as the RON that it is.
-pub(super) mod raw {
+pub(crate) mod raw {
     use ron::value::RawValue;
     use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 

@@ -23,6 +23,7 @@ pub use apply::Problem;
 pub use component::{Component, Manager, Requirement, Source, short_name};
 pub use field::FieldRef;
 pub use file::SchemaFile;
+pub(crate) use file::raw;
 use foldhash::{HashMap, HashSet};
 pub use leaf::AssetRef;
 pub use migration::{Change, Migration, Wider};
@@ -45,6 +46,8 @@ pub struct Schema {
     /// By key, path and former path.
     by_identity: HashMap<SmolStr, usize>,
     by_guid: HashMap<Guid, usize>,
+    /// Sorted by name.
+    modules: Vec<Manager>,
 }
 
 impl Schema {
@@ -62,6 +65,10 @@ impl Schema {
     /// Adds the types that are not yet known.
     pub(crate) fn add(&mut self, file: &SchemaFile, source: Source) {
         self.add_types(&file.types);
+        let managers = file.components.iter().flat_map(|it| &it.modules);
+        self.modules.extend(managers.chain(&file.modules).cloned());
+        self.modules.sort();
+        self.modules.dedup();
         let mut known: HashSet<SmolStr> = self
             .components
             .iter()
@@ -118,6 +125,22 @@ impl Schema {
     /// Every component, sorted by name.
     pub fn components(&self) -> &[Component] {
         &self.components
+    }
+
+    /// Every module, sorted by name.
+    pub fn modules(&self) -> &[Manager] {
+        &self.modules
+    }
+
+    /// The resource with this name, key or type path, or the reason why there is none.
+    pub fn require_resource(&self, name: &str) -> Result<&Component, Diagnostic> {
+        let found = self.component(name).filter(|component| component.resource);
+        found.ok_or_else(|| {
+            let resources = self.components.iter().filter(|it| it.resource);
+            let hint = did_you_mean(name, resources.map(|it| it.name().as_str()));
+            let message = format!("no resource is called {}{hint}", quoted(name));
+            Diagnostic::error("unknown_resource", message)
+        })
     }
 
     /// The struct or enum that `ty` names.

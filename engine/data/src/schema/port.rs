@@ -71,6 +71,15 @@ impl Schema {
         Ok(found)
     }
 
+    /// The role of any field, even one inside a list or an enum.
+    pub fn role(&self, component: &Component, path: &FieldPath) -> Role {
+        let starts = (0..=path.steps().len()).rev();
+        let mut starts = starts.map(|length| path.steps()[..length].iter().cloned().collect());
+        starts
+            .find_map(|start| self.terminal(component, &start).ok())
+            .map_or(component.role, |terminal| terminal.role)
+    }
+
     /// A component's inputs and outputs, each followed by its parts.
     pub fn terminals<'s>(&'s self, component: &'s Component) -> Vec<Terminal<'s>> {
         let mut found = Vec::new();
