@@ -46,6 +46,8 @@ pub(crate) struct Run {
     frames: Option<u64>,
     dump: Option<PathBuf>,
     wants_screenshot: bool,
+    /// Whether the editor has paused the game, so that this frame has no gameplay and does not count.
+    pub held: bool,
 }
 
 #[derive(Clone, PartialEq)]
@@ -82,6 +84,7 @@ impl Plugin for FramesPlugin {
             frames: *frames,
             dump: dump.clone(),
             wants_screenshot: screenshot.is_some(),
+            held: false,
         };
         app.insert_resource(run).insert_resource(AppMode::Paused);
         app.add_systems(PreUpdate, begin.after(DunlinSystems::Spawn));
@@ -117,7 +120,8 @@ impl Plugin for FramesPlugin {
         order.labels.push(EndOfFrame.intern());
         for inner in gameplay {
             add_schedule(app, WhilePlaying(inner), move |world| {
-                if matches!(world.resource::<Run>().phase, Phase::Playing(_)) {
+                let run = world.resource::<Run>();
+                if run.frame().is_some() && !run.held {
                     world.try_run_schedule(inner).ok();
                 }
             });
@@ -126,7 +130,7 @@ impl Plugin for FramesPlugin {
     }
 }
 
-fn add_schedule(
+pub(crate) fn add_schedule(
     app: &mut App,
     label: impl ScheduleLabel,
     system: impl Fn(&mut World) + Send + Sync + 'static,
@@ -161,14 +165,16 @@ fn begin(world: &mut World) {
         stop(world, AppExit::Success);
     } else {
         world.resource_mut::<Run>().phase = Phase::Playing(0);
-        AppMode::Playing.enter(world);
+        if !world.resource::<Run>().held {
+            AppMode::Playing.enter(world);
+        }
     }
 }
 
 fn end_frame(world: &mut World) {
-    let mut run = world.resource_mut::<Run>();
+    let run = world.resource_mut::<Run>().into_inner();
     if let Phase::Playing(done) = &mut run.phase {
-        *done += 1;
+        *done += u64::from(!run.held);
     }
     if matches!(run.phase, Phase::Stopped(_)) {
         return;
@@ -210,6 +216,14 @@ fn stop(world: &mut World, exit: AppExit) {
 }
 
 impl Run {
+    /// How many frames are complete, while the game plays.
+    pub(crate) fn frame(&self) -> Option<u64> {
+        match self.phase {
+            Phase::Playing(done) => Some(done),
+            _ => None,
+        }
+    }
+
     /// How the app is to end, once gameplay is over.
     pub(crate) fn exit(&self) -> Option<AppExit> {
         if let Phase::Stopped(exit) = &self.phase {

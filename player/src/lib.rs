@@ -26,6 +26,7 @@ mod content;
 mod failure;
 mod flags;
 mod frames;
+mod link;
 mod reader;
 mod recording;
 mod screenshot;
@@ -102,7 +103,12 @@ pub fn plugins(bevy: impl PluginGroup) -> PluginGroupBuilder {
 fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> PluginGroupBuilder {
     let settings = content.settings().clone();
     let engine = DunlinPlugin::new(&settings);
-    if !content.is_export() && env::var_os("DUNLIN_ATTACHED").is_some() {
+    // An exported game listens to no editor, whatever its environment says.
+    let is_set = |name| !content.is_export() && !flags.schema && env::var_os(name).is_some();
+    let link = is_set(dunlin_data::link::VARIABLE).then_some(link::LinkPlugin {
+        headless: flags.headless,
+    });
+    if link.is_none() && is_set("DUNLIN_ATTACHED") {
         thread::spawn(frames::end_with_editor);
     }
     if flags.version {
@@ -141,13 +147,14 @@ fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> Plu
         .add_before::<AssetPlugin>(source)
         .add(engine)
         .add(recording);
-    match flags.screenshot.clone() {
+    let all = match flags.screenshot.clone() {
         _ if flags.schema => all.add(SchemaPlugin),
         Some(file) => all
             .add(screenshot::ScreenshotPlugin { file, requested })
             .add(frames::FramesPlugin { start, flags }),
         None => all.add(frames::FramesPlugin { start, flags }),
-    }
+    };
+    link.into_iter().fold(all, PluginGroupBuilder::add)
 }
 
 fn print_and_exit(text: &str) -> ! {

@@ -11,6 +11,7 @@ mod editor;
 mod game;
 pub mod inspector;
 pub mod kinds;
+mod live;
 mod log;
 pub mod panels;
 mod picture;
@@ -20,6 +21,7 @@ mod shell;
 pub mod theme;
 pub mod viewport;
 pub mod widgets;
+mod wiring;
 mod words;
 
 pub use context::Context;

@@ -39,6 +39,8 @@ mod guard;
 mod headless;
 pub mod input;
 pub mod memory;
+#[doc(hidden)]
+pub mod live;
 mod mirror;
 mod modules;
 pub mod parts;
@@ -46,6 +48,7 @@ pub mod physics;
 mod plugin;
 mod property;
 mod reflect;
+mod resources;
 pub mod rooms;
 mod scene;
 pub mod schema;
@@ -63,6 +66,7 @@ pub use modules::{
 };
 pub use plugin::{AppMode, DunlinPlugin, DunlinSystems};
 pub use property::{FromParameter, Parameters, Properties, PropertyComponents, PropertyLink};
+pub use resources::ProjectResources;
 pub use scene::{
     DunlinScene, DunlinSceneRoot, PrefabInstance, SceneEntities, SceneFailed, SceneReady,
     SpawnBudget,

@@ -86,6 +86,7 @@ impl Plugin for DunlinPlugin {
             crate::sound::plugin,
             crate::ui::plugin,
         ));
+        crate::resources::plugin(app, &self.project);
         crate::modules::plugin(app, &self.project.modules_off);
     }
 }

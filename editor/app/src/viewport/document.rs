@@ -7,7 +7,7 @@ use dunlin_data::{
     AssetKind, AssetPath, EntityId,
     resolve::{Affected, Changes},
 };
-use dunlin_engine::{ImageFilters, Mirror};
+use dunlin_engine::{ImageFilters, Mirror, ProjectResources};
 use dunlin_ui::Context;
 
 use super::{source::Source, studio};
@@ -67,6 +67,10 @@ impl Shown {
         let refiltered = world.resource::<ImageFilters>().0 != settings.images;
         if refiltered {
             world.insert_resource(ImageFilters(settings.images.clone()));
+        }
+        if world.resource::<ProjectResources>().0 != settings.resources {
+            world.insert_resource(ProjectResources(settings.resources.clone()));
+            world.resource_mut::<Pacing>().stir();
         }
         for asset in &changes.assets {
             dunlin_engine::reload_asset(world, asset);

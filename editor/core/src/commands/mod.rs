@@ -9,6 +9,7 @@ mod document;
 mod entity;
 mod field;
 mod folder;
+mod game;
 mod hierarchy;
 mod instance;
 mod migrate;
@@ -16,6 +17,7 @@ mod plugin;
 mod prefab;
 mod project;
 mod property;
+mod resource;
 mod room;
 mod safety;
 mod settings;
@@ -30,6 +32,7 @@ pub use document::*;
 pub use entity::*;
 pub use field::*;
 pub use folder::*;
+pub use game::*;
 pub use hierarchy::*;
 pub use instance::*;
 pub use migrate::*;
@@ -37,6 +40,7 @@ pub use plugin::*;
 pub use prefab::*;
 pub use project::*;
 pub use property::*;
+pub use resource::*;
 pub use room::*;
 pub use safety::*;
 pub use settings::*;
@@ -89,6 +93,17 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<FieldGet>(),
         CommandInfo::of::<FieldRevert>(),
         CommandInfo::of::<FieldSet>(),
+        CommandInfo::of::<GameEntities>(),
+        CommandInfo::of::<GameGet>(),
+        CommandInfo::of::<GameKeep>(),
+        CommandInfo::of::<GamePause>(),
+        CommandInfo::of::<GameResume>(),
+        CommandInfo::of::<GameSet>(),
+        CommandInfo::of::<GameStart>(),
+        CommandInfo::of::<GameStatus>(),
+        CommandInfo::of::<GameStep>(),
+        CommandInfo::of::<GameStop>(),
+        CommandInfo::of::<ModuleEnable>(),
         CommandInfo::of::<PluginDisable>(),
         CommandInfo::of::<PluginEnable>(),
         CommandInfo::of::<PluginList>(),
@@ -118,6 +133,9 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<PropertySet>(),
         CommandInfo::of::<PropertyUnassign>(),
         CommandInfo::of::<PropertyUsages>(),
+        CommandInfo::of::<ResourceList>(),
+        CommandInfo::of::<ResourceRevert>(),
+        CommandInfo::of::<ResourceSet>(),
         CommandInfo::of::<RoomCreate>(),
         CommandInfo::of::<RoomList>(),
         CommandInfo::of::<RoomTransfer>(),

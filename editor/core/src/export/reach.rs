@@ -31,6 +31,9 @@ pub(super) fn walk(session: &mut Session, progress: &Progress) -> Result<Reached
     for file in settings.start_scene.iter().chain(&settings.window.icon) {
         reached.add(session, file, None);
     }
+    for file in session.resource_files() {
+        reached.add(session, &file, None);
+    }
     for pattern in &settings.export.include {
         reached.include(session, pattern);
     }

@@ -7,11 +7,11 @@ use std::{
     process::{Command, Stdio},
 };
 
-use dunlin_data::{AssetPath, Diagnostic, ProjectFile, pack::PackWriter};
+use dunlin_data::{AssetPath, Diagnostic, ProjectFile, link, pack::PackWriter};
 use tempfile::TempPath;
 
 use super::{
-    BuildOptions, Player, has_crate,
+    BuildOptions, Link, Player, has_crate,
     process::{self, Line, Process},
 };
 use crate::{
@@ -32,6 +32,9 @@ pub struct PlayOptions {
     pub scene: Option<AssetPath>,
     /// The player's flags, such as `--headless`.
     pub flags: Vec<OsString>,
+    /// Whether a game that a session has linked waits before its first frame of gameplay.
+    pub paused: bool,
+    pub(super) link: Option<Link>,
     unsaved: Vec<(AssetPath, Vec<u8>)>,
     capture: bool,
 }
@@ -62,6 +65,16 @@ impl PlayOptions {
 ///
 /// The game ends with this process, even if that is killed. Its exit status 2 gives the code `usage`.
 pub fn play(project: &Project, options: &PlayOptions, progress: &Progress) -> Result {
+    options
+        .link
+        .iter()
+        .for_each(|link| link.belongs_to(progress));
+    let ending = run(project, options, progress);
+    options.link.iter().for_each(|link| link.end(&ending));
+    ending
+}
+
+fn run(project: &Project, options: &PlayOptions, progress: &Progress) -> Result {
     let names_no_scene = options.scene.is_none()
         && options.flags.is_empty()
         && project.settings().start_scene.is_none();
@@ -87,17 +100,38 @@ pub fn play(project: &Project, options: &PlayOptions, progress: &Progress) -> Re
     // The player ends when this pipe closes, which the system sees to however we end.
     game.stdin(Stdio::piped()).env(ATTACHED_VARIABLE, "1");
 
+    match &options.link {
+        Some(_) => game.env(
+            link::VARIABLE,
+            if options.paused { link::PAUSED } else { "1" },
+        ),
+        None => game.env_remove(link::VARIABLE),
+    };
+
     progress.step("Playing", None)?;
-    let running = Process::start(&mut game, progress)?;
+    let mut running = Process::start(&mut game, progress)?;
+    if let Some(link) = options.link.clone() {
+        link.attach(running.id(), running.take_input());
+        running.on_cancel(move || link.hang_up());
+    }
     progress.report(Event::Playing);
-    let mut cause = None;
+    let (mut cause, mut panic, mut panicking) = (None, None, false);
     let status = running.wait(None, |(Line::Out(line) | Line::Err(line))| {
-        // A player that fails says why in its last line.
+        let printed = match &options.link {
+            Some(link) => link.hear(line),
+            None => Some(line),
+        };
+        let Some(line) = printed else { return };
+        // A player that fails says why in its last line, and a panic in the line after its first.
+        if std::mem::replace(&mut panicking, line.contains(" panicked at ")) {
+            panic.get_or_insert_with(|| format!(" after a panic: {line}"));
+        }
         cause = line
             .strip_prefix("error: ")
             .map(|cause| format!(": {cause}"));
         progress.report(Event::Output(line));
     })?;
+    progress.go_on()?;
     let code = if status.code() == Some(2) {
         "usage"
     } else {
@@ -106,7 +140,10 @@ pub fn play(project: &Project, options: &PlayOptions, progress: &Progress) -> Re
     let failure = || {
         Diagnostic::error(
             code,
-            format!("the game ended with {status}{}", cause.unwrap_or_default()),
+            format!(
+                "the game ended with {status}{}",
+                cause.or(panic).unwrap_or_default()
+            ),
         )
     };
     status.success().then_some(()).ok_or_else(failure)

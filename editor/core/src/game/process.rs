@@ -2,7 +2,7 @@
 
 use std::{
     io::{self, BufRead, BufReader, Read},
-    process::{Child, Command, ExitStatus, Stdio},
+    process::{Child, ChildStdin, Command, ExitStatus, Stdio},
     sync::mpsc::{self, RecvTimeoutError, SyncSender},
     thread,
     time::{Duration, Instant},
@@ -14,8 +14,10 @@ use crate::{Result, job::Progress};
 
 /// How often a cancellation is looked for.
 const TICK: Duration = Duration::from_millis(10);
+/// How long a child that has been asked to end has to do so.
+const GRACE: Duration = Duration::from_millis(1500);
 /// A longer line is passed on in pieces.
-const LINE_BYTES: u64 = 16 << 20;
+const LINE_BYTES: u64 = 128 << 20;
 
 /// One line of a child's output, without its line end.
 pub(crate) enum Line {
@@ -28,6 +30,7 @@ pub(crate) struct Process<'a> {
     child: Child,
     name: String,
     progress: &'a Progress,
+    ask_to_end: Option<Box<dyn FnOnce()>>,
 }
 
 /// What a finished child printed.
@@ -91,7 +94,21 @@ impl<'a> Process<'a> {
             child,
             name,
             progress,
+            ask_to_end: None,
         })
+    }
+
+    pub(crate) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(crate) fn take_input(&mut self) -> Option<ChildStdin> {
+        self.child.stdin.take()
+    }
+
+    /// Has a cancellation ask the child to end, and give it a moment before it is killed.
+    pub(crate) fn on_cancel(&mut self, ask_to_end: impl FnOnce() + 'static) {
+        self.ask_to_end = Some(Box::new(ask_to_end));
     }
 
     /// Waits for the end, passing on each line of the streams that are pipes.
@@ -104,8 +121,17 @@ impl<'a> Process<'a> {
         forward(self.child.stdout.take(), send.clone(), Line::Out);
         forward(self.child.stderr.take(), send, Line::Err);
         let (started, mut ended) = (Instant::now(), None);
+        let mut asked: Option<Instant> = None;
         loop {
-            self.progress.go_on()?;
+            if let Err(cancelled) = self.progress.go_on() {
+                if let Some(ask_to_end) = self.ask_to_end.take() {
+                    ask_to_end();
+                    asked = Some(Instant::now());
+                }
+                if asked.is_none_or(|asked| asked.elapsed() > GRACE) {
+                    return Err(cancelled);
+                }
+            }
             let line = lines.recv_timeout(TICK);
             let (quiet, closed) = (
                 line.is_err(),

@@ -71,6 +71,7 @@ impl Session {
             .into_iter()
             .chain(types)
             .chain(faults)
+            .chain(self.check_resources())
             .collect()
     }
 

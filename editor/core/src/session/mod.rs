@@ -42,6 +42,7 @@ pub struct Session {
     revisions: BTreeMap<AssetPath, u64>,
     pub(crate) commands: BTreeMap<String, CommandInfo>,
     pub(crate) hosted: crate::extensions::Hosted,
+    pub(crate) live: crate::game::Live,
     open: Option<transaction::Open>,
     steps_made: u64,
     safety: safety::Safety,
@@ -71,6 +72,7 @@ impl Session {
                 .map(|info| (info.name.clone(), info))
                 .collect(),
             hosted: Default::default(),
+            live: Default::default(),
             open: None,
             steps_made: 0,
         };
@@ -119,6 +121,7 @@ impl Session {
 
     /// What has changed since this was last called, by any command, undo or reload.
     pub fn take_changes(&mut self) -> Changes {
+        self.update_game();
         let changes = self.library.take_changes();
         changes
             .assets

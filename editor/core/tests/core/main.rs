@@ -10,6 +10,7 @@ mod history;
 mod migrations;
 mod prefabs;
 mod properties;
+mod resources;
 mod rooms;
 mod safety;
 #[path = "../../../../engine/data/tests/data/seeded.rs"]

@@ -22,6 +22,8 @@ pub enum Subject {
     Entities,
     /// A property.
     Property(Guid),
+    /// The project's modules and resources.
+    Project,
 }
 
 /// Where the viewport looks, which is where new entities go.

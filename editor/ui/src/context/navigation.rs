@@ -66,7 +66,7 @@ impl Context {
     pub fn edited_document(&self) -> Option<&AssetPath> {
         let file = match self.documents.subject() {
             Subject::Property(guid) => self.session.library().properties().get(*guid),
-            Subject::Entities => None,
+            Subject::Entities | Subject::Project => None,
         };
         file.and_then(|property| property.file.as_ref())
             .or(self.documents.active())

@@ -4,14 +4,15 @@ mod build;
 mod export;
 mod impact;
 
-use dunlin_core::game::{self, PlayOptions};
-use dunlin_data::AssetPath;
+use dunlin_core::game::{self, GameState};
+use dunlin_data::{AssetPath, link::Request};
 use egui::{Key, Ui};
 
 use crate::{
     Context,
     actions::{Action, Shortcut, needs},
     context::Outcome,
+    live,
     panels::ids,
     theme::{Tone, icons},
     widgets::Button,
@@ -20,6 +21,8 @@ use crate::{
 
 pub(crate) const PLAY: &str = "game.play";
 pub(crate) const PLAY_SCENE: &str = "game.play_scene";
+pub(crate) const PAUSE: &str = "game.pause";
+pub(crate) const STEP: &str = "game.step";
 pub(crate) const STOP: &str = "game.stop";
 pub(crate) const BUILD: &str = "game.build";
 pub(crate) const EXPORT: &str = "game.export";
@@ -44,12 +47,28 @@ pub(crate) fn register(cx: &mut Context) {
         .shortcut(Shortcut::key(Key::F6))
         .menu("Game", "play")
         .needs(needs::document),
-        Action::new(STOP, "Stop", |cx| cx.jobs.cancel(PLAY))
+        Action::new(PAUSE, "Pause", |cx| {
+            live::order(cx, Request::Pause(!is_paused(cx)))
+        })
+        .icon(icons::PAUSE)
+        .shortcut(Shortcut::key(Key::F7))
+        .menu("Game", "play")
+        .checked(is_paused)
+        .needs(live::has_begun),
+        Action::new(STEP, "Step one frame", |cx| {
+            live::order(cx, Request::Step(1))
+        })
+        .icon(icons::SKIP_FORWARD)
+        .shortcut(Shortcut::key(Key::F10))
+        .repeats()
+        .menu("Game", "play")
+        .needs(live::has_begun),
+        Action::new(STOP, "Stop", stop)
             .icon(icons::STOP)
             .shortcut(Shortcut::key(Key::F8))
             .shortcut(Shortcut::key(Key::F5).shift())
             .menu("Game", "play")
-            .needs(|cx| needs::that(cx.jobs.is_running(PLAY), "The game is not running")),
+            .needs(|cx| needs::that(is_under_way(cx), "The game is not running")),
         Action::new(BUILD, "Build the game's code", build::start)
             .icon(icons::HAMMER)
             .shortcut(Shortcut::ctrl(Key::B))
@@ -64,33 +83,56 @@ pub(crate) fn register(cx: &mut Context) {
     actions
         .into_iter()
         .for_each(|action| cx.actions.add(action));
+    let window = cx.egui.clone();
+    cx.session.wake_for_game(move || window.request_repaint());
+    cx.add_service(|cx: &mut Context| {
+        if !is_under_way(cx)
+            && let Some(Replay(scene)) = cx.stash.take()
+        {
+            play(cx, scene);
+        }
+    });
+    live::register(cx);
     build::watch(cx);
     impact::watch(cx);
 }
 
 impl Context {
-    /// Whether the game that Play started is running.
+    /// Whether the game is running, be it from Play or from a script.
     pub fn is_playing(&self) -> bool {
-        self.jobs.status(PLAY).is_some_and(|job| job.playing)
+        self.jobs.status(PLAY).is_some_and(|job| job.playing) || live::has_begun(self).is_ok()
     }
+}
+
+fn is_paused(cx: &Context) -> bool {
+    cx.session.game_state() == GameState::Paused
+}
+
+/// Whether a game runs, or is being built to run.
+fn is_under_way(cx: &Context) -> bool {
+    cx.jobs.is_running(PLAY) || cx.session.game_state() != GameState::Stopped
+}
+
+fn stop(cx: &mut Context) {
+    cx.stash.take::<Replay>();
+    cx.session.game().iter().for_each(|game| game.stop());
 }
 
 /// Starts the game, after stopping it if it is running.
 fn play(cx: &mut Context, scene: Option<AssetPath>) {
-    if cx.jobs.is_running(PLAY) {
-        cx.stash.insert(Replay(scene));
-        return cx.jobs.cancel(PLAY);
+    if is_under_way(cx) {
+        stop(cx);
+        return cx.stash.insert(Replay(scene));
     }
-    let project = cx.session.project().clone();
-    let mut options = PlayOptions::from_session(&cx.session);
+    let (project, linked) = (cx.session.project().clone(), cx.session.link_game());
+    let Some(mut options) = cx.report(linked) else {
+        return;
+    };
     options.scene = scene;
     let work = move |progress: &_| game::play(&project, &options, progress);
     cx.jobs
         .start(PLAY, "Starting the game", work, |cx, outcome| {
             finish(cx, outcome);
-            if let Some(Replay(scene)) = cx.stash.take() {
-                play(cx, scene);
-            }
         });
 }
 
@@ -117,7 +159,16 @@ fn finish<T>(cx: &mut Context, outcome: Outcome<T>) -> Option<T> {
 /// The game's part of the status bar, added from the right.
 pub(crate) fn status(ui: &mut Ui, cx: &mut Context) {
     if cx.is_playing() {
-        let button = Button::quiet("Playing").icon(icons::PLAY).selected(true);
+        let (words, icon) = match cx.session.game() {
+            Some(game) if game.is_hung() => {
+                ("The game is not responding".to_owned(), icons::HOURGLASS)
+            }
+            Some(game) if is_paused(cx) => {
+                (format!("Paused at frame {}", game.frame()), icons::PAUSE)
+            }
+            _ => ("Playing".to_owned(), icons::PLAY),
+        };
+        let button = Button::quiet(&words).icon(icon).selected(true);
         if ui
             .add(button.small().tooltip("Show the game's output"))
             .clicked()

@@ -6,7 +6,7 @@ use dunlin_data::{
     resolve::Presence,
     schema::{Component, Source, Type},
 };
-use egui::{Align, Popup, Ui};
+use egui::{Align, Frame, Margin, Popup, RichText, Ui};
 
 use super::{
     Reveal, component_title, fields, names::summary, references, sheet::Sheet, target::Entities,
@@ -16,7 +16,7 @@ use crate::{
     Context,
     context::Subject,
     kinds, properties,
-    theme::{icons, palette, space},
+    theme::{font, icons, palette, space},
     widgets::{
         Choice, IconButton, Mark, MenuItem, Picker, PropertyRow, SectionHeader, menu_separator,
     },
@@ -61,6 +61,18 @@ pub(super) fn show(
         fields::show(ui, cx, sheet, &FieldPath::default(), reveal);
         for fault in &sheet.faults {
             fault.show(ui, cx, &sheet.target, false);
+        }
+        for line in footnotes(cx, &sheet.component) {
+            let text = RichText::new(line)
+                .font(font::small())
+                .color(palette(ui).text_faint);
+            let margin = Margin {
+                left: (space::XS + space::L) as i8,
+                ..Margin::symmetric(0, 2)
+            };
+            Frame::new()
+                .inner_margin(margin)
+                .show(ui, |ui| ui.label(text));
         }
         ui.add_space(space::XS);
     }
@@ -120,27 +132,28 @@ fn header(
     shown.open
 }
 
-/// What a type is for, and which modules manage it.
+/// What a type is for.
 fn about(cx: &Context, component: &Component) -> String {
-    let doc = cx
-        .session
-        .schema()
-        .def(component.ty())
-        .map(|def| summary(&def.doc));
+    let def = cx.session.schema().def(component.ty());
+    def.map(|def| summary(&def.doc)).unwrap_or_default()
+}
+
+/// Which modules manage a component, and whether it is a resource.
+fn footnotes(cx: &Context, component: &Component) -> Vec<String> {
+    let off = &cx.session.project().settings().modules_off;
     let managers = component.modules.iter().map(|module| {
         let when = match (module.editing, component.source()) {
+            _ if off.iter().any(|name| *name == module.name) => ", which dunlin.ron switches off",
             (false, _) => "",
             (true, Source::Game) => ", which also runs while editing in a custom editor",
             (true, _) => ", which also runs while editing",
         };
-        format!("Managed by the module {}{when}.", module.name)
+        format!("Managed by the module {}{when}", module.name)
     });
-    let lines: Vec<String> = doc
-        .into_iter()
-        .filter(|doc| !doc.is_empty())
-        .chain(managers)
-        .collect();
-    lines.join("\n")
+    let resource = "A resource: it has these values while this entity lives";
+    managers
+        .chain(component.resource.then(|| resource.to_owned()))
+        .collect()
 }
 
 fn menu(ui: &mut Ui, cx: &mut Context, sheet: &Sheet, entities: &Entities) {

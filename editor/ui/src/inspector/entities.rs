@@ -50,6 +50,10 @@ impl EntityPage {
             )
         });
         let alone = entities.ids.len() == 1;
+        let wires = alone.then(|| crate::wiring::Wired::around(&first).into());
+        sheets
+            .iter_mut()
+            .for_each(|sheet| sheet.wires.clone_from(&wires));
         let mut page = Self {
             name: first.name().to_owned(),
             enabled: first.enabled(),

@@ -22,7 +22,7 @@ struct Fields<'a> {
     reveal: Option<&'a Reveal>,
 }
 
-fn is_flat(cx: &Context) -> bool {
+pub(super) fn is_flat(cx: &Context) -> bool {
     cx.documents.state().is_some_and(|state| !state.spot.is_3d)
 }
 
@@ -180,6 +180,7 @@ impl Host for Fields<'_> {
             _ => revert(cx, sheet, path),
         }
         row.label.context_menu(|ui| menu(ui, cx, sheet, path));
+        super::ports::show(ui, cx, sheet, path, row);
     }
 }
 

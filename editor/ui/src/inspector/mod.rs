@@ -12,10 +12,13 @@ mod fields;
 mod gesture;
 mod helpers;
 mod instance;
+mod live;
 mod names;
 mod overrides;
+mod ports;
 mod property;
 mod references;
+mod settings;
 mod sheet;
 mod target;
 mod value;
@@ -70,6 +73,8 @@ pub struct InspectorPanel {
     /// The field of this panel that had the keyboard at the end of the last frame.
     typing: Option<egui::Id>,
     reveal: Option<Reveal>,
+    live: live::LivePage,
+    settings: settings::SettingsPage,
 }
 
 impl Topic {
@@ -148,6 +153,7 @@ impl Panel for InspectorPanel {
 
     fn setup(&mut self, cx: &mut Context) {
         add::register(cx);
+        settings::register(cx);
     }
 
     fn update(&mut self, cx: &mut Context) {
@@ -156,20 +162,20 @@ impl Panel for InspectorPanel {
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
+        match cx.documents.subject() {
+            Subject::Project => return self.settings.show(ui, cx),
+            Subject::Entities if crate::live::is_shown(cx) => return self.live.show(ui, cx),
+            _ => self.live = live::LivePage::default(),
+        }
         self.refresh(ui, cx);
         let panel = ui.max_rect();
         let Some((_, Some(page))) = &self.shown else {
             let hint = "Select an entity or a property to see and edit its fields.";
             return empty_state(ui, icons::CURSOR_CLICK, "Nothing selected", hint);
         };
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(space::XS).show(ui, |ui| {
-                ui.spacing_mut().item_spacing = egui::vec2(space::XS, 0.0);
-                match page {
-                    Page::Entities(page) => page.show(ui, cx, self.reveal.as_ref()),
-                    Page::Property(page) => page.show(ui, cx, self.reveal.as_ref()),
-                }
-            });
+        self::page(ui, |ui| match page {
+            Page::Entities(page) => page.show(ui, cx, self.reveal.as_ref()),
+            Page::Property(page) => page.show(ui, cx, self.reveal.as_ref()),
         });
         if let Page::Entities(page) = page {
             page.take_dropped_property(ui, cx, panel);
@@ -181,4 +187,14 @@ impl Panel for InspectorPanel {
         };
         self.typing = ui.memory(|memory| memory.focused()).filter(inside);
     }
+}
+
+/// The scrolling column that every page is drawn in.
+fn page(ui: &mut Ui, content: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        Frame::new().inner_margin(space::XS).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = egui::vec2(space::XS, 0.0);
+            content(ui);
+        });
+    });
 }

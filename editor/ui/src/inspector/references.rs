@@ -37,7 +37,7 @@ pub(super) fn show(
         }
         _ if in_scene => entity(ui, cx, reference),
         _ => {
-            let why = "A property belongs to no scene. Set this on each entity.";
+            let why = "This belongs to no scene, so it cannot refer to an entity. Set it on one.";
             ui.disable();
             face(ui, reference, None, icons::CUBE)
                 .show(ui)

@@ -45,6 +45,8 @@ pub(super) struct Sheet {
     /// The prefabs that every entity comes through, outermost first.
     pub prefabs: Vec<AssetPath>,
     pub faults: Vec<Fault>,
+    /// The entity's connections, if it is selected alone.
+    pub wires: Option<std::rc::Rc<[crate::wiring::Wired]>>,
 }
 
 fn related(a: &FieldPath, b: &FieldPath) -> bool {
@@ -82,6 +84,7 @@ impl Sheet {
             property_above: None,
             prefabs: Vec::new(),
             faults: Vec::new(),
+            wires: None,
         }
     }
 

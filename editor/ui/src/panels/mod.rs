@@ -31,6 +31,8 @@ pub mod ids {
     pub const PROBLEMS: &str = "problems";
     /// The log.
     pub const CONSOLE: &str = "console";
+    /// The graph of a scene's connections.
+    pub const CONNECTIONS: &str = "connections";
     /// The undo steps.
     pub const HISTORY: &str = "history";
 }

@@ -37,7 +37,7 @@ pub struct PropertiesPanel {
 fn selected(cx: &Context) -> Option<&PropertyNode> {
     match cx.documents.subject() {
         Subject::Property(guid) => cx.session.library().properties().get(*guid),
-        Subject::Entities => None,
+        Subject::Entities | Subject::Project => None,
     }
 }
 

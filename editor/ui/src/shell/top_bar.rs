@@ -38,6 +38,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context) {
     cx.action_button(&mut right, game::STOP);
     cx.action_button(&mut right, game::PLAY_SCENE);
     play(&mut right, cx);
+    if cx.is_playing() {
+        cx.action_button(&mut right, game::STEP);
+        cx.action_button(&mut right, game::PAUSE);
+    }
 
     // Whatever does not fit here is still in the menus and the palette.
     let end = right.min_rect().left() - space::S;

@@ -41,6 +41,7 @@ impl Workspace {
         create::register(&mut cx);
         game::register(&mut cx);
         panels::register(&mut cx);
+        crate::wiring::register(&mut cx);
         let tabs = Stored::load(Some(cx.session.project().private().join("tabs.ron")));
         let mut workspace = Self {
             cx,

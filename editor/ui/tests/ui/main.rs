@@ -6,3 +6,4 @@ pub mod user;
 mod viewport;
 mod widgets;
 mod window;
+mod wiring;

@@ -45,6 +45,11 @@ impl Authored {
         &self.origin.scene
     }
 
+    /// Greater for an entity whose scene was spawned later.
+    pub(crate) fn serial(&self) -> u64 {
+        self.origin.serial
+    }
+
     /// The stored entities that it refers to, or into.
     pub(super) fn targets(&self) -> impl Iterator<Item = EntityId> {
         targets(&self.held)

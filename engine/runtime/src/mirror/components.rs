@@ -2,14 +2,11 @@
 
 use std::any::TypeId;
 
-use bevy::{
-    asset::UntypedAssetId, ecs::component::ComponentId, prelude::*,
-    render::sync_world::SyncToRenderWorld,
-};
+use bevy::{ecs::component::ComponentId, prelude::*, render::sync_world::SyncToRenderWorld};
 use dunlin_data::{
-    Diagnostic, EntityId, Place, Value,
+    Diagnostic, EntityId, FieldPath, Place, SmolStr, Value,
     resolve::{Node, Presence, Slot, View},
-    schema::{AssetRef, Source},
+    schema::{Role, Source},
 };
 
 use super::{
@@ -19,12 +16,31 @@ use super::{
 };
 use crate::{
     Parameters, PropertyComponents,
-    assets::{AssetTypes, Pending, log},
-    guard::guarded,
+    assets::log,
+    live::Tuning,
     modules::Wires,
-    reflect::{AssetForm, Links},
+    reflect::{build, changed_fields},
+    resources,
     schema::{Binding, Catalog},
 };
+
+/// How the editor has changed a component of a running game.
+struct Tuned {
+    fields: Vec<SmolStr>,
+    /// Whether all of those are inputs, which change with no new insertion.
+    inputs: bool,
+}
+
+impl Tuned {
+    fn of(node: &Node, slot: &Slot, old: &Value, new: &Value) -> Option<Self> {
+        let (schema, fields) = (node.view().library().schema(), changed_fields(old, new)?);
+        let role = |name: &SmolStr| {
+            schema.role(slot.component(), &FieldPath::default().field(name.clone()))
+        };
+        let inputs = fields.iter().all(|name| role(name) == Role::Input);
+        Some(Self { fields, inputs })
+    }
+}
 
 impl Mirror {
     /// Makes an entity's components those of `node`.
@@ -50,6 +66,9 @@ impl Mirror {
         let removed: Vec<&Binding> = removed
             .filter(|binding| !self.leaves_alone(world, entity, binding))
             .collect();
+        for binding in removed.iter().filter(|binding| binding.resource) {
+            resources::release(world, catalog, binding, |_, other| other == entity);
+        }
         if !removed.is_empty() {
             let wanted = slots
                 .iter()
@@ -69,15 +88,13 @@ impl Mirror {
                 .iter()
                 .position(|held| held.path == component.path)
                 .map(|at| old.swap_remove(at));
-            let is_current = |held: &Held| {
-                held.value == value
-                    && held
-                        .links
-                        .iter()
-                        .all(|(id, entity)| self.follow(node.view(), id) == *entity)
-            };
+            let leads_on = |(id, entity): &(_, _)| self.follow(node.view(), id) == *entity;
+            let before = before.filter(|held| held.links.iter().all(leads_on));
+            let tuned = (before.as_ref())
+                .filter(|_| world.contains_resource::<Tuning>())
+                .and_then(|held| Tuned::of(node, slot, &held.value, &value));
             let links = match (
-                before.filter(is_current),
+                before.filter(|held| held.value == value),
                 catalog.bindings.get(&component.path),
             ) {
                 _ if component.source() == Source::Property => {
@@ -98,7 +115,7 @@ impl Mirror {
                     Vec::new()
                 }
                 (_, Some(binding)) => self
-                    .insert(world, catalog, node, entity, binding, &value)
+                    .insert(world, catalog, node, entity, binding, &value, tuned)
                     .unwrap_or_else(|cause| {
                         let problem =
                             Diagnostic::error("bad_value", format!("{}{cause}", component.name()));
@@ -200,35 +217,23 @@ impl Mirror {
         entity: Entity,
         binding: &Binding,
         value: &Value,
+        tuned: Option<Tuned>,
     ) -> Result<Vec<(EntityId, Option<Entity>)>, String> {
-        let mut linker = Linker {
-            mirror: self,
-            view: node.view(),
-            world,
-            entities: Vec::new(),
-            assets: Vec::new(),
-        };
-        let live = world
-            .get_entity(entity)
-            .ok()
-            .and_then(|entity| binding.reflect.reflect(entity));
-        let written = guarded(|| {
-            catalog
-                .forms
-                .write_component(&binding.form, value, live, &mut linker)
-        });
-        let written = written.map_err(|panic| format!(" cannot be built: {panic}"))??;
-        let Linker {
-            entities, assets, ..
-        } = linker;
-        if !assets.is_empty() {
-            world.get_resource_or_init::<AssetTypes>().confirm(&assets);
-            world.get_resource_or_init::<Pending>().0.extend(assets);
-        }
-        if let Ok(mut entity) = world.get_entity_mut(entity) {
-            binding
-                .reflect
-                .insert(&mut entity, &*written, &catalog.registry);
+        let (mut entities, holder) = (Vec::new(), binding.holder(world, entity));
+        let written = build(world, catalog, binding, value, holder, |id| {
+            let target = self.follow(node.view(), &id);
+            entities.push((id, target));
+            target
+        })?;
+        let changed = tuned.as_ref().map(|tuned| &*tuned.fields);
+        if binding.resource {
+            resources::claim(world, catalog, binding, entity, written, changed);
+        } else if let Ok(mut entity) = world.get_entity_mut(entity) {
+            if tuned.as_ref().is_some_and(|tuned| tuned.inputs) {
+                binding.write_fields(&mut entity, &*written, changed, &catalog.registry);
+            } else {
+                binding.reinsert(&mut entity, &*written, changed, &catalog.registry);
+            }
         }
         Ok(entities)
     }
@@ -306,26 +311,5 @@ fn remove(world: &mut World, entity: Entity, removed: &[&Binding], wanted: &[Typ
     }
     if !doomed.is_empty() {
         entity.remove_by_ids(&doomed);
-    }
-}
-
-/// Follows the references of one value, and remembers them.
-struct Linker<'a> {
-    mirror: &'a Mirror,
-    view: View<'a>,
-    world: &'a World,
-    entities: Vec<(EntityId, Option<Entity>)>,
-    assets: Vec<UntypedAssetId>,
-}
-
-impl Links for Linker<'_> {
-    fn entity(&mut self, id: EntityId) -> Option<Entity> {
-        let entity = self.mirror.follow(self.view, &id);
-        self.entities.push((id, entity));
-        entity
-    }
-
-    fn asset(&mut self, form: &AssetForm, file: &AssetRef) -> Result<UntypedHandle, String> {
-        crate::assets::load(form, file, self.world).inspect(|handle| self.assets.push(handle.id()))
     }
 }

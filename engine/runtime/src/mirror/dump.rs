@@ -103,7 +103,11 @@ impl Dumper<'_> {
                 .find(|declared| declared.component() == component.name())
                 .map(|declared| declared.value.clone());
         };
-        let live = binding.reflect.reflect(entity)?.as_partial_reflect();
+        let Some(holder) = binding.holder(self.world, entity.id()) else {
+            return Some(held.value.clone());
+        };
+        let holder = self.world.get_entity(holder).ok()?;
+        let live = binding.reflect.reflect(holder)?.as_partial_reflect();
         let live = self
             .catalog
             .forms

@@ -68,6 +68,11 @@ impl AppMode {
 }
 
 impl Modules {
+    /// Has these leave at the start of the next frame, and all others join.
+    pub(crate) fn switch_off(world: &mut World, names: &[String]) {
+        world.resource_mut::<Self>().switched_off = names.to_vec();
+    }
+
     /// Makes every module leave for good, last joined first. An `AppExit` does this by itself.
     pub fn leave(world: &mut World) {
         let mut modules = world.resource_mut::<Self>();
@@ -143,6 +148,12 @@ fn update(world: &mut World) {
         wiring::update_entities(world, mode == AppMode::Playing);
         tell(world);
     }
+}
+
+/// Runs the hooks of the schedules that a player holds back while the editor has paused the game.
+pub fn run_while_held(world: &mut World) {
+    pre_update(world);
+    update(world);
 }
 
 fn post_update(world: &mut World) {

@@ -14,9 +14,9 @@ use bevy::{
     prelude::*,
     reflect::{GetTypeRegistration, TypeData},
 };
-pub use frame::NextAppMode;
 pub(crate) use frame::plugin;
-pub(crate) use registry::{ManagedBy, mark};
+pub use frame::{NextAppMode, run_while_held};
+pub(crate) use registry::{ManagedBy, mark, of_game};
 pub use registry::{Modules, ModulesAppExt};
 pub(crate) use wiring::Wires;
 
@@ -25,7 +25,7 @@ use crate::AppMode;
 /// Behaviour for the entities that have certain components. Every hook is optional.
 ///
 /// A module is a resource, so systems can read its state; it is out of the world while one of its own
-/// hooks runs.
+/// hooks runs. With `#[reflect(Resource, Default)]`, its fields are settings that `dunlin.ron` can give.
 ///
 /// ```
 /// # use bevy::prelude::*;

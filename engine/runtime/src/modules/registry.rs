@@ -26,6 +26,7 @@ impl ModulesAppExt for App {
         let world = self.insert_resource(module).world_mut();
         let registry = world.get_resource_or_init::<AppTypeRegistry>().clone();
         mark::<M>(&mut registry.write());
+        list::<M>(&mut registry.write());
         let slots = &mut world.get_resource_or_init::<Modules>().into_inner().slots;
         if slots.iter().all(|slot| slot.id != TypeId::of::<M>()) {
             slots.push(Slot::of::<M>());
@@ -37,6 +38,30 @@ impl ModulesAppExt for App {
 /// Type data that tells the schema which modules manage a component.
 #[derive(Clone, Default)]
 pub(crate) struct ManagedBy(pub Vec<Manager>);
+
+/// Its [`ManagedBy`] lists all of a game's modules, even those that manage no component.
+#[derive(Reflect)]
+struct GameModules;
+
+fn list<M: Module>(registry: &mut TypeRegistry) {
+    if std::any::type_name::<M>().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::")) {
+        return;
+    }
+    let mut all = of_game(registry);
+    all.push(Manager::new(M::NAME, M::WHILE_EDITING));
+    all.sort();
+    all.dedup();
+    registry.register::<GameModules>();
+    if let Some(registration) = registry.get_mut(TypeId::of::<GameModules>()) {
+        registration.insert(ManagedBy(all));
+    }
+}
+
+/// The modules that the game has added.
+pub(crate) fn of_game(registry: &TypeRegistry) -> Vec<Manager> {
+    let listed = registry.get_type_data::<ManagedBy>(TypeId::of::<GameModules>());
+    listed.map(|listed| listed.0.clone()).unwrap_or_default()
+}
 
 /// Registers and marks the components that a module manages, and returns their types.
 pub(crate) fn mark<M: Module>(registry: &mut TypeRegistry) -> Vec<TypeId> {

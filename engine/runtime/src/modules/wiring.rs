@@ -30,8 +30,15 @@ pub(crate) struct Link {
 struct Field {
     entity: Entity,
     component: TypeId,
+    resource: bool,
     reflect: ReflectComponent,
     path: ParsedPath,
+}
+
+impl Field {
+    fn holder(&self, world: &World) -> Option<Entity> {
+        crate::resources::holder(world, self.entity, self.component, self.resource)
+    }
 }
 
 impl Wires {
@@ -43,6 +50,7 @@ impl Wires {
             Some(Field {
                 entity: find(end)?,
                 component: binding.id,
+                resource: binding.resource,
                 reflect: binding.reflect.clone(),
                 path,
             })
@@ -140,16 +148,9 @@ impl Order {
 impl Flow {
     /// A value travels when the output changes, so the game may write a wired input between changes.
     fn read(&mut self, world: &World) {
-        let Field {
-            entity,
-            reflect,
-            path,
-            ..
-        } = &self.link.from;
-        let component = world
-            .get_entity(*entity)
-            .ok()
-            .and_then(|entity| reflect.reflect(entity));
+        let Field { reflect, path, .. } = &self.link.from;
+        let holder = self.link.from.holder(world);
+        let component = holder.and_then(|holder| reflect.reflect(world.get_entity(holder).ok()?));
         let Some(now) = component
             .and_then(|component| path.reflect_element(component.as_partial_reflect()).ok())
         else {
@@ -172,10 +173,10 @@ impl Flow {
             .reflect_clone()
             .ok()?;
         let Field {
-            entity,
             component,
             reflect,
             path,
+            ..
         } = &self.link.to;
         let mutable = world
             .components()
@@ -188,7 +189,7 @@ impl Flow {
                 .set(value)
                 .ok()
         };
-        let mut entity = world.get_entity_mut(*entity).ok()?;
+        let mut entity = world.get_entity_mut(self.link.to.holder(world)?).ok()?;
         if mutable {
             return set(&mut *reflect.reflect_mut(&mut entity)?);
         }

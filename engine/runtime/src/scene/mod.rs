@@ -1,14 +1,16 @@
 //! Scenes as Bevy assets, and the components that spawn them.
 
 mod asset;
+mod edits;
 mod properties;
 mod shelf;
 mod spawn;
 
 pub use asset::DunlinScene;
 use bevy::prelude::*;
+pub(crate) use edits::{put_entities, put_property, replace_scene};
 pub(crate) use properties::load_properties;
-pub(crate) use spawn::{files_pending, is_waiting};
+pub(crate) use spawn::{files_pending, is_waiting, run as spawn_now};
 
 use crate::{DunlinSystems, Mirror, Properties};
 

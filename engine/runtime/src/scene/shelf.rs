@@ -17,6 +17,7 @@ use crate::{assets::log, schema::Catalog};
 #[derive(Resource)]
 pub(super) struct Shelf {
     pub library: Library,
+    pub edits: super::edits::Edits,
     /// Each asset as it was shelved. The library's copy may since have been edited.
     scenes: HashMap<AssetPath, (AssetId<DunlinScene>, Arc<Scene>)>,
     properties: BTreeSet<AssetPath>,
@@ -33,6 +34,7 @@ impl FromWorld for Shelf {
         schema.diagnostics().iter().for_each(log);
         Self {
             library: Library::new(schema),
+            edits: default(),
             scenes: HashMap::new(),
             properties: BTreeSet::new(),
             unchecked: BTreeSet::new(),
@@ -50,6 +52,7 @@ impl Shelf {
         if old.is_none_or(|(_, old)| !Arc::ptr_eq(&old, &asset.scene)) {
             self.library
                 .set_scene(&asset.path, Some(asset.scene.clone()));
+            self.edits.cover(&mut self.library, &asset.path);
             self.unchecked.insert(asset.path.clone());
         }
     }
@@ -102,7 +105,12 @@ impl Shelf {
         if files.news {
             let assets = world.resource::<Assets<PropertyAsset>>();
             self.properties.extend(files.handles.keys().cloned());
+            self.properties
+                .extend(self.edits.properties.keys().cloned());
             let now = |path: &AssetPath| {
+                if let Some(edited) = self.edits.properties.get(path) {
+                    return edited.clone();
+                }
                 files
                     .handles
                     .get(path)

@@ -78,7 +78,7 @@ pub(crate) fn files_pending(world: &World) -> bool {
         || waiting(world).any(|id| DunlinScene::with_prefabs(id, world).is_none())
 }
 
-pub(super) fn run(world: &mut World) {
+pub(crate) fn run(world: &mut World) {
     if !world.contains_resource::<Shelf>() && is_waiting(world) {
         PropertyFiles::search(world);
         world.init_resource::<Shelf>();

@@ -27,6 +27,7 @@ pub(crate) struct Binding {
     pub id: TypeId,
     pub form: Form,
     pub reflect: ReflectComponent,
+    pub resource: bool,
 }
 
 #[derive(Resource)]
@@ -70,17 +71,26 @@ impl Catalog {
                 _ => continue,
             };
             let form = forms.classify(registration.type_info(), &registry);
-            let component = describe::component(registration, &form, &forms, &mut file.types);
+            let resource = registration.contains::<ReflectResource>();
+            // Most resources that cannot be authored were never meant to be, so they are not listed.
+            if resource && describe::obstacle(registration, &form, &forms).is_some() {
+                continue;
+            }
+            let mut component = describe::component(registration, &form, &forms, &mut file.types);
+            component.resource = resource;
             if component.unauthorable.is_none() {
                 let binding = Binding {
                     id: registration.type_id(),
                     form,
                     reflect: reflect.clone(),
+                    resource,
                 };
                 bindings.insert(component.path.clone(), binding);
             }
             file.components.push(component);
         }
+
+        game.modules = crate::modules::of_game(&registry);
 
         let requirements = Requirements::new(&registry, &forms, &bindings);
         for component in builtin.components.iter_mut().chain(&mut game.components) {
@@ -106,10 +116,9 @@ impl Catalog {
     }
 }
 
-/// Whether a reflected component is the game's, or that of a crate which the game chose.
+/// Whether a reflected component or resource is the game's, or that of a crate which the game chose.
 fn is_games(registration: &TypeRegistration) -> bool {
-    !registration.contains::<ReflectResource>()
-        && !is_engines(registration.type_info().ty().crate_name())
+    !is_engines(registration.type_info().ty().crate_name())
 }
 
 /// The crates are listed, since a game or a plugin may well be called `bevy_something`.

@@ -102,7 +102,11 @@ fn former(attributes: &CustomAttributes) -> Vec<SmolStr> {
 }
 
 /// Why a component cannot be authored, and how to mend that.
-fn obstacle(registration: &TypeRegistration, form: &Form, forms: &Forms) -> Option<String> {
+pub(super) fn obstacle(
+    registration: &TypeRegistration,
+    form: &Form,
+    forms: &Forms,
+) -> Option<String> {
     let Some(named) = forms.get(registration.type_id()) else {
         return Some(
             "it is reflected as opaque, which hides its fields; remove #[reflect(opaque)]".into(),

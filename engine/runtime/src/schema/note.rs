@@ -50,7 +50,7 @@ impl Note {
     }
 
     /// A type that components hold.
-    pub(super) fn part<T: GetTypeRegistration>() -> Self {
+    pub(crate) fn part<T: GetTypeRegistration>() -> Self {
         Self {
             id: TypeId::of::<T>(),
             register: TypeRegistry::register::<T>,
@@ -65,7 +65,7 @@ impl Note {
         }
     }
 
-    pub(super) fn color<T: GetTypeRegistration>() -> Self {
+    pub(crate) fn color<T: GetTypeRegistration>() -> Self {
         Self {
             color: true,
             ..Self::part::<T>()
@@ -89,7 +89,7 @@ impl Note {
     }
 
     /// Makes every field of a foreign component an input.
-    pub(super) fn inputs(self) -> Self {
+    pub(crate) fn inputs(self) -> Self {
         Self {
             attributes: self
                 .attributes
@@ -99,7 +99,7 @@ impl Note {
     }
 
     /// One of Bevy's components.
-    pub(super) fn foreign<T: GetTypeRegistration>(
+    pub(crate) fn foreign<T: GetTypeRegistration>(
         key: &'static str,
         category: &'static str,
         doc: &'static str,
@@ -113,7 +113,7 @@ impl Note {
         }
     }
 
-    pub(super) fn field(mut self, name: &'static str, doc: &'static str) -> Self {
+    pub(crate) fn field(mut self, name: &'static str, doc: &'static str) -> Self {
         self.fields.push(FieldNote {
             name,
             doc,
@@ -123,25 +123,25 @@ impl Note {
     }
 
     /// Adds an attribute to the field that was named last.
-    pub(super) fn with(mut self, attribute: impl Reflect) -> Self {
+    pub(crate) fn with(mut self, attribute: impl Reflect) -> Self {
         if let Some(field) = self.fields.last_mut() {
             field.attributes = std::mem::take(&mut field.attributes).with_attribute(attribute);
         }
         self
     }
 
-    pub(super) fn omit(self, omitted: &'static [&'static str]) -> Self {
+    pub(crate) fn omit(self, omitted: &'static [&'static str]) -> Self {
         Self { omitted, ..self }
     }
 
-    pub(super) fn start(self, start: fn() -> Box<dyn Reflect>) -> Self {
+    pub(crate) fn start(self, start: fn() -> Box<dyn Reflect>) -> Self {
         Self {
             start: Some(start),
             ..self
         }
     }
 
-    pub(super) fn variants<T: Reflect>(mut self, variants: impl IntoIterator<Item = T>) -> Self {
+    pub(crate) fn variants<T: Reflect>(mut self, variants: impl IntoIterator<Item = T>) -> Self {
         self.variants
             .extend(variants.into_iter().map(|variant| Box::new(variant) as _));
         self

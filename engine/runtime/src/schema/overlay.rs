@@ -37,6 +37,7 @@ pub(super) fn table() -> Vec<Note> {
         effects(),
         super::levels::table(),
         crate::parts::notes(),
+        crate::resources::notes(),
         crate::rooms::notes(),
     ]
     .into_iter()

@@ -14,6 +14,7 @@ mod models;
 mod modules;
 mod naive;
 mod physics;
+mod resources;
 mod rooms;
 mod scenes;
 mod schema;

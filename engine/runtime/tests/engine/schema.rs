@@ -251,7 +251,11 @@ fn the_games_schema_has_its_own_components_and_no_others() {
         .iter()
         .map(|component| component.path.as_str())
         .collect();
-    assert_eq!(paths, ["bevy_jam_entry::parts::Wheel<u8>"]);
+    assert_eq!(
+        paths,
+        ["bevy_jam_entry::parts::Wheel<u8>", "engine::schema::Score"]
+    );
+    assert!(file.components[1].resource);
 
     let everything = schema::game(
         &Game::new(&[])

@@ -147,6 +147,7 @@ pub struct ValueEditor<'a> {
     flat: bool,
     read_only: bool,
     role: Role,
+    live: bool,
 }
 
 impl<'a> ValueEditor<'a> {
@@ -157,6 +158,7 @@ impl<'a> ValueEditor<'a> {
             flat: false,
             read_only: false,
             role: Role::Parameter,
+            live: false,
         }
     }
 
@@ -175,6 +177,12 @@ impl<'a> ValueEditor<'a> {
     /// The role of the fields that declare none.
     pub(crate) fn role(mut self, role: Role) -> Self {
         self.role = role;
+        self
+    }
+
+    /// For a value of the running game, whose parameters do not change.
+    pub(crate) fn live(mut self) -> Self {
+        self.live = true;
         self
     }
 
@@ -226,7 +234,7 @@ impl<'a> ValueEditor<'a> {
             found.iter().map(|field| field.value()).collect(),
             self.read_only,
         );
-        node.role = self.role;
+        (node.role, node.live) = (self.role, self.live);
         if root.is_empty() {
             return self.walk(ui, host, |walk, ui| walk.contents(ui, &node));
         }
@@ -291,6 +299,7 @@ impl Walk<'_> {
         let doc = super::names::summary(node.doc);
         let footnote = match (node.locked(), standing.origin.as_str()) {
             _ if node.role == Role::Output => "An output: the game writes it".to_owned(),
+            (true, _) if node.live => "A parameter: change it in the scene".to_owned(),
             (false, origin) => origin.to_owned(),
             (true, "") => "Read-only".to_owned(),
             (true, origin) => format!("Read-only · {origin}"),

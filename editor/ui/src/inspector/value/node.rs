@@ -25,6 +25,8 @@ pub(super) struct Node<'a> {
     pub role: Role,
     pub depth: usize,
     pub read_only: bool,
+    /// Whether it is a value of the running game.
+    pub live: bool,
     /// Whether it is inherited by itself, and not as a part of something that is replaced whole.
     pub sparse: bool,
 }
@@ -43,6 +45,7 @@ impl<'a> Node<'a> {
             role: Role::Parameter,
             depth: 0,
             read_only,
+            live: false,
             sparse: true,
         }
     }
@@ -108,7 +111,7 @@ impl<'a> Node<'a> {
 
     /// Whether the user may not change it. The game overwrites an output.
     pub fn locked(&self) -> bool {
-        self.read_only || self.role == Role::Output
+        self.read_only || self.role == Role::Output || self.live && self.role == Role::Parameter
     }
 
     /// Marks it as a part of something that is replaced whole.

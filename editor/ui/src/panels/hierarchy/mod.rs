@@ -100,6 +100,9 @@ impl Panel for Hierarchy {
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
+        if crate::live::hierarchy(ui, cx) {
+            return;
+        }
         let Some(document) = cx.view().map(|view| view.path().clone()) else {
             let hint = "Open a scene to see its entities.";
             return empty_state(ui, icons::TREE_VIEW, "No scene is open", hint);

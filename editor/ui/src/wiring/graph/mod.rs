@@ -1,0 +1,243 @@
+//! The panel that shows a scene's connections as a graph. A node is one component of one entity.
+
+mod canvas;
+mod model;
+
+use dunlin_data::{AssetPath, EntityId, Place};
+use egui::{Popup, Rect, Ui, emath::TSTransform};
+use egui_snarl::ui::SnarlWidget;
+use serde_json::json;
+
+use self::{
+    canvas::{Canvas, Wish},
+    model::{Model, Places},
+};
+use super::{Generation, readings::Readings};
+use crate::{
+    Context, dialogs,
+    panels::{Panel, Side, ids},
+    theme::{icons, palette, space},
+    widgets::{Button, IconButton, empty_state, toolbar},
+    words::count,
+};
+
+/// What the document's state remembers the places of the nodes under.
+const PLACES: &str = "connections.places";
+
+pub(super) struct GraphPanel;
+
+/// What the panel keeps for each document.
+#[derive(Default)]
+struct Graph {
+    model: Model,
+    /// The changes and the revision of the selection that the model has taken in.
+    read_for: Option<(Generation, u64)>,
+    places: Places,
+    framed: bool,
+    readings: Readings,
+}
+
+impl Panel for GraphPanel {
+    fn id(&self) -> &str {
+        ids::CONNECTIONS
+    }
+
+    fn title(&self) -> &str {
+        "Connections"
+    }
+
+    fn icon(&self) -> &'static str {
+        icons::FLOW_ARROW
+    }
+
+    fn side(&self) -> Side {
+        Side::Center
+    }
+
+    fn starts_open(&self) -> bool {
+        false
+    }
+
+    fn update(&mut self, cx: &mut Context) {
+        cx.stash.entry::<Generation>().0 += u64::from(!cx.changes.is_empty());
+    }
+
+    fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let Some(document) = cx.view().map(|view| view.path().clone()) else {
+            let hint = "Open a scene to see how its entities are wired.";
+            return empty_state(ui, self.icon(), "No scene is open", hint);
+        };
+        let Some(state) = cx.documents.state_of(&document) else {
+            return;
+        };
+        let mut graph = state.stash.take::<Graph>().unwrap_or_else(|| Graph {
+            places: state.recall(PLACES).unwrap_or_default(),
+            ..Graph::default()
+        });
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let before = graph.places.clone();
+        graph.show(ui, cx, &document);
+        if let Some(state) = cx.documents.state_of(&document) {
+            if graph.places != before {
+                state.remember(PLACES, &graph.places);
+            }
+            state.stash.insert(graph);
+        }
+    }
+}
+
+impl Graph {
+    fn show(&mut self, ui: &mut Ui, cx: &mut Context, document: &AssetPath) {
+        let mut wishes = Vec::from_iter(toolbar(ui, |ui| self.toolbar(ui)));
+        self.refresh(cx);
+        if self.model.snarl.nodes().next().is_none() {
+            let hint = "Add a part above, or select an entity that has inputs or outputs.";
+            empty_state(ui, icons::FLOW_ARROW, "Nothing to wire yet", hint);
+        } else {
+            wishes.extend(self.canvas(ui, cx, document));
+        }
+        if !wishes.is_empty() {
+            // Pulling every wire off an output is one step.
+            let one_step = wishes.len() > 1 && cx.session.begin_gesture("Change connections");
+            wishes
+                .into_iter()
+                .for_each(|wish| self.grant(cx, document, wish));
+            if one_step {
+                let committed = cx.session.commit_gesture();
+                cx.report(committed);
+            }
+        }
+    }
+
+    fn refresh(&mut self, cx: &Context) {
+        let selection = cx.documents.selection();
+        let now = Some((
+            cx.stash.get().copied().unwrap_or_default(),
+            selection.revision(),
+        ));
+        // A wire that is being dragged knows its pin by number.
+        let dragging = cx.egui.dragged_id().or(cx.egui.drag_stopped_id()).is_some();
+        if let Some(view) = cx.view().filter(|_| self.read_for != now) {
+            if dragging {
+                return cx.egui.request_repaint();
+            }
+            (self.model, self.read_for) = (Model::read(view, selection, &self.places), now);
+        }
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui) -> Option<Wish> {
+        let add = ui.add(Button::quiet("Add a part").icon(icons::PLUS));
+        let part = Popup::menu(&add)
+            .show(canvas::part_items)
+            .and_then(|menu| menu.inner);
+        if ui
+            .add(IconButton::new(icons::TREE_STRUCTURE, "Arrange the nodes"))
+            .clicked()
+        {
+            (self.places, self.read_for, self.framed) = (Places::new(), None, false);
+        }
+        self.framed &= !ui
+            .add(IconButton::new(icons::FRAME_CORNERS, "Frame the nodes"))
+            .clicked();
+        if self.model.hidden > 0 {
+            let hidden = count(self.model.hidden, "node");
+            ui.weak(format!(
+                "Showing what is nearest to the selection, and not {hidden}"
+            ));
+        }
+        part.map(|part| Wish::Add(part, None))
+    }
+
+    fn canvas(&mut self, ui: &mut Ui, cx: &mut Context, document: &AssetPath) -> Vec<Wish> {
+        let Model { snarl, wires, .. } = &mut self.model;
+        let outputs = snarl.nodes().flat_map(|part| &part.outputs);
+        self.readings.refresh(cx, document, outputs);
+        let area = ui.available_rect_before_wrap();
+        let all = snarl.nodes_pos().map(|(at, part)| part.rect(at));
+        let look = (!std::mem::replace(&mut self.framed, true))
+            .then(|| framing(all.fold(Rect::NOTHING, Rect::union), area));
+        if ui
+            .ctx()
+            .pointer_hover_pos()
+            .is_some_and(|at| area.contains(at))
+        {
+            cx.hint("Drag a socket", "Connect");
+            cx.hint("Right-click a wire", "Disconnect");
+            cx.hint("Ctrl+wheel", "Zoom");
+        }
+        let mut canvas = Canvas {
+            palette: palette(ui),
+            wires,
+            selection: cx.documents.selection(),
+            readings: &self.readings,
+            look,
+            wishes: Vec::new(),
+        };
+        ui.spacing_mut().item_spacing = egui::vec2(space::XS, 2.0);
+        ui.spacing_mut().interact_size.y = crate::theme::size::FIELD;
+        let widget = SnarlWidget::new()
+            .id_salt(document)
+            .style(canvas::style(canvas.palette));
+        widget.show(snarl, &mut canvas, ui);
+        self.places.extend(
+            snarl
+                .nodes_pos()
+                .map(|(at, part)| (part.place_name(), at.into())),
+        );
+        canvas.wishes
+    }
+
+    fn grant(&mut self, cx: &mut Context, document: &AssetPath, wish: Wish) {
+        match wish {
+            Wish::Connect(from, to, delayed) => super::connect(cx, document, &from, &to, delayed),
+            Wish::Disconnect(from, to) => super::disconnect(cx, document, &from, &to),
+            Wish::Search(pin, role) => {
+                let (choices, (search, none)) =
+                    (super::choices(cx, document, &pin), super::prompts(role));
+                if choices.is_empty() {
+                    return cx.toast(crate::theme::Tone::Info, none);
+                }
+                let document = document.clone();
+                dialogs::pick(
+                    cx,
+                    search,
+                    choices,
+                    |_| None,
+                    move |cx, (from, to)| {
+                        super::connect(cx, &document, &from, &to, false);
+                    },
+                );
+            }
+            Wish::Select((entity, component)) => {
+                let place = Place {
+                    entity: Some(entity),
+                    component: Some(component),
+                    ..Place::default()
+                };
+                cx.reveal(document, &place);
+            }
+            Wish::Add(part, at) => {
+                let id = EntityId::random();
+                let arguments = json!({ "document": document, "id": id, "name": part, "components": { part: {} } });
+                let created = cx.session.execute("entity.create", arguments);
+                if cx.report(created).is_some() {
+                    self.places
+                        .extend(at.map(|at| (format!("{id} {part}"), at.into())));
+                    self.framed &= at.is_some();
+                    cx.documents.select().set([id]);
+                }
+            }
+        }
+    }
+}
+
+/// The view that shows all of `nodes` in `area`, at no more than their own size.
+fn framing(nodes: Rect, area: Rect) -> TSTransform {
+    let scale = (area.size() / nodes.expand(space::XL).size())
+        .min_elem()
+        .clamp(0.25, 1.0);
+    TSTransform::new(
+        (area.center().to_vec2() - nodes.center().to_vec2() * scale).round(),
+        scale,
+    )
+}

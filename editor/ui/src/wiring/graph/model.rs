@@ -1,0 +1,279 @@
+//! Which components the graph shows, and where.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use dunlin_data::{
+    EntityId, SmolStr,
+    resolve::{Presence, View},
+    schema::{Component, Role},
+};
+use egui::{Pos2, Rect, pos2, vec2};
+use egui_snarl::{InPinId, OutPinId, Snarl};
+
+use crate::{
+    context::Selection,
+    inspector::component_title,
+    kinds,
+    theme::icons,
+    wiring::{Pin, Wired},
+    words::entity_name,
+};
+
+/// With more nodes than this, the graph shows those that are nearest to the selection.
+const MOST_NODES: usize = 120;
+/// A scene of more entities is not searched for parts that are not wired yet.
+const SEARCHED: usize = 2_000;
+pub(super) const WIDTH: f32 = 190.0;
+const GAP: egui::Vec2 = vec2(80.0, 20.0);
+
+/// One component of one entity.
+pub(super) type Key = (EntityId, SmolStr);
+
+/// Where each node is, by [`Part::place_name`].
+pub(super) type Places = BTreeMap<String, (f32, f32)>;
+
+/// A node.
+pub(super) struct Part {
+    pub key: Key,
+    pub name: String,
+    pub title: String,
+    pub icon: &'static str,
+    /// Whether a connection names it, and it is not there.
+    pub missing: bool,
+    pub inputs: Vec<Pin>,
+    pub outputs: Vec<Pin>,
+}
+
+#[derive(Default)]
+pub(super) struct Model {
+    pub snarl: Snarl<Part>,
+    /// By input.
+    pub wires: BTreeMap<Pin, Wired>,
+    /// How many nodes are left out.
+    pub hidden: usize,
+}
+
+fn key(pin: &Pin) -> Key {
+    (pin.entity.clone(), pin.component.clone())
+}
+
+impl Part {
+    fn new(view: View<'_>, key: Key, wires: &[&Wired]) -> Self {
+        let (schema, node) = (view.library().schema(), view.node(&key.0));
+        let component = schema.component(&key.1);
+        let terminals = component.map(|it| schema.terminals(it)).unwrap_or_default();
+        let pins = |role: Role, end: fn(&Wired) -> &Pin| {
+            let top = terminals
+                .iter()
+                .filter(|it| it.role == role && it.field.steps().len() <= 1);
+            let mut pins: Vec<_> = top
+                .map(|it| Pin {
+                    entity: key.0.clone(),
+                    component: key.1.clone(),
+                    field: it.field.clone(),
+                })
+                .collect();
+            for pin in wires
+                .iter()
+                .map(|wire| end(wire))
+                .filter(|pin| self::key(pin) == key)
+            {
+                if !pins.contains(pin) {
+                    pins.push(pin.clone());
+                }
+            }
+            pins
+        };
+        let present = node
+            .as_ref()
+            .zip(component)
+            .and_then(|(node, it)| node.component(it));
+        Self {
+            name: node.as_ref().map_or_else(|| key.0.to_string(), entity_name),
+            title: component.map_or_else(|| key.1.to_string(), component_title),
+            icon: present
+                .as_ref()
+                .map_or(icons::LINK_BREAK, |it| kinds::of_component(it.component())),
+            missing: present.is_none(),
+            inputs: pins(Role::Input, |wire| &wire.to),
+            outputs: pins(Role::Output, |wire| &wire.from),
+            key,
+        }
+    }
+
+    pub fn place_name(&self) -> String {
+        format!("{} {}", self.key.0, self.key.1)
+    }
+
+    /// About the room that it takes.
+    pub fn rect(&self, at: Pos2) -> Rect {
+        let rows = self.inputs.len().max(self.outputs.len()) as f32;
+        Rect::from_min_size(at, vec2(WIDTH + 30.0, 52.0 + 22.0 * rows))
+    }
+}
+
+impl Model {
+    pub fn read(view: View<'_>, selection: &Selection, places: &Places) -> Self {
+        let wires: Vec<_> = view
+            .wires()
+            .iter()
+            .map(|wire| Wired::of(view, wire))
+            .collect();
+        let mut touching: BTreeMap<Key, Vec<&Wired>> = BTreeMap::new();
+        for wire in &wires {
+            for end in [&wire.from, &wire.to] {
+                touching.entry(key(end)).or_default().push(wire);
+            }
+        }
+        for key in unwired(view, selection) {
+            touching.entry(key).or_default();
+        }
+        let shown = nearest(&touching, selection);
+        let mut model = Self {
+            hidden: touching.len() - shown.len(),
+            ..Self::default()
+        };
+        let depths = depths(&shown, &touching);
+        let mut parts: Vec<_> = (touching.iter().filter(|(key, _)| shown.contains(key)))
+            .map(|(key, wires)| Part::new(view, key.clone(), wires))
+            .collect();
+        // Those that have a place go first, so that the others keep clear of them.
+        parts.sort_by_cached_key(|it| {
+            (
+                !places.contains_key(&it.place_name()),
+                touching[&it.key].is_empty(),
+            )
+        });
+        let (mut taken, mut outputs, mut inputs) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
+        for part in parts {
+            let at = match places.get(&part.place_name()) {
+                Some(place) => Pos2::from(*place),
+                None => free_place(&part, depths.get(&part.key).copied().unwrap_or(0), &taken),
+            };
+            taken.push(part.rect(at));
+            let (ins, outs) = (part.inputs.clone(), part.outputs.clone());
+            let node = model.snarl.insert_node(at, part);
+            inputs.extend(
+                ins.into_iter()
+                    .zip((0..).map(|input| InPinId { node, input })),
+            );
+            outputs.extend(
+                outs.into_iter()
+                    .zip((0..).map(|output| OutPinId { node, output })),
+            );
+        }
+        for wire in &wires {
+            if let Some((from, to)) = outputs.get(&wire.from).zip(inputs.get(&wire.to)) {
+                model.snarl.connect(*from, *to);
+                model.wires.insert(wire.to.clone(), wire.clone());
+            }
+        }
+        model
+    }
+}
+
+/// The components that could be wired: any of the selection's, and in a small scene all that have an output.
+fn unwired(view: View<'_>, selection: &Selection) -> Vec<Key> {
+    let schema = view.library().schema();
+    let having = |wanted: fn(Role) -> bool| -> BTreeSet<&SmolStr> {
+        let has = |it: &&Component| {
+            schema
+                .terminals(it)
+                .iter()
+                .any(|terminal| wanted(terminal.role))
+        };
+        schema
+            .components()
+            .iter()
+            .filter(has)
+            .map(Component::name)
+            .collect()
+    };
+    let (sources, wirable) = (having(|role| role == Role::Output), having(|_| true));
+    let small = view.scene().entities().len() <= SEARCHED;
+    let all = small
+        .then(|| view.walk(None).take(SEARCHED))
+        .into_iter()
+        .flatten();
+    let selected = selection.iter().rev().take(MOST_NODES).cloned();
+    let ids = all
+        .map(|id| (id, &sources))
+        .chain(selected.map(|id| (id, &wirable)));
+    let keys = ids.flat_map(|(id, wanted)| {
+        let slots = view
+            .node(&id)
+            .map(|node| node.components())
+            .unwrap_or_default();
+        // Nearly every entity has a transform. A wire that is dropped on the background reaches one.
+        let is_own = |it: &&dunlin_data::resolve::Slot<'_>| {
+            it.presence() != Presence::Required && it.component().role != Role::Input
+        };
+        let names = slots
+            .iter()
+            .filter(is_own)
+            .map(|slot| slot.component().name());
+        let names = names.filter(|name| wanted.contains(name));
+        names
+            .map(|name| (id.clone(), name.clone()))
+            .collect::<Vec<_>>()
+    });
+    keys.collect()
+}
+
+/// Every node if they are few, and otherwise those that wires lead to from the selection.
+fn nearest<'a>(
+    touching: &'a BTreeMap<Key, Vec<&Wired>>,
+    selection: &Selection,
+) -> BTreeSet<&'a Key> {
+    if touching.len() <= MOST_NODES {
+        return touching.keys().collect();
+    }
+    let mut open: VecDeque<_> = touching
+        .keys()
+        .filter(|key| selection.contains(&key.0))
+        .collect();
+    open.extend(touching.keys().next().filter(|_| open.is_empty()));
+    let mut shown = BTreeSet::new();
+    while let Some(next) = open.pop_front().filter(|_| shown.len() < MOST_NODES) {
+        if shown.insert(next) {
+            let ends = touching[next]
+                .iter()
+                .flat_map(|wire| [&wire.from, &wire.to]);
+            open.extend(ends.filter_map(|end| Some(touching.get_key_value(&key(end))?.0)));
+        }
+    }
+    shown
+}
+
+/// For each node, the length of the longest chain of wires with no delay that leads to it.
+fn depths(shown: &BTreeSet<&Key>, touching: &BTreeMap<Key, Vec<&Wired>>) -> BTreeMap<Key, usize> {
+    let wires = shown
+        .iter()
+        .flat_map(|key| &touching[*key])
+        .filter(|wire| !wire.delayed);
+    let edges: BTreeSet<_> = wires.map(|wire| (key(&wire.from), key(&wire.to))).collect();
+    let mut depths = BTreeMap::new();
+    // A damaged file may have a cycle, so the passes are counted.
+    for _ in 0..shown.len() {
+        let mut changed = false;
+        for (from, to) in &edges {
+            let depth = depths.get(from).unwrap_or(&0) + 1;
+            if depths.get(to).is_none_or(|known| *known < depth) {
+                depths.insert(to.clone(), depth);
+                changed = true;
+            }
+        }
+        if !changed {
+            break;
+        }
+    }
+    depths
+}
+
+fn free_place(part: &Part, depth: usize, taken: &[Rect]) -> Pos2 {
+    let mut at = pos2(depth as f32 * (WIDTH + GAP.x), 0.0);
+    while let Some(other) = taken.iter().find(|other| other.intersects(part.rect(at))) {
+        at.y = other.bottom() + GAP.y;
+    }
+    at
+}
