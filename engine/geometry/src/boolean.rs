@@ -19,32 +19,40 @@ impl Polygon {
     /// bits, even one that splits a straight edge, but not its index. A corner that ends up in the
     /// middle of a straight edge is dropped, and so is a piece or hole no wider than `f32` rounding.
     pub fn union(&self, other: &Self) -> Vec<Self> {
-        combine(self, other, OverlayRule::Union)
+        combine(&[self], other, OverlayRule::Union)
+    }
+
+    /// The pieces that any of the polygons cover, in the form of [`Self::union`].
+    pub fn union_all(polygons: &[Self]) -> Vec<Self> {
+        combine(&polygons.iter().collect::<Vec<_>>(), &Self::default(), OverlayRule::Union)
     }
 
     /// The pieces that this polygon covers and `other` does not, in the form of [`Self::union`].
     pub fn subtract(&self, other: &Self) -> Vec<Self> {
-        combine(self, other, OverlayRule::Difference)
+        combine(&[self], other, OverlayRule::Difference)
     }
 
     /// The pieces that both polygons cover, in the form of [`Self::union`].
     pub fn intersect(&self, other: &Self) -> Vec<Self> {
-        combine(self, other, OverlayRule::Intersect)
+        combine(&[self], other, OverlayRule::Intersect)
     }
 }
 
-fn combine(a: &Polygon, b: &Polygon, rule: OverlayRule) -> Vec<Polygon> {
+fn combine(a: &[&Polygon], b: &Polygon, rule: OverlayRule) -> Vec<Polygon> {
     // Rounding a crossing to `f32` can push it over an edge that it all but touched.
     let mended = |piece: Polygon| match piece.problems()[..] {
         [] => vec![piece],
-        _ => overlay(&piece, &Polygon::default(), OverlayRule::Union),
+        _ => overlay(&[&piece], &Polygon::default(), OverlayRule::Union),
     };
     overlay(a, b, rule).into_iter().flat_map(mended).collect()
 }
 
-fn overlay(a: &Polygon, b: &Polygon, rule: OverlayRule) -> Vec<Polygon> {
-    let grid = Grid::around(&[a, b]);
-    let [subject, clip] = [a, b].map(|p| grid.fill(p, IntOverlayOptions::keep_all_points()));
+fn overlay(a: &[&Polygon], b: &Polygon, rule: OverlayRule) -> Vec<Polygon> {
+    let all = [a, &[b]].concat();
+    let grid = Grid::around(&all);
+    let fill = |polygon: &Polygon| grid.fill(polygon, IntOverlayOptions::keep_all_points());
+    let subject: Vec<_> = a.iter().flat_map(|polygon| fill(polygon)).collect();
+    let clip = fill(b);
     let options = IntOverlayOptions {
         // Splits a ring that would touch itself, which `problems` reports.
         ogc: true,
@@ -53,7 +61,7 @@ fn overlay(a: &Polygon, b: &Polygon, rule: OverlayRule) -> Vec<Polygon> {
     let shapes = Overlay::from_subj_and_clip_custom(&subject, &clip, options, Solver::AUTO)
         .overlay(rule, FillRule::NonZero);
 
-    let splits = splits([a, b]);
+    let splits = splits(&all);
     let mut pieces: Vec<_> = shapes
         .iter()
         .filter_map(|rings| {
@@ -69,9 +77,9 @@ fn overlay(a: &Polygon, b: &Polygon, rule: OverlayRule) -> Vec<Polygon> {
 }
 
 /// The vertices that someone put on a straight edge, sorted from left to right.
-fn splits(polygons: [&Polygon; 2]) -> Vec<Vec2> {
+fn splits(polygons: &[&Polygon]) -> Vec<Vec2> {
     let mut splits = Vec::new();
-    for (_, ring) in polygons.into_iter().flat_map(Polygon::rings) {
+    for (_, ring) in polygons.iter().flat_map(|polygon| polygon.rings()) {
         let (_, points) = distinct(ring);
         let straight = corners(&points).filter(|&[a, b, c]| turn(a, b, c) == 0.0);
         splits.extend(straight.map(|[_, point, _]| point));

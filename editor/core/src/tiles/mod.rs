@@ -1,0 +1,71 @@
+//! The tile layers of a scene, worked out from the document alone.
+
+mod check;
+mod chunks;
+mod set;
+
+pub(crate) use check::check_entity;
+pub use chunks::{is_chunk, listed, stored_children};
+use dunlin_data::{
+    Diagnostic, EntityId, Value,
+    resolve::{Node, View},
+};
+pub use dunlin_tiles::{Area, Cell, Flip, Neighbours, Sheet, Stamp, line};
+use glam::UVec2;
+pub use set::{TileSet, TileTerrain};
+
+use crate::Result;
+
+/// The key of `TileLayer`.
+pub const LAYER: &str = "dunlin.TileLayer";
+/// The key of `TileSet`.
+pub const SET: &str = "dunlin.TileSet";
+const CHUNK: &str = "dunlin.TileChunk";
+
+/// An entity that has a `TileLayer`.
+#[derive(Clone, Debug)]
+pub struct Layer<'a> {
+    node: Node<'a>,
+    value: Value,
+}
+
+impl<'a> Layer<'a> {
+    /// The layer with this id, or why there is none.
+    pub fn of(view: View<'a>, id: &EntityId) -> Result<Self> {
+        let node = view.require(id)?;
+        let value = value(&node, LAYER).ok_or_else(|| missing(id, "TileLayer"))?;
+        Ok(Self { node, value })
+    }
+
+    /// The entity that should have its tile set: the one that it names, or else itself.
+    pub fn tile_set_holder(&self) -> EntityId {
+        let named = self.optional("tile_set").and_then(|id| id.as_str()?.parse().ok());
+        named.unwrap_or_else(|| self.node.id().clone())
+    }
+
+    /// Its tile set.
+    pub fn tile_set(&self) -> Result<TileSet> {
+        TileSet::of(self.node.view(), &self.tile_set_holder())
+    }
+
+    /// The size of a cell, if it has one of its own.
+    pub fn cell_size(&self) -> Option<UVec2> {
+        let size = self.optional("cell_size")?.as_floats()?;
+        Some(UVec2::from(size.map(|side| side as u32)).max(UVec2::ONE))
+    }
+
+    fn optional(&self, field: &str) -> Option<&Value> {
+        match self.value.field(field)? {
+            Value::Option(held) => held.as_deref(),
+            bare => Some(bare),
+        }
+    }
+}
+
+fn value(node: &Node<'_>, key: &str) -> Option<Value> {
+    Some(node.component(node.view().library().schema().component(key)?)?.value())
+}
+
+fn missing(id: &EntityId, component: &str) -> Diagnostic {
+    Diagnostic::error("missing_component", format!("\"{id}\" has no {component}; component.add adds it"))
+}

@@ -1,0 +1,51 @@
+//! Where each tile lies in its image.
+
+use glam::UVec2;
+
+/// How an image is cut into tiles, in pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sheet {
+    /// The size of the image.
+    pub image: UVec2,
+    /// The size of one tile.
+    pub tile: UVec2,
+    /// From the image's top and left edges to the first tile.
+    pub margin: u32,
+    /// Between two tiles.
+    pub spacing: u32,
+    /// How many tiles make a row, or 0 for as many as fit.
+    pub columns: u32,
+}
+
+impl Sheet {
+    fn step(&self) -> UVec2 {
+        self.tile.max(UVec2::ONE).saturating_add(UVec2::splat(self.spacing))
+    }
+
+    /// How many whole tiles the image has, across and down.
+    pub fn counts(&self) -> UVec2 {
+        let room = self.image.saturating_sub(UVec2::splat(self.margin));
+        let fit = room.saturating_add(UVec2::splat(self.spacing)) / self.step();
+        if self.columns == 0 { fit } else { fit.with_x(fit.x.min(self.columns)) }
+    }
+
+    fn row_length(&self) -> u32 {
+        if self.columns == 0 { self.counts().x } else { self.columns }
+    }
+
+    /// The number of the tile at a column and row.
+    pub fn number(&self, place: UVec2) -> u32 {
+        place.y.saturating_mul(self.row_length()).saturating_add(place.x)
+    }
+
+    /// The column and row of a tile, if the image has it.
+    pub fn place(&self, tile: u32) -> Option<UVec2> {
+        let length = self.row_length();
+        Some(UVec2::new(tile.checked_rem(length)?, tile / length)).filter(|place| place.cmplt(self.counts()).all())
+    }
+
+    /// The top left pixel of the tile at a column and row.
+    pub fn corner(&self, place: UVec2) -> UVec2 {
+        place.saturating_mul(self.step()).saturating_add(UVec2::splat(self.margin))
+    }
+}
