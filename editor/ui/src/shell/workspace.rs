@@ -55,6 +55,7 @@ impl Workspace {
         };
         workspace.restore_tabs();
         setup(&mut workspace.cx);
+        crate::safety::register(&mut workspace.cx);
         workspace.answer_requests();
         workspace
     }
