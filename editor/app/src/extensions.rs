@@ -7,6 +7,7 @@ use dunlin_core::{
     extensions::{Memory, Options, diagnostic},
 };
 use dunlin_data::Diagnostic;
+use dunlin_ui::Context;
 
 /// Each is a dependency in this crate's `Cargo.toml`, so that its library is built with the editor.
 const BUNDLED: &[&str] = &[
@@ -31,6 +32,18 @@ pub(crate) fn open(project: &Path, trust: bool) -> Result<Session> {
     let mut session = Session::open(project)?;
     session.start_extensions(&options(trust)?);
     Ok(session)
+}
+
+/// Starts the extensions of each project that a window opens. Only `trusted` is trusted unasked.
+pub(crate) fn in_window(trusted: Option<&Path>) -> impl Fn(&mut Context) + use<> {
+    let trusted = trusted.and_then(|path| Project::open(path).ok());
+    move |cx| {
+        let root = cx.session.project().root();
+        let options = options(trusted.as_ref().is_some_and(|it| it.root() == root));
+        if let Some(options) = cx.report(options) {
+            dunlin_ui::extensions::install(cx, &options);
+        }
+    }
 }
 
 /// Whether the user has let `project` run its own code.

@@ -13,6 +13,8 @@ use crate::Session;
 /// Live diagnostics. They have a place and no line; [`Session::check`] gives lines.
 #[derive(Debug, Default)]
 pub struct Problems {
+    /// What [`Session::validate`] last gave for each scene. That is too slow to ask after every edit.
+    pub findings: BTreeMap<AssetPath, Vec<Diagnostic>>,
     scenes: BTreeMap<AssetPath, SceneProblems>,
     /// Those of the project, its properties and its unreadable files.
     others: Vec<Diagnostic>,
@@ -76,7 +78,14 @@ impl Problems {
                 .iter()
                 .chain(scene.by_entity.values().flatten())
         });
-        self.others.iter().chain(scenes)
+        let findings = self
+            .findings
+            .iter()
+            .filter(|(path, _)| self.scenes.contains_key(*path));
+        self.others
+            .iter()
+            .chain(scenes)
+            .chain(findings.flat_map(|(_, found)| found))
     }
 
     /// The problems of one entity, stored or inside an instance.

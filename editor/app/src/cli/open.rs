@@ -37,7 +37,7 @@ pub(super) fn run(
                 .map_err(failed);
         }
     }
-    let opened = crate::window::open(crate::window::Options { project }, edit_time);
+    let opened = crate::window::open(crate::window::Options { project, trust }, edit_time);
     opened
         .map(|()| ExitCode::SUCCESS)
         .map_err(|cause| Diagnostic::error("no_window", cause))

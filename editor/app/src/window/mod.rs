@@ -30,6 +30,8 @@ use crate::viewport::{self, Renderer};
 pub(crate) struct Options {
     /// The project to open, in place of the launcher.
     pub(crate) project: Option<PathBuf>,
+    /// Trusts that project for this run.
+    pub(crate) trust: bool,
 }
 
 #[derive(Resource)]
@@ -70,6 +72,8 @@ pub(crate) fn open(options: Options, edit_time: impl FnOnce(&mut App)) -> Result
     });
     editor
         .on_open(move |cx| cx.add_panel(dunlin_ui::viewport::ViewportPanel::new(backend.clone())));
+    let trusted = options.project.as_deref().filter(|_| options.trust);
+    editor.on_open(crate::extensions::in_window(trusted));
     if let Some(project) = &options.project {
         editor.open(project);
     }

@@ -8,7 +8,7 @@ use dunlin_host::{
 };
 use serde_json::json;
 
-use crate::site::{Site, needs};
+use crate::site::{Site, needs, registering};
 
 #[test]
 fn breaking_a_rule_is_an_error_and_the_extension_carries_on() {
@@ -51,14 +51,15 @@ fn arguments_are_checked_before_the_command_runs() {
         {"name": "at", "type": "optional", "of": {"type": "list", "of": {"type": "vec2"}}},
         {"name": "later", "type": "optional", "of": {"type": "from_a_newer_sdk"}},
     ]);
-    let typed = json!({"name": "a.typed", "arguments": arguments}).to_string();
     site.add(
         "a",
         &[],
-        &[&format!(
-            "-DON_INIT=ask(\"register\", \"command\", {typed:?})"
-        )],
+        &[&registering(&[(
+            "command",
+            json!({"name": "a.typed", "arguments": arguments}),
+        )])],
     );
+    site.script("command.a.typed", "null");
     let mut stage = site.start();
     for (args, message) in [
         (json!({}), "a.typed needs \"count\""),
@@ -82,6 +83,7 @@ fn arguments_are_checked_before_the_command_runs() {
             .call("a.typed", json!({"count": 9, "later": [true]}))
             .is_ok()
     );
+    assert_eq!(site.heard("command.a.typed")["count"], 9);
     let schema = dunlin_host::json_schema(&stage.0.command("a.typed").unwrap().1.arguments);
     assert_eq!(schema["required"], json!(["count"]));
     assert_eq!(schema["properties"]["count"]["maximum"], 9);

@@ -31,6 +31,17 @@ pub fn needs(id: &str) -> String {
     format!("dependencies: [(id: {id:?})]")
 }
 
+/// The compiler flag that has a probe register these parts as well.
+pub fn registering(parts: &[(&str, serde_json::Value)]) -> String {
+    let ask = |(what, json): &(&str, serde_json::Value)| {
+        format!("ask(\"register\", {what:?}, {:?})", json.to_string())
+    };
+    format!(
+        "-DON_INIT={}",
+        parts.iter().map(ask).collect::<Vec<_>>().join(";")
+    )
+}
+
 pub fn folders(root: &Path) -> Folders {
     Folders {
         project: root.join("project"),
@@ -99,6 +110,17 @@ impl Site {
             &probe,
             &[&[name.as_str(), &log], flags].concat(),
         );
+    }
+
+    /// Has the probes answer a message, such as `panel.main`, with this JSON.
+    pub fn script(&self, message: &str, answer: impl ToString) {
+        fs::write(self.path(&format!("log.{message}")), answer.to_string()).unwrap();
+    }
+
+    /// The JSON of the last such message that was answered so.
+    pub fn heard(&self, message: &str) -> serde_json::Value {
+        let text = fs::read(self.path(&format!("log.{message}.heard"))).unwrap();
+        serde_json::from_slice(&text).unwrap()
     }
 
     /// What the probes have logged since this was last asked.

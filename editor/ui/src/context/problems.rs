@@ -3,7 +3,7 @@
 use std::ops::Deref;
 
 use dunlin_core::{Problems, Session};
-use dunlin_data::resolve::Changes;
+use dunlin_data::{AssetPath, Diagnostic, resolve::Changes};
 
 /// The problems of the project and its open documents, as of the start of this frame.
 #[derive(Default)]
@@ -34,6 +34,18 @@ impl LiveProblems {
     /// Has those that belong to no scene looked for again, as after a build.
     pub fn recheck_project(&mut self) {
         self.project_is_stale = true;
+    }
+
+    /// Takes what extensions' validators have found in a scene, in place of what they found before.
+    pub(crate) fn set_findings(&mut self, scene: AssetPath, found: Vec<Diagnostic>) {
+        self.problems.findings.insert(scene, found);
+        self.recheck_project();
+    }
+
+    /// Drops all findings, and looks again at which extensions have failed.
+    pub(crate) fn forget_findings(&mut self) {
+        self.problems.findings.clear();
+        self.recheck_project();
     }
 
     pub(super) fn update(&mut self, session: &Session, changes: &Changes) {

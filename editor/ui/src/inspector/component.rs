@@ -58,7 +58,7 @@ pub(super) fn show(
         if sheet.property.0.is_some() || sheet.property.1 {
             property_row(ui, cx, sheet, entities);
         }
-        fields::show(ui, cx, sheet, &FieldPath::default(), reveal);
+        fields::show_extended(ui, cx, sheet, reveal);
         for fault in &sheet.faults {
             fault.show(ui, cx, &sheet.target, false);
         }

@@ -1,6 +1,9 @@
 //! Joins the value editor to the project: references, override marks and each row's menu.
 
-use dunlin_data::{FieldPath, Value, schema::Field};
+use dunlin_data::{
+    FieldPath, Value,
+    schema::{Field, Schema, Type},
+};
 use egui::{Align, Ui};
 
 use super::{
@@ -12,6 +15,7 @@ use super::{
 use crate::{
     Context,
     context::Subject,
+    extensions::inspector::{self as extended, Shown},
     theme::{Tone, icons, palette},
     widgets::{Edit, MenuItem, PropertyResponse, menu_separator, paint},
 };
@@ -35,7 +39,18 @@ pub fn project_field(
     value: &Value,
 ) -> Option<Edit<Change>> {
     let schema = cx.session.schema().clone();
-    let editor = ValueEditor::new(&schema).flat(is_flat(cx));
+    foreign_field(ui, cx, &schema, field, value)
+}
+
+/// As [`project_field`], for a value whose types are in another schema than the project's.
+pub(crate) fn foreign_field(
+    ui: &mut Ui,
+    cx: &mut Context,
+    schema: &Schema,
+    field: &Field,
+    value: &Value,
+) -> Option<Edit<Change>> {
+    let editor = ValueEditor::new(schema).flat(is_flat(cx));
     editor.show_field_hosted(
         ui,
         &mut Fields {
@@ -70,6 +85,18 @@ pub fn selection_field(ui: &mut Ui, cx: &mut Context, component: &str, field: &F
     sheet
         .map(|sheet| ui.push_id(component, |ui| show(ui, cx, sheet, field, None)))
         .is_some()
+}
+
+/// Draws a component of the selected entities, with what extensions add to it or put in its place.
+pub(super) fn show_extended(ui: &mut Ui, cx: &mut Context, sheet: &Sheet, reveal: Option<&Reveal>) {
+    let field = &FieldPath::default();
+    let shown = Shown {
+        component: sheet.component.name(),
+        field,
+        ty: sheet.component.ty(),
+        value: sheet.value(),
+    };
+    extended::component(ui, cx, &shown, |ui, cx| show(ui, cx, sheet, field, reveal));
 }
 
 /// Draws the rows of a sheet from `root` down, and carries out their edits.
@@ -129,6 +156,23 @@ impl Host for Fields<'_> {
 
     fn pick_key(&mut self, ui: &mut Ui, path: &FieldPath) -> Option<Value> {
         super::helpers::pick_key(ui, self.cx, self.sheet?, path)
+    }
+
+    fn replace_row(&mut self, ui: &mut Ui, field: &FieldPath, ty: &Type, value: &Value) -> bool {
+        let sheet = self.sheet.filter(|sheet| sheet.target.entities().is_some());
+        sheet.is_some_and(|sheet| {
+            let component = sheet.component.name();
+            extended::field(
+                ui,
+                self.cx,
+                &Shown {
+                    component,
+                    field,
+                    ty,
+                    value,
+                },
+            )
+        })
     }
 
     fn refuse(&mut self, reason: String) {

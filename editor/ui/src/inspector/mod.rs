@@ -27,6 +27,7 @@ mod witnesses;
 
 use dunlin_data::{AssetPath, Guid, Place};
 use egui::{Frame, ScrollArea, Ui};
+pub(crate) use fields::foreign_field;
 pub use fields::{project_field, selection_field};
 pub use names::{component_title, words};
 pub use value::{Change, ValueEditor};

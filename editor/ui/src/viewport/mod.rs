@@ -31,6 +31,7 @@ pub use backend::{Backend, Hit, Look, Marker, MarkerKind, Piece, Thumbnail};
 pub use geometry::{Bounds, Ray, Volume};
 pub use handles::{Constraint, Drag, Handle, HandleShape, Phase};
 pub use panel::ViewportPanel;
+pub(crate) use sketch::circle;
 pub use sketch::{Sketch, colors};
 pub use stage::Stage;
 pub use tool::{Overlay, Tool, ToolEvent, ToolInfo};

@@ -117,7 +117,7 @@ impl<'a> Sketch<'a> {
 }
 
 /// Points around a circle, with the first repeated at the end.
-pub(super) fn circle(center: Vec3, normal: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
+pub(crate) fn circle(center: Vec3, normal: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
     const STEPS: u8 = 72;
     let (u, v) = normal.normalize_or(Vec3::Z).any_orthonormal_pair();
     (0..=STEPS).map(move |step| {

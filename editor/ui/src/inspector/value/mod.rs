@@ -121,6 +121,11 @@ pub(crate) trait Host {
         None
     }
 
+    /// May draw something else in place of a field's rows, and says whether it has.
+    fn replace_row(&mut self, _ui: &mut Ui, _path: &FieldPath, _ty: &Type, _value: &Value) -> bool {
+        false
+    }
+
     /// Tells the user why an edit was not made.
     fn refuse(&mut self, reason: String) {
         tracing::warn!("{reason}");
@@ -280,6 +285,9 @@ impl Walk<'_> {
 
     /// The row of a field, and the rows under it.
     fn row(&mut self, ui: &mut Ui, node: &Node<'_>) -> Outcome {
+        if !node.locked() && self.host.replace_row(ui, &node.path, node.ty, node.value()) {
+            return None;
+        }
         let standing = if node.sparse {
             self.host.standing(ui, &node.path)
         } else {
