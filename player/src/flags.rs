@@ -23,6 +23,9 @@ pub(crate) struct Flags {
     /// Save a picture of the last frame, once everything in it has loaded; without --frames or --replay, of the first
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
+    /// Take the screenshot with no window or display; a scene without a camera is shown whole
+    #[arg(long, requires = "screenshot")]
+    pub offscreen: bool,
     /// Start in this scene, named by its path under assets/
     #[arg(long, value_name = "PATH")]
     pub scene: Option<AssetPath>,
@@ -77,7 +80,7 @@ impl Flags {
     fn checked(mut self) -> Self {
         if self.headless && self.screenshot.is_some() {
             Self::refuse(
-                "--screenshot needs a window and a GPU, and --headless has neither; on a server, run it under xvfb-run",
+                "--screenshot needs a GPU, and --headless uses none; on a server, use --offscreen or xvfb-run",
             );
         }
         let at_once = self.screenshot.is_some() && self.replay.is_none();

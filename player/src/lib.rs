@@ -27,6 +27,7 @@ mod failure;
 mod flags;
 mod frames;
 mod link;
+mod offscreen;
 mod reader;
 mod recording;
 mod screenshot;
@@ -134,6 +135,9 @@ fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> Plu
     let requested = source.requested();
     let bevy = if flags.headless || flags.schema {
         dunlin_engine::headless(bevy)
+    } else if flags.offscreen {
+        explain_graphics_failures();
+        offscreen::plugins(bevy)
     } else {
         explain_graphics_failures();
         bevy.add(window::IconPlugin(settings.window.icon))

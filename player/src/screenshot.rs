@@ -20,7 +20,7 @@ use bevy::{
 use dunlin_engine::is_loading;
 use image::ImageFormat;
 
-use crate::{failure::fail, frames::Run, reader::Requested};
+use crate::{failure::fail, frames::Run, offscreen, reader::Requested};
 
 /// A loaded mesh takes this many frames to be spawned, uploaded, and to ask for its pipelines.
 const QUIET_FRAMES: u32 = 5;
@@ -76,6 +76,7 @@ fn take_when_complete(world: &mut World) {
     let busy = shot.compiling.load(Ordering::Relaxed)
         || is_loading(world)
         || shot.requested.any_loading(world.resource());
+    let busy = busy || shot.quiet_frames == QUIET_FRAMES && offscreen::supply_camera(world);
     let mut shot = world.resource_mut::<Shot>();
     shot.quiet_frames = if busy { 0 } else { shot.quiet_frames + 1 };
     let is_due = shot.since.get_or_insert_with(Instant::now).elapsed() > PATIENCE
@@ -89,7 +90,8 @@ fn take_when_complete(world: &mut World) {
             PATIENCE.as_secs()
         );
     }
-    world.spawn(Screenshot::primary_window()).observe(
+    let screenshot = Screenshot(offscreen::target(world));
+    world.spawn(screenshot).observe(
         move |captured: On<ScreenshotCaptured>, mut exits: MessageWriter<AppExit>| {
             save(captured.image.clone(), &file).unwrap_or_else(|error| {
                 fail(format_args!("cannot write {}: {error}", file.display()))

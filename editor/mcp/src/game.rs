@@ -72,7 +72,7 @@ impl Play {
     }
 }
 
-/// Gives a picture of a scene through its own camera, unsaved edits included. It needs a display.
+/// Gives a picture of a scene, unsaved edits included: through its own camera, or of all of it if it has none.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Picture {
@@ -91,7 +91,11 @@ impl Picture {
     /// Returns a PNG file.
     pub fn run(self, at: Workplace) -> Result<Vec<u8>> {
         let frames = format!("--frames={}", self.frames.unwrap_or_default());
-        at.play_into("picture.png", self.document, &[&frames, "--screenshot"])
+        at.play_into(
+            "picture.png",
+            self.document,
+            &[&frames, "--offscreen", "--screenshot"],
+        )
     }
 }
 

@@ -40,11 +40,7 @@ fn each_failure_has_its_status_and_its_cause() {
             1,
             "no/folder.json",
         ),
-        (
-            &["--headless", "--screenshot", "a.png"],
-            2,
-            "needs a window",
-        ),
+        (&["--headless", "--screenshot", "a.png"], 2, "needs a GPU"),
         (&["--fast"], 2, "--fast"),
         (&["--frames", "-1"], 2, "-1"),
     ];
