@@ -7,7 +7,7 @@ use std::{
     time::SystemTime,
 };
 
-use dunlin_data::Diagnostic;
+use dunlin_data::{Diagnostic, text};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::{Manifest, fingerprint, manifest::SUFFIX};
@@ -142,7 +142,12 @@ impl Found {
 /// `beacon`, for `plugins/beacon.plugin.ron`.
 pub(crate) fn stem(manifest: &Path) -> String {
     let name = manifest.file_name().unwrap_or_default().to_string_lossy();
-    name.strip_suffix(SUFFIX).unwrap_or(&name).to_owned()
+    without_suffix(&name).unwrap_or(&name).to_owned()
+}
+
+fn without_suffix(name: &str) -> Option<&str> {
+    let (stem, end) = name.split_at_checked(name.len().checked_sub(SUFFIX.len())?)?;
+    end.eq_ignore_ascii_case(SUFFIX).then_some(stem)
 }
 
 fn read(file: &Path) -> Result<Vec<u8>, Diagnostic> {
@@ -155,7 +160,7 @@ fn read(file: &Path) -> Result<Vec<u8>, Diagnostic> {
 }
 
 fn salvage_id(bytes: &[u8]) -> Option<String> {
-    let value = dunlin_data::text::parse(str::from_utf8(bytes).ok()?).ok()?;
+    let value = text::parse(&text::decode(bytes).ok()?).ok()?;
     Some(value.field("id")?.as_str()?.to_owned())
 }
 
@@ -169,7 +174,7 @@ fn manifests(folder: &Path) -> Vec<PathBuf> {
         .into_iter()
         .filter_entry(wanted)
         .filter_map(Result::ok)
-        .filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX))
+        .filter(|entry| without_suffix(&entry.file_name().to_string_lossy()).is_some())
         .map(DirEntry::into_path)
         .collect()
 }

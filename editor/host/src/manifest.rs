@@ -30,7 +30,7 @@ pub struct Manifest {
     kind: Kind,
     /// Its version.
     pub version: Version,
-    #[serde(default, deserialize_with = "present")]
+    #[serde(default)]
     compat_version: Option<Version>,
     api: u32,
     pub(crate) library: String,
@@ -71,10 +71,6 @@ pub enum Need {
     Required,
     /// It loads after it, if it is there.
     Optional,
-}
-
-fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Version>, D::Error> {
-    Version::deserialize(from).map(Some)
 }
 
 impl Manifest {

@@ -7,7 +7,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use ron::value::RawValue;
+use dunlin_data::{RecordFile, Value};
 use serde::Deserialize;
 
 use super::sdk;
@@ -71,8 +71,8 @@ fn build(project: &Path, found: &Found) -> Result<Option<PathBuf>> {
         )?,
     };
     files::replace(&found.library, &fs::read(&built).map_err(about(&built))?)?;
-    let text = fs::read_to_string(&file).map_err(about(&file))?;
-    files::replace(&file, with_fingerprint(&text)?.as_bytes())?;
+    let text = fs::read(&file).map_err(about(&file))?;
+    files::replace(&file, &with_fingerprint(text)?)?;
     Ok(Some(found.library.clone()))
 }
 
@@ -170,34 +170,19 @@ fn run(command: &mut Command, install: &str) -> Result<Vec<u8>> {
 }
 
 /// A manifest's text with this editor's fingerprint, and every other byte as it was.
-fn with_fingerprint(text: &str) -> Result<String> {
-    #[derive(Deserialize)]
-    struct Plugin<'a> {
-        #[serde(borrow)]
-        library: &'a RawValue,
-        #[serde(borrow, default)]
-        fingerprint: Option<&'a RawValue>,
+fn with_fingerprint(text: Vec<u8>) -> Result<Vec<u8>> {
+    let (stored, file) = RecordFile::read(text)
+        .map_err(|cause| Error::new("invalid_manifest", cause.to_string()))?;
+    let mut fields = stored.fields().unwrap_or_default().to_vec();
+    let place = |name: &str| fields.iter().position(|(key, _)| key == name);
+    let stamp = ("fingerprint".into(), fingerprint().as_str().into());
+    match (place("fingerprint"), place("library")) {
+        (Some(at), _) => fields[at] = stamp,
+        (None, library) => fields.insert(library.map_or(0, |at| at + 1), stamp),
     }
-
-    let options =
-        ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-    let plugin: Plugin = options
-        .from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| Error::new("invalid_manifest", error.to_string()))?;
-    let span = |value: &RawValue| {
-        let value = value.trim().get_ron();
-        let start = value.as_ptr().addr() - text.as_ptr().addr();
-        start..start + value.len()
-    };
-    let mut stamped = text.to_owned();
-    let fingerprint = format!("\"{}\"", fingerprint());
-    match plugin.fingerprint {
-        Some(old) => stamped.replace_range(span(old), &fingerprint),
-        None => {
-            let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
-            let field = format!(",{newline}    fingerprint: {fingerprint}");
-            stamped.insert_str(span(plugin.library).end, &field);
-        }
-    }
-    Ok(stamped)
+    let stamped = Value::structure(fields);
+    Ok(file.write(&match stored.variant() {
+        Some((name, _)) => Value::named(name.clone(), stamped),
+        None => stamped,
+    }))
 }

@@ -101,3 +101,22 @@ fn building_writes_the_fingerprint_and_keeps_the_rest_of_the_manifest() {
     assert_eq!(read("fresh"), text("fresh", &stamped));
     assert_eq!(read("stale"), text("stale", &stamped));
 }
+
+#[test]
+fn a_manifest_is_found_read_and_stamped_as_windows_saves_it() {
+    let site = Site::new();
+    let wide = |fingerprint: &str| {
+        let fields = [
+            &*format!("fingerprint: {fingerprint:?}"),
+            "compat_version: Some(r\"0.5\")",
+        ];
+        let text = manifest("wide", &fields).replace('\n', "\r\n");
+        let units = [0xfeff].into_iter().chain(text.encode_utf16());
+        units.flat_map(u16::to_le_bytes).collect::<Vec<_>>()
+    };
+    let file = site.path("project/plugins/wide.Plugin.RON");
+    fs::write(&file, wide("")).unwrap();
+    fs::write(site.path("project/plugins/wide.c"), "int f;").unwrap();
+    build_all(&folders(site.0.path())).for_each(|built| drop(built.library.unwrap()));
+    assert_eq!(fs::read(file).unwrap(), wide(&fingerprint()));
+}
