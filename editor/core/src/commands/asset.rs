@@ -90,6 +90,9 @@ impl Command for AssetDelete {
 }
 
 /// Copies files and folders into the project, with the side files of each glTF model. It overwrites nothing.
+///
+/// Only the window runs it, for files that the user picks. It is not in the registry, through which
+/// nothing outside the project can be read.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AssetImport {

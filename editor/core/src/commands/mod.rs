@@ -52,7 +52,6 @@ pub(crate) fn all() -> Vec<CommandInfo> {
     vec![
         CommandInfo::of::<AssetCreateFolder>(),
         CommandInfo::of::<AssetDelete>(),
-        CommandInfo::of::<AssetImport>(),
         CommandInfo::of::<AssetMove>(),
         CommandInfo::of::<AssetMoved>(),
         CommandInfo::of::<AssetRelink>(),

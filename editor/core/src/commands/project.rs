@@ -1,6 +1,6 @@
 //! Commands on the project as a whole.
 
-use dunlin_data::{Diagnostic, Severity, SourceFile};
+use dunlin_data::{Diagnostic, Severity, SourceFile, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -59,7 +59,7 @@ impl Command for ProjectUnsaved {
     fn run(self, session: &mut Session) -> Result<Json> {
         let mut documents = serde_json::Map::new();
         for (path, _) in session.documents().filter(|(_, open)| open.is_dirty()) {
-            let text = String::from_utf8_lossy(&session.bytes(path)?).into_owned();
+            let text = text::decode(&session.bytes(path)?)?.into_owned();
             documents.insert(path.to_string(), text.into());
         }
         Ok(json!({ "documents": documents }))

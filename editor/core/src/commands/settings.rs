@@ -1,6 +1,6 @@
 //! Changing `dunlin.ron`.
 
-use dunlin_data::{Diagnostic, ProjectFile, RecordFile, Value, text};
+use dunlin_data::{Diagnostic, ProjectFile, RecordFile, Value, text, wording::quoted};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
@@ -30,6 +30,14 @@ impl Command for ProjectConfigure {
         let new: ProjectFile = serde_path_to_error::deserialize(json).map_err(refused)?;
         if new == old {
             return Ok(Done {});
+        }
+        let mut added = (new.plugin_folders.iter()).filter(|it| !old.plugin_folders.contains(it));
+        if let Some(folder) = added.find(|folder| !session.project().holds(folder)) {
+            let message = format!(
+                "{} is outside the project; to load extensions from there, write it in dunlin.ron",
+                quoted(folder)
+            );
+            return Err(Diagnostic::error("outside_project", message));
         }
         let (stored, text) = RecordFile::read(bytes)?;
         let bytes = text.write(&rewritten(&stored, &spelt(&old)?, &spelt(&new)?));

@@ -57,7 +57,8 @@ impl Options {
 }
 
 fn further(settings: &ProjectFile) -> Vec<PathBuf> {
-    settings.plugin_folders.iter().map(PathBuf::from).collect()
+    let folders = settings.plugin_folders.iter();
+    folders.map(|path| path.replace('\\', "/").into()).collect()
 }
 
 /// A session's part of the extension host.

@@ -4,7 +4,7 @@ mod index;
 
 use std::{
     fs,
-    path::{Path, PathBuf},
+    path::{Component, Path, PathBuf},
     sync::LazyLock,
 };
 
@@ -103,6 +103,14 @@ impl Project {
                 format!("{asset} is behind a link that leads outside the project, or nowhere"),
             )),
         }
+    }
+
+    /// Whether a path from the project's folder stays inside it, once links are followed.
+    pub(crate) fn holds(&self, path: &str) -> bool {
+        let path = self.root.join(path.replace('\\', "/"));
+        let real = path.ancestors().find_map(|part| part.canonicalize().ok());
+        !path.components().any(|part| part == Component::ParentDir)
+            && real.is_some_and(|real| real.starts_with(&self.root))
     }
 
     /// The game's components as they were last built, which are none if there is no such file.

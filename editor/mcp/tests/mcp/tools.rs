@@ -138,6 +138,13 @@ async fn nothing_outside_the_project_is_read_or_written() {
                 "property_create",
                 json!({"file": format!("{folder}/new.prop.ron"), "name": "new", "parent": "Transform"}),
             ),
+            ("asset_move", json!({"from": old, "to": "taken.scene.ron"})),
+            ("asset_move", json!({"from": SCENE, "to": new})),
+            ("asset_delete", json!({"assets": [old]})),
+            (
+                "asset_create_folder",
+                json!({"folder": format!("{folder}/new")}),
+            ),
             ("game_play", json!({"document": old})),
             ("scene_picture", json!({"document": old})),
         ] {
@@ -148,6 +155,15 @@ async fn nothing_outside_the_project_is_read_or_written() {
             );
         }
     }
+    for folder in ["..\\outside", &absolute, "assets/folder"] {
+        let settings = json!({"settings": {"plugin_folders": [folder]}});
+        let code = client.call("project_configure", settings).await;
+        assert_eq!(code.unwrap_err(), "outside_project", "{folder}");
+    }
+    let import = client
+        .call("asset_import", json!({"files": [secret]}))
+        .await;
+    assert!(import.unwrap_err().contains("there is no tool"));
     assert_eq!(fs::read_dir(site.path("outside")).unwrap().count(), 1);
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use dunlin_core::commands::AssetImport;
 use serde_json::{Value as Json, json};
 
 use crate::support::{Fixture, MAIN, scene};
@@ -181,9 +182,10 @@ fn an_import_brings_side_files_and_overwrites_nothing() {
     let mut project = project();
     let files = ["in/box.gltf", "shared/a.png", "shared"].map(|name| source.file(name));
     for _ in 0..2 {
-        let imported = project.ok("asset.import", json!({"files": files, "folder": "art"}));
+        let (files, folder) = (files.to_vec(), "art".parse().ok());
+        let imported = project.session.run(AssetImport { files, folder });
         assert_eq!(
-            imported["assets"],
+            json!(imported.unwrap().assets),
             json!(["art/box 2/box.gltf", "art/a 2.png", "art/shared"])
         );
     }
@@ -193,11 +195,9 @@ fn an_import_brings_side_files_and_overwrites_nothing() {
     );
     assert_eq!(project.read("art/box 2/shared/a.png"), "other image");
     assert_eq!(project.read("art/a.png"), "image");
-    project.refused(
-        "asset.import",
-        json!({"files": [source.file("in/sly.gltf")]}),
-        "bad_model",
-    );
+    let (files, folder) = (vec![source.file("in/sly.gltf")], None);
+    let refusal = project.session.run(AssetImport { files, folder });
+    assert_eq!(refusal.unwrap_err().code, "bad_model");
 }
 
 #[test]
