@@ -84,7 +84,12 @@ impl Scatter {
     fn tool(&mut self, editor: &Editor, input: ToolInput) -> Result<ToolOutput> {
         let plane = Plane::of(input.flat);
         let point = input.pointer.map(|pointer| pointer.point);
+        if let (ToolEvent::Press, Some(prefab)) = (input.event, &self.brush.prefab) {
+            self.painted.survey(editor, &input.document, prefab)?;
+        }
         match (input.event, point) {
+            // With other tools, instances may have been moved or added.
+            (ToolEvent::Activate, _) => self.painted = Painted::default(),
             (ToolEvent::Press | ToolEvent::Drag, Some(point)) if input.modifiers.shift => {
                 let ids = self
                     .painted
@@ -119,10 +124,7 @@ impl Scatter {
             .shapes
             .extend(point.map(|point| Shape::circle(point, plane.normal(), self.brush.radius)));
         // Without this, instances would pile up on one another.
-        let around = |point| {
-            self.painted
-                .put_near(&input.document, point, 8.0 * self.brush.radius)
-        };
+        let around = |point| self.painted.put_near(point, 8.0 * self.brush.radius);
         output.ignore = point.map(around).unwrap_or_default();
         Ok(output)
     }
@@ -148,6 +150,7 @@ impl Scatter {
             )
         };
         let prefab = brush.prefab.as_ref().ok_or_else(none)?;
+        painted.survey(editor, document, prefab)?;
         let mut ids = Vec::new();
         for _ in 0..(brush.radius / brush.spacing)
             .powi(2)
@@ -186,7 +189,7 @@ impl Scatter {
                 "scale": own.scale.map(|axis| axis * scale),
             });
             editor.run("field.set", placing)?;
-            painted.add(document, point, id.clone());
+            painted.add(point, id.clone());
             ids.push(id);
         }
         Ok(ids)

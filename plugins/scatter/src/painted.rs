@@ -1,25 +1,41 @@
-//! Where the brush has put instances, so that it can keep its distance from them and erase them.
-
-use std::collections::HashMap;
+//! Where the instances of the brush's prefab are, so that it can keep its distance from them and erase them.
 
 use dunlin_sdk::prelude::*;
 use serde::Deserialize;
 
-/// The instances that this run has painted, by document.
+/// The top-level instances of one prefab in one scene.
 #[derive(Default)]
-pub struct Painted(HashMap<String, Vec<(Point, String)>>);
+pub struct Painted {
+    /// The scene and the prefab.
+    of: Option<(String, String)>,
+    all: Vec<(Point, String)>,
+}
 
 impl Painted {
-    pub fn add(&mut self, document: &str, point: Point, id: String) {
-        self.0
-            .entry(document.to_owned())
-            .or_default()
-            .push((point, id));
+    /// Finds the instances of `prefab` in `document`, unless those are the ones that it has.
+    pub fn survey(&mut self, editor: &Editor, document: &str, prefab: &str) -> Result<()> {
+        let of = Some((document.to_owned(), prefab.to_owned()));
+        if self.of == of {
+            return Ok(());
+        }
+        let found = editor.run("asset.usages", json!({"asset": prefab}))?;
+        let usages = found["usages"].as_array().into_iter().flatten();
+        let instances = usages.filter(|it| it["file"] == document && it["component"].is_null());
+        let place = |id: &str| Some((transform(editor, document, id)?.translation, id.to_owned()));
+        let all = instances
+            .filter_map(|it| place(it["entity"].as_str()?))
+            .collect();
+        *self = Self { of, all };
+        Ok(())
+    }
+
+    pub fn add(&mut self, point: Point, id: String) {
+        self.all.push((point, id));
     }
 
     /// Those that were put within `reach` of `center`, whatever has become of them.
-    pub fn put_near(&self, document: &str, center: Point, reach: f32) -> Vec<String> {
-        let all = self.0.get(document).into_iter().flatten();
+    pub fn put_near(&self, center: Point, reach: f32) -> Vec<String> {
+        let all = self.all.iter();
         all.filter(|(point, _)| distance(*point, center) < reach)
             .map(|(_, id)| id.clone())
             .collect()
@@ -29,7 +45,7 @@ impl Painted {
     pub fn near(&self, editor: &Editor, document: &str, center: Point, reach: f32) -> Vec<String> {
         let within = |point| distance(point, center) < reach;
         let still = |id| transform(editor, document, id).is_some_and(|now| within(now.translation));
-        let all = self.0.get(document).into_iter().flatten();
+        let all = self.all.iter();
         let near = all.filter(|(point, id)| within(*point) && still(id));
         near.map(|(_, id)| id.clone()).collect()
     }
@@ -55,10 +71,11 @@ impl Default for Transform {
     }
 }
 
-/// An entity's transform, if it exists and has one.
+/// An entity's transform, if it exists, has one, and has no parent.
 pub fn transform(editor: &Editor, document: &str, id: &str) -> Option<Transform> {
     let entity = editor.run("entity.get", json!({"document": document, "entity": id}));
-    Transform::deserialize(&entity.ok()?["components"]["Transform"]).ok()
+    let entity = entity.ok().filter(|entity| entity["parent"].is_null())?;
+    Transform::deserialize(&entity["components"]["Transform"]).ok()
 }
 
 pub fn distance(a: Point, b: Point) -> f32 {

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failure here fails the test")]
 
 mod live;
+mod extensions;
 mod safety;
 mod shipping;
 mod support;

@@ -10,6 +10,9 @@ use serde::Deserialize;
 
 const COMPONENT: &str = "Beacon";
 
+const STANDS_STILL: &str = "This game has no Beacon component, so a beacon is a light that stands \
+    still. To make it turn, add the crate in Dunlin's plugins/beacon/game, as examples/beacon does.";
+
 struct BeaconTools;
 
 /// The component's fields.
@@ -81,22 +84,20 @@ impl Extension for BeaconTools {
 
 impl BeaconTools {
     fn create(&mut self, editor: &Editor, Create { document, position }: Create) -> Result<Value> {
-        let components = json!({
+        let mut components = json!({
             "Transform": {"translation": position.unwrap_or([0.0, 1.0, 0.0])},
         });
+        let turns = game_has_beacons(editor);
+        if turns {
+            components[COMPONENT] = json!({});
+        } else {
+            components["SpotLight"] = json!({"inner_angle": 0.15, "outer_angle": 0.3});
+        }
         let entity = json!({"document": document, "name": "Beacon", "components": components});
-        let created = editor.run("entity.create", entity)?;
-        // If this fails, the editor takes the entity away again.
-        let beacon =
-            json!({"document": document, "entities": [created["id"]], "component": COMPONENT});
-        editor.run("component.add", beacon).map_err(|mut error| {
-            if error.code == "unknown_component" {
-                error.message = "this game has no Beacon component: add the crate in Dunlin's \
-                    plugins/beacon/game to its dependencies, and BeaconPlugin to its App"
-                    .to_owned();
-            }
-            error
-        })?;
+        let mut created = editor.run("entity.create", entity)?;
+        if !turns {
+            created["warning"] = STANDS_STILL.into();
+        }
         editor.emit(
             "created",
             json!({"document": document, "id": created["id"]}),
@@ -115,12 +116,17 @@ impl BeaconTools {
         set(editor, &args.document, &args.entities, "speed", speed)
     }
 
-    fn panel(&mut self, _: &Editor, _: Context) -> Result<Widget> {
-        Ok(Widget::column([
+    fn panel(&mut self, editor: &Editor, _: Context) -> Result<Widget> {
+        let about = if game_has_beacons(editor) {
             Widget::styled(
                 "A beacon is a spot light that turns while the game runs.",
                 TextStyle::Weak,
-            ),
+            )
+        } else {
+            Widget::styled(STANDS_STILL, TextStyle::Warning)
+        };
+        Ok(Widget::column([
+            about,
             Widget::button(
                 "Add Beacon",
                 Action::new("create").with("document", "$document"),
@@ -153,6 +159,12 @@ impl BeaconTools {
             Shape::handle(end, Some([0.0, 0.0, 1.0]), reach),
         ])
     }
+}
+
+fn game_has_beacons(editor: &Editor) -> bool {
+    editor
+        .run("component.list", json!({"component": COMPONENT}))
+        .is_ok()
 }
 
 /// A call of `command` on what an inspector or an overlay is showing.

@@ -65,6 +65,7 @@ fn a_generated_game_repeats_the_profiles_of_the_workspace() {
     };
     let project = Project::new("game", &["--rust"]);
     let examples = [
+        "examples/beacon/Cargo.toml",
         "examples/existing_game/Cargo.toml",
         "examples/custom_editor/Cargo.toml",
     ]

@@ -55,12 +55,16 @@ fn a_beacon_is_one_undo_step_and_outlasts_its_extension() {
 }
 
 #[test]
-fn without_the_component_a_beacon_says_what_to_add_and_leaves_nothing() {
+fn without_the_component_a_beacon_is_a_light_and_says_what_to_add() {
     let site = Site::new();
     let mut session = open(&site, BUNDLED);
-    let error = run(&mut session, "example.beacon.create", json!({})).unwrap_err();
-    assert!(error.message.contains("BeaconPlugin"), "{error}");
-    assert_eq!(entities(&mut session).len(), 0);
+    let created = run(&mut session, "example.beacon.create", json!({})).unwrap();
+    assert!(
+        created["warning"]
+            .to_string()
+            .contains("plugins/beacon/game")
+    );
+    assert!(entities(&mut session)[0]["components"]["SpotLight"].is_object());
 }
 
 #[test]
@@ -133,17 +137,18 @@ fn scatter_keeps_its_spacing_and_varies_turn_and_scale() {
 }
 
 #[test]
-fn scatter_erases_with_shift() {
+fn scatter_erases_with_shift_what_an_earlier_run_painted() {
     let site = Site::new();
-    let mut session = with_brush(&site);
     let mut input = ToolInput::default();
     (input.event, input.document, input.pointer) =
         (ToolEvent::Press, SCENE.into(), Some(Pointer::default()));
     for shift in [false, true] {
+        let mut session = with_brush(&site);
         input.modifiers.shift = shift;
         session
             .with_extensions(|driver| driver.tool("scatter", "paint", &input))
             .unwrap();
         assert_eq!(entities(&mut session).is_empty(), shift);
+        run(&mut session, "document.save", json!({})).unwrap();
     }
 }
