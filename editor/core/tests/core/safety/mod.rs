@@ -2,7 +2,6 @@
 
 mod assets;
 mod crashes;
-mod damaged;
 mod merges;
 mod outside;
 mod saving;
