@@ -7,7 +7,7 @@ use dunlin_core::{
     Project, Result,
     export::{self, ExportOptions, Report},
 };
-use dunlin_data::AssetPath;
+use dunlin_data::{AssetPath, ProjectFile};
 use indicatif::HumanBytes;
 
 use super::terminal::{self, counted};
@@ -16,7 +16,6 @@ use super::terminal::{self, counted};
 ///
 /// Ships what the start scene reaches, and stops at any error in that. The last export stays whole
 /// until the new one has started once. Prints what shipped and why, and last the executable's path.
-/// The title, icon, version and extra files are set in dunlin.ron.
 #[derive(Args)]
 pub(super) struct Export {
     /// The project's folder
@@ -39,6 +38,53 @@ pub(super) struct Export {
     /// Do not start the result, for a game that cannot run headless
     #[arg(long)]
     skip_trial: bool,
+    #[command(flatten)]
+    settings: Settings,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "In place of what dunlin.ron says")]
+struct Settings {
+    /// The name of the game, of its window and of its executable
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// The window's icon, named by its path under assets/
+    #[arg(long, value_name = "IMAGE")]
+    icon: Option<AssetPath>,
+    /// The game's version
+    #[arg(long, value_name = "TEXT")]
+    version: Option<String>,
+    /// The window's size
+    #[arg(long, value_name = "WIDTHxHEIGHT", value_parser = size)]
+    size: Option<(u32, u32)>,
+    /// Whether the window fills the screen
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    fullscreen: Option<bool>,
+    /// Also ship the files under assets/ that match, such as 'music/*.ogg'; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+}
+
+fn size(text: &str) -> std::result::Result<(u32, u32), &'static str> {
+    let side = |side: &str| side.parse().ok().filter(|pixels| *pixels > 0);
+    text.split_once(['x', 'X'])
+        .and_then(|(width, height)| side(width).zip(side(height)))
+        .ok_or("write it as 1280x720")
+}
+
+impl Settings {
+    fn over(self, mut file: ProjectFile) -> ProjectFile {
+        let window = &mut file.window;
+        if let Some(title) = self.title {
+            (file.name, window.title) = (title, None);
+        }
+        window.icon = self.icon.or(window.icon.take());
+        (window.width, window.height) = self.size.unwrap_or((window.width, window.height));
+        window.fullscreen = self.fullscreen.unwrap_or(window.fullscreen);
+        file.export.version = self.version.or(file.export.version);
+        file.export.include.extend(self.include);
+        file
+    }
 }
 
 impl Export {
@@ -46,11 +92,9 @@ impl Export {
         let mut options = ExportOptions::new(self.out);
         (options.debug, options.zip, options.skip_trial) = (self.debug, self.zip, self.skip_trial);
         (options.target, options.player) = (self.target, self.player);
-        let report = export::export(
-            &Project::open(&self.project)?,
-            &options,
-            &terminal::progress(),
-        )?;
+        let project = Project::open(&self.project)?;
+        options.settings = Some(self.settings.over(project.settings().clone()));
+        let report = export::export(&project, &options, &terminal::progress())?;
         print(&report)?;
         Ok(ExitCode::SUCCESS)
     }

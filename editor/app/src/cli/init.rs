@@ -27,7 +27,7 @@ impl Init {
             scaffold::init_project(&self.dir, self.bin.as_deref(), &terminal::progress())?;
         if game::has_crate(&project) {
             terminal::note(format_args!(
-                "Wrote dunlin.ron. In the game's crate,\n{}.\nThen run `dunlin build`.",
+                "Wrote dunlin.ron. In the game's crate, {}.\nThen run `dunlin build`.",
                 scaffold::adoption_steps()?
             ));
         }

@@ -3,6 +3,7 @@
 //! Each stage fails closed, so the last export stays whole until the new one has run.
 
 mod archive;
+mod console;
 mod cook;
 mod destination;
 mod reach;
@@ -15,7 +16,7 @@ use std::{
 };
 
 use destination::Destination;
-use dunlin_data::{AssetPath, Diagnostic, pack};
+use dunlin_data::{AssetPath, Diagnostic, ProjectFile, pack};
 
 use crate::{
     Project, Result, Session, disk,
@@ -40,6 +41,8 @@ pub struct ExportOptions {
     pub player: Option<PathBuf>,
     /// Whether to leave out the trial start, for a game that cannot run headless.
     pub skip_trial: bool,
+    /// The settings for this export, in place of those in `dunlin.ron`.
+    pub settings: Option<ProjectFile>,
 }
 
 impl ExportOptions {
@@ -52,6 +55,7 @@ impl ExportOptions {
             target: None,
             player: None,
             skip_trial: false,
+            settings: None,
         }
     }
 }
@@ -91,6 +95,9 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     let target = build.foreign_target()?;
     let destination = Destination::check(project, &options.out)?;
     let mut session = Session::open(project.root())?;
+    if let Some(settings) = &options.settings {
+        session.use_settings(settings.clone());
+    }
     let project = session.project().clone();
 
     let player = match &options.player {
@@ -126,6 +133,7 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     drop(session);
     progress.step("Assembling", None)?;
     game::place_executable(&player.executable, &staging.path().join(&executable))?;
+    console::hide(&staging.path().join(&executable))?;
     disk::write(&staging.path().join(NOTICES), player.notices()?.as_bytes())?;
     if target.is_none() && !options.debug {
         strip(&staging.path().join(&executable), progress)?;

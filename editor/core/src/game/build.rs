@@ -136,7 +136,7 @@ fn attempt(
         let message = format!(
             "{} does not use Dunlin yet: {}",
             game.package.name,
-            crate::scaffold::adoption_steps()?.replace('\n', " ")
+            crate::scaffold::adoption_steps()?
         );
         return Err(Diagnostic::error("not_adopted", message));
     }

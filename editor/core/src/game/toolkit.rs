@@ -95,24 +95,28 @@ fn toml_string(text: &str) -> String {
         .replace('\x7f', "\\u007f")
 }
 
-/// The line of a `Cargo.toml` that depends on the engine that matches this editor.
-pub(crate) fn engine_dependency() -> Result<String> {
-    let by_path = |root: &Path| {
-        Some(format!(
-            "path = {}",
-            toml_string(root.join("player").to_str()?)
-        ))
-    };
+/// The lines of a `Cargo.toml` that depend on the engine and the player that match this editor.
+pub(crate) fn engine_dependencies() -> Result<String> {
     let bundled = own_folder()
         .map(|folder| folder.join("source"))
         .filter(|root| root.join("player/Cargo.toml").is_file());
-    let source = installed_from_git().or_else(|| by_path(bundled.as_deref().or(checkout())?));
-    let source = source.ok_or_else(|| {
-        let message = "the engine's source is no longer where this editor was built; \
-            install Dunlin with `cargo install --git` or from its archive";
-        Diagnostic::error("no_engine_source", message)
-    })?;
-    Ok(format!("dunlin_player = {{ {source} }}"))
+    let source = |folder: &str| {
+        let by_path = || {
+            let path = bundled.as_deref().or(checkout())?.join(folder);
+            Some(format!("path = {}", toml_string(path.to_str()?)))
+        };
+        installed_from_git().or_else(by_path).ok_or_else(|| {
+            let message = "the engine's source is no longer where this editor was built; \
+                install Dunlin with `cargo install --git` or from its archive";
+            Diagnostic::error("no_engine_source", message)
+        })
+    };
+    // The player's features decide the engine's, so that one line leaves a part out.
+    Ok(format!(
+        "dunlin_engine = {{ {}, default-features = false }}\ndunlin_player = {{ {} }}",
+        source("engine/runtime")?,
+        source("player")?
+    ))
 }
 
 /// The address and commit that `cargo install --git` has noted for this editor.

@@ -63,6 +63,10 @@ impl Project {
         &self.settings
     }
 
+    pub(crate) fn set_settings(&mut self, settings: ProjectFile) {
+        self.settings = settings;
+    }
+
     /// Places a problem at a key of `dunlin.ron`, such as `window.icon`.
     pub(crate) fn at_setting(&self, key: &str, problem: Diagnostic) -> Diagnostic {
         let place = Place {

@@ -14,8 +14,8 @@ use crate::{
 /// What a programmer does to a game's own code, so that it runs Dunlin's scenes.
 pub fn adoption_steps() -> Result<String> {
     Ok(format!(
-        "add `{}` to its [dependencies],\nand write `dunlin_player::plugins(DefaultPlugins)` where it has `DefaultPlugins`",
-        toolkit::engine_dependency()?
+        "add these lines to its [dependencies]:\n{}\nand write `dunlin_player::plugins(DefaultPlugins)` where it has `DefaultPlugins`",
+        toolkit::engine_dependencies()?
     ))
 }
 

@@ -85,7 +85,7 @@ pub fn new_project(folder: &Path, template: Template, rust: bool) -> Result<Proj
         files.extend([
             (
                 "Cargo.toml",
-                manifest.replace("{{engine}}", &toolkit::engine_dependency()?),
+                manifest.replace("{{engine}}", &toolkit::engine_dependencies()?),
             ),
             ("Cargo.lock", toolkit::LOCK_FILE.into()),
             ("src/main.rs", template!("game/main.rs").into()),

@@ -148,6 +148,11 @@ impl Session {
         }
     }
 
+    /// Works with these settings, in place of those in `dunlin.ron`.
+    pub(crate) fn use_settings(&mut self, settings: dunlin_data::ProjectFile) {
+        self.project.set_settings(settings);
+    }
+
     /// Reads the documents with these components of the game, in place of those in `dunlin.schema.ron`.
     pub(crate) fn use_schema(&mut self, game: &SchemaFile) -> Result {
         self.library.set_schema(Project::schema_with(game)?);

@@ -127,3 +127,41 @@ fn an_archive_for_another_system_keeps_the_execute_bit() {
         .map(|name| archive.by_name(name).unwrap().unix_mode().unwrap() & 0o777);
     assert_eq!(modes, [0o755, 0o644]);
 }
+
+#[test]
+fn a_windows_game_opens_no_console() {
+    let project = Project::new("game", &[]);
+    let mut player = vec![0; 256];
+    player[..2].copy_from_slice(b"MZ");
+    player[0x3c] = 128;
+    player[128..130].copy_from_slice(b"PE");
+    player[128 + 92] = 3;
+    fs::write(project.beside("player.exe"), &player).unwrap();
+    let flags = "--out out --player player.exe --target aarch64-pc-windows-gnullvm";
+    let game = project.run("export", &flags.split(' ').collect::<Vec<_>>());
+    player[128 + 92] = 2;
+    assert_eq!(fs::read(game.path()).unwrap(), player);
+}
+
+#[test]
+fn flags_take_the_place_of_the_settings() {
+    let project = Project::new("game", &[]);
+    project.paint("icon.png", 4, [1, 2, 3]);
+    project.write("music/a.txt", "la");
+    let before = fs::read(project.path().join("dunlin.ron")).unwrap();
+    let flags = "--skip-trial --title Demo --icon icon.png --version 0.9 --size 640x360 --fullscreen --include music";
+    let game = export(&project, "out", &flags.split(' ').collect::<Vec<_>>()).path();
+    assert_eq!(game.file_stem().unwrap(), "Demo");
+    let pack = dunlin_data::pack::Pack::open(&game.with_file_name("game.pack")).unwrap();
+    let files: Vec<_> = pack.files().map(|(path, _)| path.as_str()).collect();
+    assert_eq!(files, ["icon.png", "main.scene.ron", "music/a.txt"]);
+    let (window, version) = (&pack.settings().window, &pack.settings().export.version);
+    assert_eq!(
+        (window.width, window.height, window.fullscreen),
+        (640, 360, true)
+    );
+    assert_eq!(version.as_deref(), Some("0.9"));
+    assert_eq!(fs::read(project.path().join("dunlin.ron")).unwrap(), before);
+    export(&project, "out", &["--icon", "gone.png"]).ends(1, &["gone.png"]);
+    export(&project, "out", &["--size", "0x9"]).ends(2, &["1280x720"]);
+}

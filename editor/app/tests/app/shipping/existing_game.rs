@@ -37,7 +37,8 @@ fn the_example_game_is_adopted_played_reloaded_and_exported() {
             .starts_with("mine\n/.dunlin/")
     );
     project.run("init", &[]).ends(1, &["already"]);
-    project.replace("Cargo.toml", "# here", advice.split('`').nth(1).unwrap());
+    let lines = advice.lines().filter(|line| line.starts_with("dunlin_"));
+    project.replace("Cargo.toml", "# here", &lines.collect::<Vec<_>>().join("\n"));
     project.replace(
         "dunlin.ron",
         "game:",

@@ -1,1 +1,0 @@
-//! The tests of this crate, in one binary because each one costs a link.
