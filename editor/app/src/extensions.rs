@@ -15,6 +15,12 @@ const BUNDLED: &[&str] = &[
     include_str!("../../../plugins/scatter/scatter.plugin.ron"),
 ];
 
+/// The workspace that this editor was compiled from. After `cargo install --git`, cargo keeps it.
+pub(crate) fn source() -> &'static Path {
+    let own = Path::new(env!("CARGO_MANIFEST_DIR"));
+    own.ancestors().nth(2).unwrap_or(own)
+}
+
 /// The options for this user and this executable. `trust` trusts the project for this run.
 pub(crate) fn options(trust: bool) -> Result<Options> {
     let no_home = || Diagnostic::error("no_home", "cannot find your home folder; set DUNLIN_HOME");

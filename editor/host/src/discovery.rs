@@ -101,8 +101,10 @@ impl Folders {
         // Cargo leaves a library that it built as the editor's dependency in `deps`.
         let places = [folder.join("plugins"), folder.join("deps"), folder.clone()]
             .map(|folder| folder.join(manifest.library_file()));
-        let library = places.iter().find(|file| file.is_file());
-        let library = library.unwrap_or(&places[0]).clone();
+        // `cargo install` keeps no library, so `dunlin plugin build` makes one for this user.
+        let own = self.home.join("bundled").join(env!("CARGO_PKG_VERSION"));
+        let library = places.into_iter().find(|file| file.is_file());
+        let library = library.unwrap_or(own.join(fingerprint()).join(manifest.library_file()));
         Some(Found {
             id: manifest.id.clone(),
             origin: Origin::Installed,
@@ -115,6 +117,11 @@ impl Folders {
 }
 
 impl Found {
+    /// Whether it comes with the editor, and its library is yet to be built.
+    pub(crate) fn is_unbuilt(&self) -> bool {
+        self.file.is_none() && self.stamp.is_empty()
+    }
+
     pub(crate) fn at(file: PathBuf, origin: Origin) -> Self {
         let bytes = read(&file);
         let manifest = bytes.clone().and_then(|bytes| Manifest::read(&bytes));

@@ -34,7 +34,8 @@ enum Verb {
     },
     /// Build the project's extensions, and put each library beside its manifest
     ///
-    /// An editor that has the project open reloads them.
+    /// An editor that has the project open reloads them. After `cargo install`, the first run also
+    /// builds the extensions that come with Dunlin.
     Build {
         /// The project's folder
         project: PathBuf,
@@ -82,7 +83,14 @@ fn folders(project: &Path) -> Result<Folders> {
 /// One that fails does not keep the others from being built.
 fn build(project: &Path) -> Result<ExitCode> {
     let (mut found, mut succeeded) = (false, true);
-    for workshop::Built { id, library } in workshop::build_all(&folders(project)?) {
+    let folders = folders(project)?;
+    for workshop::Built { id, library } in workshop::build_bundled(&folders, extensions::source()) {
+        match library {
+            Ok(_) => terminal::note(format_args!("Built {id}, which comes with Dunlin.")),
+            Err(error) => terminal::note(format_args!("warning: cannot build {id}: {error}")),
+        }
+    }
+    for workshop::Built { id, library } in workshop::build_all(&folders) {
         found = true;
         match library {
             Ok(Some(library)) => terminal::print(library.display())?,

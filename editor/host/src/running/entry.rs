@@ -132,6 +132,7 @@ impl Entry {
             Diagnostic::warning("extension_failed", message)
         };
         let diagnostic = match &self.found.manifest {
+            Ok(_) if self.found.is_unbuilt() => return None,
             Ok(_) => warning(self.error.as_ref()?),
             Err(cause) => {
                 let mut diagnostic = warning(&cause.message);

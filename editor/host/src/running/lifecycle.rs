@@ -278,6 +278,10 @@ fn plan(seen: &[Found], folders: &Folders, record: &Record, trusted: bool) -> Ve
             let error = "the project is not trusted; trust it in the editor, or pass --trust";
             entry.halt(State::Read, Some(error.to_owned()));
             "is not trusted"
+        } else if found.is_unbuilt() {
+            let error = "it is not built yet; run `dunlin plugin build PROJECT` once";
+            entry.halt(State::Read, Some(error.to_owned()));
+            "is not built"
         } else if record.crashed.get(&found.id) == Some(&found.stamp) {
             let error = format!(
                 "the editor crashed or was killed inside {}, so it stays off until it is rebuilt or enabled again",

@@ -38,6 +38,35 @@ pub fn build_all(folders: &Folders) -> impl Iterator<Item = Built> {
         })
 }
 
+/// Builds the extensions that come with the editor and have no library, from Dunlin's `source`.
+pub fn build_bundled(folders: &Folders, source: &Path) -> Vec<Built> {
+    let mut scratch = None;
+    let mut build = |found: &Found, package: &str| {
+        if !source.join("Cargo.toml").is_file() {
+            let message = format!(
+                "Dunlin's source is gone from {}; install Dunlin again",
+                source.display()
+            );
+            return Err(Error::new("not_found", message));
+        }
+        let scratch = match &mut scratch {
+            Some(scratch) => scratch,
+            empty => empty.insert(tempfile::tempdir().map_err(about(&env::temp_dir()))?),
+        };
+        let built = cargo(source, scratch.path(), &["--package", package])?;
+        files::replace(&found.library, &fs::read(&built).map_err(about(&built))?)?;
+        Ok(Some(found.library.clone()))
+    };
+    let unbuilt = folders.discover().into_iter().filter(Found::is_unbuilt);
+    let built = unbuilt.filter_map(|found| {
+        Some(Built {
+            library: build(&found, &found.manifest.as_ref().ok()?.library),
+            id: found.id,
+        })
+    });
+    built.collect()
+}
+
 enum Source {
     Cargo(PathBuf),
     C(Vec<PathBuf>),
@@ -63,7 +92,7 @@ fn build(project: &Path, found: &Found) -> Result<Option<PathBuf>> {
     let scratch = project.join(".dunlin/extensions");
     fs::create_dir_all(&scratch).map_err(about(&scratch))?;
     let built = match source {
-        Source::Cargo(folder) => cargo(&folder, &scratch)?,
+        Source::Cargo(folder) => cargo(&folder, &scratch, &[])?,
         Source::C(sources) => cc(
             &sources,
             &sdk,
@@ -100,7 +129,7 @@ fn source(manifest: &Path) -> Option<Source> {
         .or_else(|| in_crate(manifest.parent()?))
 }
 
-fn cargo(folder: &Path, scratch: &Path) -> Result<PathBuf> {
+fn cargo(folder: &Path, scratch: &Path, flags: &[&str]) -> Result<PathBuf> {
     #[derive(Deserialize)]
     struct Artifact {
         target: Target,
@@ -113,7 +142,10 @@ fn cargo(folder: &Path, scratch: &Path) -> Result<PathBuf> {
 
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.args(["build", "--lib", "--message-format=json-render-diagnostics"]);
-    cargo.arg("--target-dir").arg(scratch.join("target"));
+    cargo
+        .args(flags)
+        .arg("--target-dir")
+        .arg(scratch.join("target"));
     let messages = run(cargo.current_dir(folder), "Rust, from https://rustup.rs")?;
     let libraries = String::from_utf8_lossy(&messages)
         .lines()

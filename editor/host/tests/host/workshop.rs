@@ -4,7 +4,7 @@ use std::fs;
 
 use dunlin_host::{
     Driver, fingerprint,
-    workshop::{build_all, scaffold},
+    workshop::{build_all, build_bundled, scaffold},
 };
 use serde_json::json;
 
@@ -119,4 +119,23 @@ fn a_manifest_is_found_read_and_stamped_as_windows_saves_it() {
     fs::write(site.path("project/plugins/wide.c"), "int f;").unwrap();
     build_all(&folders(site.0.path())).for_each(|built| drop(built.library.unwrap()));
     assert_eq!(fs::read(file).unwrap(), wide(&fingerprint()));
+}
+
+#[test]
+fn a_bundled_extension_that_came_without_its_library_is_built_once() {
+    let site = Site::new();
+    let mut folders = folders(site.0.path());
+    folders.bundled = &[r#"Plugin(id: "a", kind: Editor, version: "1", api: 1, library: "a_lib")"#];
+    let source = site.path("source");
+    let gone = build_bundled(&folders, &source).remove(0).library;
+    assert!(gone.unwrap_err().message.contains("install Dunlin again"));
+
+    fs::create_dir_all(source.join("src")).unwrap();
+    fs::write(source.join("src/lib.rs"), "").unwrap();
+    let manifest =
+        "[package]\nname = 'a_lib'\nedition = '2024'\n[lib]\ncrate-type = ['cdylib']\n[workspace]";
+    fs::write(source.join("Cargo.toml"), manifest).unwrap();
+    let library = build_bundled(&folders, &source).remove(0).library.unwrap();
+    assert!(library.unwrap().starts_with(&folders.home));
+    assert!(build_bundled(&folders, &source).is_empty());
 }

@@ -38,7 +38,11 @@ fn the_example_game_is_adopted_played_reloaded_and_exported() {
     );
     project.run("init", &[]).ends(1, &["already"]);
     let lines = advice.lines().filter(|line| line.starts_with("dunlin_"));
-    project.replace("Cargo.toml", "# here", &lines.collect::<Vec<_>>().join("\n"));
+    project.replace(
+        "Cargo.toml",
+        "# here",
+        &lines.collect::<Vec<_>>().join("\n"),
+    );
     project.replace(
         "dunlin.ron",
         "game:",
