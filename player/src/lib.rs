@@ -177,7 +177,11 @@ impl Plugin for SchemaPlugin {
     fn build(&self, _: &mut App) {}
 
     fn cleanup(&self, app: &mut App) {
-        let schema = dunlin_engine::schema::game(&app.world().resource::<AppTypeRegistry>().read());
+        // An export asks for these, since a game may leave out parts of the engine.
+        let schema = match env::var_os("DUNLIN_BUILTIN") {
+            Some(_) => dunlin_engine::schema::builtin(),
+            None => dunlin_engine::schema::game(&app.world().resource::<AppTypeRegistry>().read()),
+        };
         print_and_exit(
             schema
                 .write()

@@ -6,6 +6,7 @@ mod archive;
 mod console;
 mod cook;
 mod destination;
+mod left_out;
 mod reach;
 
 use std::{
@@ -17,6 +18,7 @@ use std::{
 
 use destination::Destination;
 use dunlin_data::{AssetPath, Diagnostic, ProjectFile, pack};
+use left_out::LeftOut;
 
 use crate::{
     Project, Result, Session, disk,
@@ -118,7 +120,16 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
         let message = "the stock player here is a development build, which runs slower; build Dunlin with --release for a release export";
         progress.problem(Diagnostic::warning("development_player", message));
     }
-    let reached = reach::walk(&mut session, progress)?;
+    let left_out = match (&options.player, target) {
+        (None, None) if !player.is_stock() => LeftOut::of(&player.executable, &session, progress)?,
+        // The same crate, as it was built for this system.
+        (None, Some(_)) if Player::is_built_here(&project, &build)? => {
+            let own = Player::find(&project, &BuildOptions::default(), progress)?;
+            LeftOut::of(&own.executable, &session, progress)?
+        }
+        _ => LeftOut::default(),
+    };
+    let reached = reach::walk(&mut session, &left_out, progress)?;
     reached.verdict(progress, |_| true)?;
 
     let staging = destination.stage()?;
@@ -180,7 +191,7 @@ fn before_building(session: &mut Session, build: &BuildOptions, progress: &Progr
             "merge_conflict",
             "no_start_scene",
         ];
-        reach::walk(session, progress)?.verdict(progress, |problem| {
+        reach::walk(session, &LeftOut::default(), progress)?.verdict(progress, |problem| {
             problem.is_error() && of_files.contains(&problem.code)
         })?;
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use dunlin_data::{AssetPath, Diagnostic, Place, ProjectFile, resolve::Target, wording::quoted};
 use globset::GlobBuilder;
 
+use super::LeftOut;
 use crate::{Result, Session, job::Progress};
 
 /// The files that ship, and what is wrong with them.
@@ -16,7 +17,11 @@ pub(super) struct Reached {
     waiting: VecDeque<AssetPath>,
 }
 
-pub(super) fn walk(session: &mut Session, progress: &Progress) -> Result<Reached> {
+pub(super) fn walk(
+    session: &mut Session,
+    left_out: &LeftOut,
+    progress: &Progress,
+) -> Result<Reached> {
     let mut reached = Reached {
         problems: session.check_settings(),
         ..Reached::default()
@@ -41,6 +46,7 @@ pub(super) fn walk(session: &mut Session, progress: &Progress) -> Result<Reached
         let done = reached.files.len() - reached.waiting.len() - 1;
         progress.step("Checking", Some(done as f32 / reached.files.len() as f32))?;
         reached.visit(session, &file);
+        reached.problems.extend(left_out.uses(session, &file));
     }
     Ok(reached)
 }

@@ -165,3 +165,15 @@ fn flags_take_the_place_of_the_settings() {
     export(&project, "out", &["--icon", "gone.png"]).ends(1, &["gone.png"]);
     export(&project, "out", &["--size", "0x9"]).ends(2, &["1280x720"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_component_that_the_game_is_built_without_stops_the_export() {
+    let project = Project::with(&[("lamp", serde_json::json!({ "PointLight": {} }))]);
+    project.write(
+        &format!("../prebuilt/{}/player", dunlin_core::game::HOST),
+        "#!/bin/sh\necho '// Generated from nothing'\necho 'Schema(format: 1)'\n",
+    );
+    let words = "\"lamp\" has \"PointLight\", and the game is built without";
+    project.export().ends(1, &[words]);
+}
