@@ -15,6 +15,9 @@ const BUNDLED: &[&str] = &[
     include_str!("../../../plugins/scatter/scatter.plugin.ron"),
 ];
 
+/// Tells a custom editor which executable started it, so that it finds the same extensions.
+pub(crate) const STOCK_EDITOR: &str = "DUNLIN_STOCK_EDITOR";
+
 /// The workspace that this editor was compiled from. After `cargo install --git`, cargo keeps it.
 pub(crate) fn source() -> &'static Path {
     let own = Path::new(env!("CARGO_MANIFEST_DIR"));
@@ -24,7 +27,8 @@ pub(crate) fn source() -> &'static Path {
 /// The options for this user and this executable. `trust` trusts the project for this run.
 pub(crate) fn options(trust: bool) -> Result<Options> {
     let no_home = || Diagnostic::error("no_home", "cannot find your home folder; set DUNLIN_HOME");
-    let executable = env::current_exe().ok();
+    let stock = env::var_os(STOCK_EDITOR).map(Into::into);
+    let executable = stock.or_else(|| env::current_exe().ok());
     Ok(Options {
         home: dunlin_core::home().ok_or_else(no_home)?,
         installed: executable.as_deref().and_then(Path::parent).map(Into::into),

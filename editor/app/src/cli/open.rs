@@ -15,9 +15,7 @@ use dunlin_data::{
 };
 
 use super::{Cli, terminal};
-
-/// Set for a custom editor, so that it does not start itself again.
-const CUSTOM_EDITOR: &str = "DUNLIN_CUSTOM_EDITOR";
+use crate::extensions::STOCK_EDITOR;
 
 pub(super) fn run(
     project: Option<PathBuf>,
@@ -29,7 +27,7 @@ pub(super) fn run(
         if let Some(editor) = custom_editor(&Project::open(path)?, trust) {
             let status = Command::new(&editor)
                 .args(env::args_os().skip(1))
-                .env(CUSTOM_EDITOR, "1")
+                .env(STOCK_EDITOR, env::current_exe().unwrap_or_default())
                 .status();
             let failed = |error| dunlin_core::disk::io_error("start", &editor, &error);
             return status
@@ -60,7 +58,7 @@ fn refuse_unknown_word(path: &Path) -> Result {
 /// The project's own editor, unless this is it. If it cannot be built, the stock editor still opens the project.
 fn custom_editor(project: &Project, trust: bool) -> Option<PathBuf> {
     let name = project.settings().editor.as_deref()?;
-    let is_running = env::var_os(CUSTOM_EDITOR).is_some()
+    let is_running = env::var_os(STOCK_EDITOR).is_some()
         || env::current_exe().is_ok_and(|own| own.file_stem().is_some_and(|own| own == name));
     if is_running {
         return None;

@@ -104,6 +104,14 @@ impl Project {
         &self.root
     }
 
+    /// Has cargo compile the engine unoptimised for this game, which takes a third of the time.
+    pub fn hasten_builds(&self) {
+        let tables = ["data", "geometry", "engine", "player"]
+            .map(|name| format!("[profile.dev.package.dunlin_{name}]\nopt-level = 0\n"));
+        fs::create_dir_all(self.beside(".cargo")).unwrap();
+        fs::write(self.beside(".cargo/config.toml"), tables.concat()).unwrap();
+    }
+
     /// A path beside the project.
     pub fn beside(&self, name: &str) -> PathBuf {
         self.outside.path().join(name)

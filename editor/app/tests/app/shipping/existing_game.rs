@@ -14,6 +14,7 @@ fn the_example_game_is_adopted_played_reloaded_and_exported() {
         Project::at("studio/game"),
         repository("examples/existing_game"),
     );
+    project.hasten_builds();
     project.copy(&example.join("assets"), ".");
     project.copy(&example.join("src"), "../src");
     let manifest = fs::read_to_string(example.join("Cargo.toml")).unwrap();

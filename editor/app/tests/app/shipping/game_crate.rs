@@ -26,6 +26,7 @@ fn schema(project: &Project) -> String {
 #[test]
 fn a_new_game_is_authored_played_shared_and_exported() {
     let project = Project::new("Документы/My Game", &["--rust"]);
+    project.hasten_builds();
     let bar = json!({ "Twirl": { "speed": FRAC_PI_2 }, "Sprite": { "color": color([255, 0, 0]), "custom_size": [200, 200] } });
     project.add(MAIN, &[("camera", json!({ "Camera2d": {} })), ("bar", bar)]);
     let committed = schema(&project);
@@ -92,6 +93,7 @@ fn a_new_game_is_authored_played_shared_and_exported() {
 fn no_value_is_lost_as_the_code_changes() {
     // The package has the name of the other test's, and source that is older than any build of that.
     let project = Project::new("My Game", &["--rust"]);
+    project.hasten_builds();
     let main = project.path().join("src/main.rs");
     let generated = fs::read_to_string(&main).unwrap();
     let write_source = |more: &str| fs::write(&main, format!("{generated}\n{more}")).unwrap();

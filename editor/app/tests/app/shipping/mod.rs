@@ -1,6 +1,7 @@
 //! From `dunlin new` to a standalone game, through the real binaries.
 
 mod command_line;
+mod custom_editor;
 mod dependencies;
 mod destination;
 mod existing_game;
