@@ -5,6 +5,7 @@ mod input;
 mod pacing;
 mod paint;
 mod probe;
+mod size;
 
 use std::{path::PathBuf, rc::Rc};
 
@@ -54,6 +55,7 @@ pub(crate) fn open(options: Options, edit_time: impl FnOnce(&mut App)) -> Result
             input::plugin,
             pacing::plugin,
             paint::plugin,
+            size::plugin,
             viewport::plugin,
         ));
     app.world_mut()
@@ -88,9 +90,10 @@ fn bevy_plugins() -> impl PluginGroup {
     let window = Window {
         title: "Dunlin".into(),
         name: Some("dunlin".into()),
+        resolution: size::remembered(),
         resize_constraints: WindowResizeConstraints {
-            min_width: 640.0,
-            min_height: 400.0,
+            min_width: size::LEAST.x as f32,
+            min_height: size::LEAST.y as f32,
             ..default()
         },
         ..default()

@@ -91,11 +91,17 @@ fn paste(cx: &mut Context, parent: Option<EntityId>) {
     let (Some(document), Some(text)) = (cx.documents.active().cloned(), text) else {
         return cx.toast(Tone::Info, "The clipboard holds no entities");
     };
-    if let Some(pasted) = cx.run(EntityPaste {
-        document,
-        text,
-        parent,
-    }) {
-        cx.documents.select().set(pasted.ids);
+    let pasted = cx.session.transaction("Paste", |session| {
+        let pasted = session
+            .run(EntityPaste {
+                document: document.clone(),
+                text,
+                parent,
+            })?
+            .ids;
+        create::tell_apart(session, &document, &pasted).map(|()| pasted)
+    });
+    if let Some(pasted) = cx.report(pasted) {
+        cx.documents.select().set(pasted);
     }
 }

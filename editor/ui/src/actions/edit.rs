@@ -14,7 +14,7 @@ use super::{Action, Shortcut, needs, on_selection};
 use crate::{
     Context,
     context::Subject,
-    panels,
+    create, panels,
     theme::{Tone, icons},
 };
 
@@ -140,8 +140,17 @@ pub(super) fn actions() -> Vec<Action> {
 }
 
 fn duplicate(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) {
-    if let Some(copies) = cx.run(EntityDuplicate { document, entities }) {
-        cx.documents.select().set(copies.ids);
+    let copies = cx.session.transaction("Duplicate", |session| {
+        let copies = session
+            .run(EntityDuplicate {
+                document: document.clone(),
+                entities,
+            })?
+            .ids;
+        create::tell_apart(session, &document, &copies).map(|()| copies)
+    });
+    if let Some(copies) = cx.report(copies) {
+        cx.documents.select().set(copies);
     }
 }
 

@@ -6,6 +6,7 @@ mod closing;
 mod edit;
 mod entity_menu;
 mod file;
+mod help;
 pub mod needs;
 mod prefab;
 mod registry;
@@ -34,6 +35,7 @@ pub(crate) fn register(cx: &mut Context) {
         edit::actions(),
         prefab::actions(),
         window::actions(),
+        help::actions(),
     ];
     for action in groups.into_iter().flatten() {
         cx.actions.add(action);

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod level;
+mod names;
 
 use dunlin_core::{
     Result, Session,
@@ -15,6 +16,7 @@ use serde_json::{Value as Json, json};
 
 use self::catalog::{Entry, GROUPS};
 pub(crate) use self::level::platform_tint;
+pub(crate) use self::names::tell_apart;
 use crate::{
     Context,
     actions::{Action, Shortcut, needs},
@@ -22,9 +24,6 @@ use crate::{
     widgets::{Choice, MenuItem, menu_separator, submenu},
     words::slug,
 };
-
-/// Among more siblings than this, a new name is not checked against the others.
-const MOST_NAMES_COMPARED: usize = 2000;
 
 pub(crate) fn register(cx: &mut Context) {
     for entry in catalog::entries() {
@@ -194,7 +193,7 @@ fn create(
         entry.offset
     };
     let (document, parent, position) = site(cx, parent, position)?;
-    let name = free_name(cx.view()?, parent.as_ref(), name);
+    let name = names::free(cx.view()?, parent.as_ref(), name);
     let made = cx
         .session
         .transaction(&format!("Create {name}"), |session| {
@@ -218,14 +217,20 @@ fn instantiate(
 ) -> Option<EntityId> {
     let (document, parent, position) = site(cx, parent, position)?;
     let transform = json!({"translation": position.to_array()});
-    let made = cx.session.run(PrefabInstantiate {
-        document,
-        prefab: prefab.clone(),
-        id: None,
-        parent,
-        components: Some([("Transform".to_owned(), transform)].into_iter().collect()),
-    });
-    selected(cx, made.map(|made| made.id))
+    let made = cx
+        .session
+        .transaction(&format!("Place {}", prefab.stem()), |session| {
+            let made = session.run(PrefabInstantiate {
+                document: document.clone(),
+                prefab: prefab.clone(),
+                id: None,
+                parent,
+                components: Some([("Transform".to_owned(), transform)].into_iter().collect()),
+            })?;
+            tell_apart(session, &document, std::slice::from_ref(&made.id))?;
+            Ok(made.id)
+        });
+    selected(cx, made)
 }
 
 fn selected(cx: &mut Context, made: Result<EntityId>) -> Option<EntityId> {
@@ -284,23 +289,4 @@ fn build(
         }
     }
     Ok(made.id)
-}
-
-/// `Cube`, or `Cube 2` if a sibling has that name.
-fn free_name(view: View<'_>, parent: Option<&EntityId>, name: &str) -> String {
-    let siblings = view
-        .scene()
-        .children(parent)
-        .iter()
-        .rev()
-        .take(MOST_NAMES_COMPARED);
-    let numbers =
-        siblings.filter_map(|(_, id)| match view.node(id)?.name().strip_prefix(name)? {
-            "" => Some(1),
-            rest => rest.strip_prefix(' ')?.parse::<u32>().ok(),
-        });
-    match numbers.max() {
-        Some(highest) => format!("{name} {}", u64::from(highest) + 1),
-        None => name.to_owned(),
-    }
 }

@@ -6,7 +6,7 @@ use super::{Flow, Modal};
 use crate::{
     Context,
     actions::{Action, Shortcut},
-    preferences::Preferences,
+    preferences::{Preferences, Snapping},
     theme::{Tone, icons, palette, size},
     widgets::{
         Button, Checkbox, Dialog, Dropdown, ListRow, NumberField, PropertyRow, RowIcon,
@@ -26,6 +26,13 @@ struct Form {
 
 pub(crate) fn open(cx: &mut Context) {
     cx.dialog(Form::default());
+}
+
+pub(crate) fn open_shortcuts(cx: &mut Context) {
+    cx.dialog(Form {
+        on_shortcuts: true,
+        ..Form::default()
+    });
 }
 
 impl Modal for Form {
@@ -96,6 +103,18 @@ fn general(ui: &mut Ui, preferences: &mut Preferences) {
     caption(ui, "Snapping");
     let snapping = &mut preferences.snapping;
     checkbox(ui, "Snap by default", &mut snapping.enabled);
+    snapping_steps(ui, snapping);
+
+    caption(ui, "Game code");
+    checkbox(
+        ui,
+        "Build when it changes",
+        &mut preferences.rebuild_on_change,
+    );
+}
+
+/// A row for each of the steps that handles snap to.
+pub(crate) fn snapping_steps(ui: &mut Ui, snapping: &mut Snapping) {
     for (label, step, unit, most) in [
         ("Move in 2D", &mut snapping.grid_2d, "px", 4096.0),
         ("Move in 3D", &mut snapping.grid_3d, "m", 1000.0),
@@ -108,13 +127,6 @@ fn general(ui: &mut Ui, preferences: &mut Preferences) {
         let row = PropertyRow::new(label).show(ui, |ui| field.show(ui));
         *step = row.inner.value().unwrap_or(*step);
     }
-
-    caption(ui, "Game code");
-    checkbox(
-        ui,
-        "Build when it changes",
-        &mut preferences.rebuild_on_change,
-    );
 }
 
 pub(super) fn dropdown(

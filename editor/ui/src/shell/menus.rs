@@ -10,7 +10,7 @@ use crate::{
 
 /// The editor's own menus. Those that extensions name come between the two groups.
 const FIRST: [&str; 6] = ["File", "Edit", "Create", "Prefab", "View", "Game"];
-const LAST: [&str; 1] = ["Window"];
+const LAST: [&str; 2] = ["Window", "Help"];
 
 /// The groups that end a menu, whatever is added to it later.
 const LAST_GROUPS: [&str; 4] = ["settings", "layout", "leave", "exit"];
@@ -31,7 +31,10 @@ pub(super) fn bar(ui: &mut Ui, cx: &mut Context) {
     }
     titles.sort_by_key(|title| {
         let first = FIRST.iter().position(|known| known == title);
-        (LAST.contains(&title.as_str()), first.unwrap_or(FIRST.len()))
+        (
+            LAST.iter().position(|known| known == title),
+            first.unwrap_or(FIRST.len()),
+        )
     });
     let buttons: Vec<Response> = titles
         .iter()

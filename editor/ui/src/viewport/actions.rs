@@ -101,13 +101,39 @@ pub(super) fn register(cx: &mut Context) {
             .icon(icons::ARROW_LINE_DOWN)
             .shortcut(key(Key::End))
             .in_panel(ids::VIEWPORT)
-            .menu("Edit", "place"),
+            .menu("Edit/Place", "arrange"),
         asking("place.align", "Align to view", || Request::AlignToView)
             .needs(needs::selection)
             .icon(icons::VIDEO_CAMERA)
             .shortcut(Shortcut::ctrl(Key::F).shift())
-            .menu("Edit", "place"),
+            .menu("Edit/Place", "arrange"),
     ];
+    for (id, title, icon, key, to_front) in [
+        (
+            "place.front",
+            "Bring to front",
+            icons::STACK_PLUS,
+            Key::CloseBracket,
+            true,
+        ),
+        (
+            "place.back",
+            "Send to back",
+            icons::STACK_MINUS,
+            Key::OpenBracket,
+            false,
+        ),
+    ] {
+        let action = asking(id, title, move || Request::Restack { to_front })
+            .needs(needs::selection)
+            .needs(|cx| needs::that(is_flat(cx), "Only the 2D view has a front and a back"));
+        actions.push(
+            action
+                .icon(icon)
+                .shortcut(Shortcut::ctrl(key))
+                .menu("Edit/Place", "arrange"),
+        );
+    }
     for side in Side::ALL {
         let near = key([Key::Num3, Key::Num7, Key::Num1][side.axis()]);
         let keys = if side.is_positive() { near } else { near.alt() };

@@ -89,9 +89,18 @@ impl Dropping {
             stage.cx.documents.select().set(selected);
             stage.cx.documents.inspect(subject);
         }
+        let layer = self.layer_at(stage, at);
         for (entity, spot) in self.placed.iter().flatten().zip(spots) {
             // A prefab keeps its depth in 2D, since that is the layer that it is drawn in.
-            let depth = stage.world_from_local(entity).translation.z;
+            let is_instance = stage
+                .view()
+                .and_then(|view| view.node(entity))
+                .is_some_and(|node| node.prefab().is_some());
+            let depth = if is_instance {
+                stage.world_from_local(entity).translation.z
+            } else {
+                layer
+            };
             let spot = if stage.lens.is_flat() {
                 spot.with_z(depth)
             } else {
@@ -111,6 +120,22 @@ impl Dropping {
             stage.commit();
             stage.cx.documents.select().set(placed);
         }
+    }
+
+    /// The z that shows in front of what is at `at` in 2D. Sprites of equal z are drawn in no fixed order.
+    fn layer_at(&self, stage: &mut Stage<'_>, at: Pos2) -> f32 {
+        let is_other = |entity: &EntityId| {
+            !self
+                .placed
+                .iter()
+                .flatten()
+                .any(|placed| *placed == entity.split().0)
+        };
+        let front = stage
+            .backend
+            .cast(&stage.lens.ray(at), true, 1, &is_other)
+            .pop();
+        front.map_or(0.0, |hit| (hit.point.z.round() + 1.0).max(0.0))
     }
 
     /// `None` unless the drop would fill a field of the entity under the pointer.

@@ -251,6 +251,7 @@ impl Controls {
             Request::FrameAll => frame(stage, Vec::new()),
             Request::DropToSurface => place::drop_to_surface(stage),
             Request::AlignToView => place::align_to_view(stage),
+            Request::Restack { to_front } => place::restack(stage, to_front),
             Request::Nudge(direction) => place::nudge(stage, direction),
         }
     }

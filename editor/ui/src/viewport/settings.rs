@@ -46,6 +46,10 @@ pub(super) enum Request {
     FrameAll,
     DropToSurface,
     AlignToView,
+    /// Puts the selection in front of what it overlaps in 2D, or behind that.
+    Restack {
+        to_front: bool,
+    },
     /// Moves the selection a step this way across the screen.
     Nudge(Vec2),
 }

@@ -1,6 +1,6 @@
 //! The strip above the scene.
 
-use egui::{Align, Layout, Popup, Stroke, Ui, vec2};
+use egui::{Align, Layout, Popup, PopupCloseBehavior, Stroke, Ui, vec2};
 
 use super::{
     actions::side_id,
@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     Context,
+    dialogs::preferences::snapping_steps,
     theme::{icons, palette, size, space},
     widgets::{Button, IconButton, Segment, menu_separator, segmented, toolbar},
 };
@@ -28,9 +29,10 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context, tools: &Toolbox, camera: Camer
             cx.action_button(ui, id);
         }
         divider(ui);
-        for id in ["handles.local", "handles.snap", "place.drop", "view.frame"] {
+        for id in ["view.frame", "place.drop", "handles.local", "handles.snap"] {
             cx.action_button(ui, id);
         }
+        snapping_menu(ui, cx, camera);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui.available_width() > size::HEADER {
                 let shown = ui.add(IconButton::new(icons::EYE, "What the viewport shows"));
@@ -60,6 +62,22 @@ pub(super) fn divider(ui: &mut Ui) {
         rect.y_range(),
         Stroke::new(1.0, palette(ui).border),
     );
+}
+
+fn snapping_menu(ui: &mut Ui, cx: &mut Context, camera: Camera) {
+    let snapping = &mut cx.preferences.snapping;
+    let step = match camera.flat {
+        true => format!("{} px", snapping.grid_2d),
+        false => format!("{} m", snapping.grid_3d),
+    };
+    let button = ui.add(Button::quiet(&step).tooltip("The steps that handles snap to"));
+    Popup::menu(&button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| {
+            ui.set_width(240.0);
+            ui.spacing_mut().item_spacing.y = 0.0;
+            snapping_steps(ui, snapping);
+        });
 }
 
 fn view_menu(ui: &mut Ui, cx: &mut Context, camera: Camera) {

@@ -53,7 +53,7 @@ fn an_idle_editor_draws_nothing_and_asks_before_losing_work() {
     window.keys("ctrl+q");
     window.click("Cancel");
     window.keys("ctrl+q");
-    let save = window.find("Save").center();
+    let save = window.find("Save changes").center();
     window.send(&[
         "mousemove",
         &save.x.round().to_string(),
@@ -62,6 +62,8 @@ fn an_idle_editor_draws_nothing_and_asks_before_losing_work() {
         "1",
     ]);
     assert!(window.exit_status().success());
+    let size = std::fs::read_to_string(window.display.file("home/window.json"));
+    assert_eq!(size.ok().as_deref(), Some("[1280, 720]\n"));
     assert_eq!(
         project.saved_transform("box", "translation"),
         [40.0, 0.0, 0.0]

@@ -4,6 +4,7 @@ mod art;
 mod editing;
 mod handles;
 pub mod harness;
+mod inheritance;
 mod lifecycle;
 pub mod picture;
 pub mod project;

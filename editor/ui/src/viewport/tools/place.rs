@@ -71,6 +71,40 @@ pub(crate) fn align_to_view(stage: &mut Stage<'_>) {
     });
 }
 
+/// Moves the selection in z, as one, until it is in front of everything else that it overlaps, or behind that.
+pub(crate) fn restack(stage: &mut Stage<'_>, to_front: bool) {
+    let (title, sign) = if to_front {
+        ("Bring to front", 1.0)
+    } else {
+        ("Send to back", -1.0)
+    };
+    let selected = stage.cx.documents.selection().to_vec();
+    let mut distance = 0.0_f32;
+    for id in &selected {
+        let own = stage.world_bounds(id);
+        let overlaps = |other: &Bounds| {
+            own.min.xy().cmplt(other.max.xy()).all() && other.min.xy().cmplt(own.max.xy()).all()
+        };
+        let pieces = stage.backend.pieces(true, &overlaps);
+        let (Some(view), selection) = (stage.view(), stage.cx.documents.selection()) else {
+            return;
+        };
+        let stays = |id: &EntityId| {
+            !selection.contains(id) && !view.ancestors(id).any(|above| selection.contains(&above))
+        };
+        let edge = if to_front { own.min.z } else { own.max.z };
+        for piece in pieces.iter().filter(|piece| stays(&piece.entity)) {
+            let lead = (piece.world_from_local.translation.z - edge) * sign;
+            if lead >= 0.0 {
+                distance = distance.max(lead + 1.0);
+            }
+        }
+    }
+    each(stage, title, |_, target| {
+        target.after(Motion::Move(Vec3::Z * sign * distance))
+    });
+}
+
 /// Lowers each selected entity until it rests on what is below it, or else on the ground of a 3D scene.
 pub(crate) fn drop_to_surface(stage: &mut Stage<'_>) {
     each(stage, "Drop to surface", |stage, target| {

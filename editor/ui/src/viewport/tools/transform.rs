@@ -1,6 +1,6 @@
 //! The states that the select, move, rotate and scale tools share.
 
-use egui::{Pos2, Rect, Stroke, StrokeKind};
+use egui::{Key, Pos2, Rect, Stroke, StrokeKind};
 
 use super::{
     gizmo::{Gizmo, Mode},
@@ -119,6 +119,12 @@ impl Tool for TransformTool {
             }
             (State::Boxing(from), ToolEvent::Release, Some(at)) => {
                 shape::enclose_vertices(stage, Rect::from_two_pos(from, at), true);
+                State::Ready
+            }
+            (State::Ready, ToolEvent::Key(Key::Escape), _)
+                if stage.cx.eyedropper.owner().is_none() =>
+            {
+                stage.cx.documents.select().clear();
                 State::Ready
             }
             (_, ToolEvent::Release | ToolEvent::Cancel | ToolEvent::Deactivate, _) => State::Ready,

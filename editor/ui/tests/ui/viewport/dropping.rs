@@ -104,3 +104,11 @@ fn an_image_or_a_property_is_assigned_to_the_entity_under_the_pointer() {
         "rock.png"
     );
 }
+
+#[test]
+fn an_image_lands_in_front_of_what_is_under_the_pointer() {
+    let mut rig = Rig::new(&[at("wall", "Sprite", [0.0, 0.0, 3.0])]);
+    drop_at(&mut rig, asset("rock.png"), [5.0, 0.0, 0.0]);
+    let placed = rig.selected().pop().expect("it is selected");
+    assert_eq!(rig.position(&placed), Vec3::new(5.0, 0.0, 4.0));
+}

@@ -122,3 +122,12 @@ fn icons_are_picked_and_the_eyedropper_takes_the_click() {
     assert_eq!(rig.cx().eyedropper.take(field), Some(id("point")));
     assert_eq!(rig.selected(), ["lamp"]);
 }
+
+#[test]
+fn escape_selects_nothing() {
+    let mut rig = row();
+    rig.click(rig.screen(Vec3::ZERO));
+    assert_eq!(rig.selected(), ["b"]);
+    rig.key(egui::Key::Escape);
+    assert!(rig.selected().is_empty());
+}

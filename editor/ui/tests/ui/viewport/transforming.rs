@@ -232,3 +232,33 @@ fn arrow_keys_nudge_and_end_drops_onto_what_is_below() {
     assert_near(rig.position("a"), [0.7, 2.0, 0.0], 1e-5);
     assert_near(rig.position("b"), [3.0, 0.5, 0.0], 1e-5);
 }
+
+#[test]
+fn the_selection_goes_in_front_of_what_it_overlaps_or_behind_that() {
+    let mut rig = Rig::new(&[
+        at("a", "Sprite", [0.0; 3]),
+        at("over", "Sprite", [10.0, 0.0, 4.0]),
+        at("under", "Sprite", [-10.0, 0.0, -2.0]),
+        at("apart", "Sprite", [90.0, 0.0, 50.0]),
+    ]);
+    rig.select(&["a"]);
+    for (key, z) in [
+        (Key::CloseBracket, 5.0),
+        (Key::CloseBracket, 5.0),
+        (Key::OpenBracket, -3.0),
+    ] {
+        rig.window.chord(Modifiers::COMMAND, key);
+        assert_eq!(rig.position("a"), Vec3::Z * z);
+    }
+}
+
+#[test]
+fn the_snapping_step_is_set_from_the_toolbar() {
+    let mut rig = Rig::new(&[at("a", "Sprite", [0.0; 3])]);
+    rig.select(&["a"]);
+    rig.window.click("16 px");
+    rig.window.enter("Move in 2D", "64");
+    rig.window.click("Snap");
+    rig.drag_handle("Move X", vec2(50.0, 0.0));
+    assert_eq!(rig.position("a"), Vec3::X * 64.0);
+}

@@ -84,25 +84,25 @@ fn shortcuts_duplicate_group_delete_undo_and_save() {
         (
             Modifiers::COMMAND,
             Key::D,
-            "Gate Tower(Lamp) Tower(Lamp) Wall",
+            "Gate Tower(Lamp) Tower 2(Lamp) Wall",
         ),
         (
             Modifiers::COMMAND,
             Key::G,
-            "Gate Tower(Lamp) Group(Tower(Lamp)) Wall",
+            "Gate Tower(Lamp) Group(Tower 2(Lamp)) Wall",
         ),
-        (shifted, Key::G, "Gate Tower(Lamp) Tower(Lamp) Wall"),
+        (shifted, Key::G, "Gate Tower(Lamp) Tower 2(Lamp) Wall"),
         (Modifiers::NONE, Key::Delete, "Gate Tower(Lamp) Wall"),
         (
             Modifiers::COMMAND,
             Key::Z,
-            "Gate Tower(Lamp) Tower(Lamp) Wall",
+            "Gate Tower(Lamp) Tower 2(Lamp) Wall",
         ),
         (shifted, Key::Z, "Gate Tower(Lamp) Wall"),
         (
             Modifiers::COMMAND,
             Key::Z,
-            "Gate Tower(Lamp) Tower(Lamp) Wall",
+            "Gate Tower(Lamp) Tower 2(Lamp) Wall",
         ),
     ] {
         desk.chord(held, key);
@@ -110,7 +110,7 @@ fn shortcuts_duplicate_group_delete_undo_and_save() {
     }
     assert!(desk.state().editor.title().starts_with("*main"));
     desk.chord(Modifiers::COMMAND, Key::S);
-    assert_eq!(desk.read(MAIN).matches("\"Tower\"").count(), 2);
+    assert_eq!(desk.read(MAIN).matches("\"Tower").count(), 2);
     assert_eq!(desk.state().editor.title(), "main - Harbour - Dunlin");
 }
 
@@ -159,7 +159,7 @@ fn the_palette_finds_commands_entities_and_assets() {
         desk.write(query);
         desk.press(Key::Enter);
         if query == "duplic" {
-            assert_eq!(desk.tree(), "Gate Tower(Lamp Lamp) Wall");
+            assert_eq!(desk.tree(), "Gate Tower(Lamp Lamp 2) Wall");
         }
     }
     assert_eq!(desk.tree(), "Cart(Wheel)");
@@ -218,4 +218,25 @@ fn a_prefab_is_made_opened_varied_and_unpacked() {
         desk.cx().view().expect("a scene").scene().prefabs().count(),
         0
     );
+}
+
+#[test]
+fn copies_and_instances_are_numbered_past_their_siblings_in_one_step() {
+    let mut desk = yard();
+    desk.click("Wall");
+    for action in [
+        "edit.duplicate",
+        "edit.duplicate",
+        "edit.copy",
+        "edit.paste",
+    ] {
+        desk.act(action);
+    }
+    for _ in 0..2 {
+        create::place_asset(desk.cx(), &path("cart.scene.ron"), Vec3::ZERO);
+    }
+    let walls = "Gate Tower(Lamp) Wall Wall 2 Wall 3 Wall 4";
+    assert_eq!(desk.tree(), format!("{walls} Cart(Wheel) Cart 2(Wheel)"));
+    desk.act("edit.undo");
+    assert_eq!(desk.tree(), format!("{walls} Cart(Wheel)"));
 }

@@ -7,6 +7,56 @@ use crate::{
     user::User,
 };
 
+/// Takes away the actions and panels that are not named here, so that a new one changes no picture.
+fn strip(desk: &mut Desk) {
+    let panels = [
+        "assets",
+        "console",
+        "hierarchy",
+        "history",
+        "inspector",
+        "problems",
+        "properties",
+    ];
+    let actions = [
+        "assets.import",
+        "assets.new_folder",
+        "create.empty",
+        "edit.duplicate",
+        "edit.group",
+        "edit.hide",
+        "edit.redo",
+        "edit.undo",
+        "file.new_scene",
+        "file.save",
+        "game.build",
+        "game.export",
+        "game.play",
+        "game.play_scene",
+        "game.stop",
+        "help.about",
+        "prefab.create",
+        "prefab.place",
+        "project.check",
+        "window.palette",
+        "window.preferences",
+        "window.reset_layout",
+    ];
+    let cx = desk.cx();
+    for id in cx.actions.ids().map(str::to_owned).collect::<Vec<_>>() {
+        if let Some(panel) = id
+            .strip_prefix("panel.")
+            .filter(|panel| !panels.contains(panel))
+        {
+            cx.remove_panel(panel);
+        }
+        if !actions.contains(&id.as_str()) {
+            cx.actions.remove(&id);
+        }
+    }
+    desk.settle();
+}
+
 fn busy() -> Desk {
     let more = r#"
         "cart": (prefab: "cart.scene.ron", order: "d"),
@@ -21,6 +71,7 @@ fn busy() -> Desk {
     ]);
     desk.put("a_sheet_with_a_long_name_01.png", &png([64, 48]));
     desk.open_project();
+    strip(&mut desk);
     desk.wait_until(|desk| {
         desk.cx()
             .thumbnails
@@ -67,6 +118,7 @@ fn console_and_preferences() {
 #[test]
 fn sheet() {
     let mut desk = studio();
+    strip(&mut desk);
     desk.double_click("sheet.png");
     desk.wait_until(|desk| {
         desk.shows("Sheet") && desk.cx().thumbnails.get(&path("sheet.png")).is_some()

@@ -30,7 +30,7 @@ fn the_theme_and_a_rebound_shortcut_outlast_the_editor() {
     desk.click("Wall");
     desk.chord(Modifiers::COMMAND, Key::D);
     desk.chord(Modifiers::COMMAND, Key::G);
-    assert_eq!(desk.tree(), "Gate Tower(Lamp) Wall Wall");
+    assert_eq!(desk.tree(), "Gate Tower(Lamp) Wall Wall 2");
 }
 
 #[test]
