@@ -11,7 +11,7 @@ use crate::{
     dialogs::{Chooser, Flow, Modal, entered, folder_field, list},
     shell::Stored,
     theme::{Tone, icons},
-    widgets::{Button, Checkbox, Dialog, dialog_buttons, notice},
+    widgets::{Button, Checkbox, Dialog, TextInput, dialog_buttons, notice},
     words::{bytes, count},
 };
 
@@ -22,6 +22,8 @@ struct Choices {
     folder: String,
     debug: bool,
     zip: bool,
+    /// Empty for this system.
+    target: String,
 }
 
 impl Default for Choices {
@@ -30,6 +32,7 @@ impl Default for Choices {
             folder: "export".to_owned(),
             debug: false,
             zip: false,
+            target: String::new(),
         }
     }
 }
@@ -52,6 +55,9 @@ impl Modal for Form {
             );
             ui.weak("Folder, from the project's own");
             let browse = folder_field(ui, "Export folder", &mut choices.folder);
+            ui.weak("System, as a Rust target");
+            let example = "This one, or such as x86_64-pc-windows-gnu";
+            ui.add(TextInput::new("Target system", &mut choices.target).hint(example));
             for (label, value) in [
                 (
                     "Development build: ready sooner, but slower and larger",
@@ -108,6 +114,7 @@ fn start(cx: &mut Context, folder: PathBuf, choices: &Choices) {
     let project = cx.session.project().clone();
     let mut options = ExportOptions::new(folder);
     (options.debug, options.zip) = (choices.debug, choices.zip);
+    options.target = Some(choices.target.trim().to_owned()).filter(|target| !target.is_empty());
     let work = move |progress: &_| export::export(&project, &options, progress);
     cx.jobs
         .start(EXPORT, "Exporting the game", work, |cx, outcome| {
