@@ -10,7 +10,7 @@ use dunlin_data::{
 use dunlin_engine::{ImageFilters, Mirror, ProjectResources};
 use dunlin_ui::Context;
 
-use super::{source::Source, studio};
+use super::{backdrop::Backdrops, source::Source, studio};
 use crate::window::Pacing;
 
 /// How many frames Bevy takes to let go of a model with its materials and their images.
@@ -20,6 +20,7 @@ const RELEASE_FRAMES: u8 = 8;
 #[derive(Resource, Default)]
 pub(super) struct Shown {
     mirror: Option<(AssetPath, Entity, Mirror)>,
+    backdrops: Backdrops,
     hidden: BTreeSet<EntityId>,
     /// The entities that are hidden in the editor, with the visibility that the document gives them.
     concealed: Vec<(Entity, Visibility)>,
@@ -55,6 +56,7 @@ impl Shown {
             };
             source.set_folder(folder);
             self.clear(world);
+            self.backdrops.clear(world);
             studio::clear(world);
         }
         if self.releasing > 0 {
@@ -82,7 +84,11 @@ impl Shown {
                 }
             }
         }
-        self.mirror_document(world, cx, changes) || refiltered || !changes.assets.is_empty()
+        let around = self.backdrops.follow(world, cx, changes);
+        self.mirror_document(world, cx, changes)
+            || around
+            || refiltered
+            || !changes.assets.is_empty()
     }
 
     fn mirror_document(&mut self, world: &mut World, cx: &Context, changes: &Changes) -> bool {

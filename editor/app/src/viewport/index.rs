@@ -147,7 +147,9 @@ fn refile(world: &mut World) {
         let stale: Vec<Entity> = index.stale.drain().collect();
         let mut fresh: [Vec<(Entity, Bounds)>; 4] = default();
         let of_scene = |entity: &EntityRef<'_>| {
-            !entity.contains::<InStudio>() && owner(world, entity.id()).is_some()
+            !entity.contains::<InStudio>()
+                && owner(world, entity.id()).is_some()
+                && !super::backdrop::holds(world, entity.id())
         };
         let mut touched = false;
         for entity in &stale {

@@ -1,5 +1,6 @@
 //! The viewport's renderer: a Bevy world that mirrors the active document, and cameras on it.
 
+mod backdrop;
 mod document;
 mod environment;
 mod eye;

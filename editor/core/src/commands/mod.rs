@@ -137,6 +137,7 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<ResourceSet>(),
         CommandInfo::of::<RoomCreate>(),
         CommandInfo::of::<RoomList>(),
+        CommandInfo::of::<RoomResize>(),
         CommandInfo::of::<RoomTransfer>(),
         CommandInfo::of::<ShapeCenterPivot>(),
         CommandInfo::of::<ShapeCreate>(),

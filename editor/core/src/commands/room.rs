@@ -1,18 +1,20 @@
-//! Commands on the rooms of a world. A room is an entity, so moving and resizing one is `field.set`.
+//! Commands on the rooms of a world. A room is an entity, so moving one is `field.set`.
 
-use dunlin_data::{AssetPath, Diagnostic, EntityId, resolve::View, schema::AssetRef};
+use dunlin_data::{AssetPath, Diagnostic, EntityId, FieldPath, resolve::View, schema::AssetRef};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Created, EntityCopy, EntityCreate, EntityDelete, EntityPaste, Ids};
+use super::{Created, EntityCopy, EntityCreate, EntityDelete, EntityPaste, FieldSet, Ids};
 use crate::{
-    Command, Effect, Result, Session,
+    Command, Done, Effect, Result, Session,
     spatial::{self, Pose, TRANSFORM},
 };
 
 const ROOM: &str = "dunlin.Room";
+/// The side of a room on the ground that is given no size, in metres.
+const GROUND_SIDE: f32 = 32.0;
 
 /// Places a scene on a world's map, and makes its file if there is none.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -26,6 +28,8 @@ pub struct RoomCreate {
     pub position: Option<[f32; 2]>,
     /// Its width and height.
     pub size: Option<[f32; 2]>,
+    /// Lays it on the ground of a 3D world, so that the map's two axes are x and z.
+    pub on_ground: Option<bool>,
     /// Makes it the scene that is always loaded, for the player, camera and HUD.
     pub always_loaded: Option<bool>,
 }
@@ -49,16 +53,21 @@ impl Command for RoomCreate {
         }
         session.open_document(&self.scene)?;
         let mut room = json!({ "scene": self.scene });
-        self.size
-            .into_iter()
-            .for_each(|size| room["bounds"] = json!({ "min": [0, 0], "max": size }));
+        let on_ground = self.on_ground == Some(true);
+        if let Some(size) = self.size.or(on_ground.then_some([GROUND_SIDE; 2])) {
+            room["bounds"] = json!({ "min": [0, 0], "max": size });
+        }
+        if on_ground {
+            room["on_ground"] = true.into();
+        }
         self.always_loaded
             .into_iter()
             .for_each(|always| room["always_loaded"] = always.into());
         let [x, y] = self.position.unwrap_or_default();
+        let translation = if on_ground { [x, 0.0, y] } else { [x, y, 0.0] };
         let components = [
             (ROOM.into(), room),
-            (TRANSFORM.into(), json!({ "translation": [x, y, 0.0] })),
+            (TRANSFORM.into(), json!({ "translation": translation })),
         ]
         .into_iter()
         .collect();
@@ -98,6 +107,8 @@ pub struct PlacedRoom {
     pub min: [f64; 2],
     /// The greatest corner.
     pub max: [f64; 2],
+    /// Whether the map's two axes are x and z, and not x and y.
+    pub on_ground: bool,
     /// Whether it never unloads, so that its bounds do not count.
     pub always_loaded: bool,
     /// The rooms whose bounds share some area with its own.
@@ -160,6 +171,7 @@ impl PlacedRoom {
             scene: AssetRef::from_value(room.field("scene")?).map(|asset| asset.path),
             min: corners.into_iter().reduce(DVec2::min)?.into(),
             max: corners.into_iter().reduce(DVec2::max)?.into(),
+            on_ground,
             always_loaded: room.field("always_loaded")?.as_bool()?,
             overlaps: Vec::new(),
         })
@@ -176,6 +188,56 @@ impl Command for RoomList {
         Ok(Rooms {
             rooms: PlacedRoom::all(session.scene(&self.document)?),
         })
+    }
+}
+
+/// Gives a room other bounds on the map. Its content stays where it is.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RoomResize {
+    /// The world, by its path under assets/.
+    pub document: AssetPath,
+    /// The entity that places the room.
+    pub entity: EntityId,
+    /// The least corner, on the map.
+    pub min: [f32; 2],
+    /// The greatest corner.
+    pub max: [f32; 2],
+}
+
+impl Command for RoomResize {
+    const NAME: &str = "room.resize";
+    const TITLE: &str = "Resize room";
+    type Output = Done;
+
+    fn run(self, session: &mut Session) -> Result<Done> {
+        let world = session.scene(&self.document)?;
+        let name = world.require(&self.entity)?.name().to_owned();
+        let refuse = |code, cause| Diagnostic::error(code, format!("\"{name}\" {cause}"));
+        let room = PlacedRoom::of(world, &self.entity)
+            .ok_or_else(|| refuse("not_a_room", "is not a room"))?;
+        let local_from_world =
+            spatial::inverse(spatial::world_from_local(world, Some(&self.entity)))
+                .ok_or_else(|| refuse("zero_scale", "has zero scale"))?;
+        let [a, b] = [self.min, self.max].map(|corner| {
+            let [x, y] = corner.map(f64::from);
+            match room.on_ground {
+                true => local_from_world
+                    .transform_point3(DVec3::new(x, 0.0, y))
+                    .xz(),
+                false => local_from_world
+                    .transform_point3(DVec3::new(x, y, 0.0))
+                    .xy(),
+            }
+        });
+        session.run(FieldSet {
+            document: self.document,
+            entities: vec![self.entity],
+            component: ROOM.into(),
+            field: FieldPath::default().field("bounds"),
+            value: json!({ "min": a.min(b).to_array(), "max": a.max(b).to_array() }),
+        })?;
+        Ok(Done {})
     }
 }
 

@@ -33,6 +33,9 @@ pub fn entity_menu(ui: &mut Ui, cx: &mut Context) {
     {
         cx.action_item(ui, PICK_CELL);
     }
+    if cx.world_around().is_some() {
+        cx.action_item(ui, "world.transfer");
+    }
     if prefab::source(cx).is_some() {
         items(ui, cx, &["prefab.open"]);
         let more = MenuItem::new("Prefab").icon(icons::PACKAGE);

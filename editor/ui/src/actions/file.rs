@@ -60,16 +60,27 @@ pub(super) fn actions() -> Vec<Action> {
 /// A dialog that asks for a new scene file, and suggests `name` in the folder that Assets shows.
 pub(crate) fn ask_for_scene_name(
     cx: &Context,
-    (title, button): (&str, &str),
+    words: (&str, &str),
     name: &str,
+    accept: impl FnMut(&mut Context, AssetPath) -> Result + 'static,
+) -> Prompt {
+    ask_for_file_name(cx, words, (name, SCENE_ENDING), accept)
+}
+
+/// The same for a file whose name has `ending`.
+pub(crate) fn ask_for_file_name(
+    cx: &Context,
+    (title, button): (&str, &str),
+    (name, ending): (&str, &'static str),
     mut accept: impl FnMut(&mut Context, AssetPath) -> Result + 'static,
 ) -> Prompt {
     let folder = panels::asset_folder(cx).map(|folder| format!("{folder}/"));
     let stem = format!("{}{name}", folder.unwrap_or_default());
     let is_free = |name: &String| {
-        let path = format!("{name}{SCENE_ENDING}").parse();
-        path.ok()
-            .is_none_or(|path| cx.session.assets().spelling(&path).is_none())
+        let path = format!("{name}{ending}").parse();
+        path.ok().is_none_or(|path| {
+            cx.session.assets().spelling(&path).is_none() && cx.session.document(&path).is_none()
+        })
     };
     let numbered = (2..).map(|number| format!("{stem}_{number}"));
     let free = [stem.clone()].into_iter().chain(numbered).find(is_free);
@@ -80,8 +91,8 @@ pub(crate) fn ask_for_scene_name(
         free.unwrap_or_default(),
         button,
         move |cx, text| {
-            let name = text.strip_suffix(SCENE_ENDING).unwrap_or(text);
-            let path = format!("{name}{SCENE_ENDING}").parse::<AssetPath>();
+            let name = text.strip_suffix(ending).unwrap_or(text);
+            let path = format!("{name}{ending}").parse::<AssetPath>();
             let path = path.map_err(|error| error.to_string())?;
             accept(cx, path).map_err(|problem| words::sentence(&problem.message))
         },

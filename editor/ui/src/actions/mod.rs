@@ -17,7 +17,7 @@ pub use action::Action;
 pub(crate) use clipboard::Clipboard;
 pub(crate) use closing::{close_documents, quit};
 pub use entity_menu::entity_menu;
-pub(crate) use file::{ask_for_scene_name, save_all};
+pub(crate) use file::{ask_for_file_name, ask_for_scene_name, save_all};
 pub(crate) use prefab::ask_for_variant;
 pub use registry::Actions;
 pub use shortcut::Shortcut;

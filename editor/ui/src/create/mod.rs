@@ -6,7 +6,7 @@ mod names;
 
 use dunlin_core::{
     Result, Session,
-    commands::{EntityCreate, PrefabInstantiate},
+    commands::{EntityCreate, PrefabInstantiate, RoomCreate},
     spatial,
 };
 use dunlin_data::{AssetKind, AssetPath, EntityId, resolve::View};
@@ -216,6 +216,24 @@ fn instantiate(
     position: Option<Vec3>,
 ) -> Option<EntityId> {
     let (document, parent, position) = site(cx, parent, position)?;
+    // In a world, a scene is a room unless it is a prefab.
+    if document.is_world()
+        && cx
+            .session
+            .scene(prefab)
+            .is_ok_and(|view| view.scene().root().is_none())
+    {
+        let on_ground = cx.documents.state()?.spot.is_3d;
+        let made = cx.session.run(RoomCreate {
+            document,
+            scene: prefab.clone(),
+            position: Some([position.x, if on_ground { position.z } else { position.y }]),
+            size: None,
+            on_ground: on_ground.then_some(true),
+            always_loaded: None,
+        });
+        return selected(cx, made.map(|made| made.id));
+    }
     let transform = json!({"translation": position.to_array()});
     let made = cx
         .session

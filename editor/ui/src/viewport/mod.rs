@@ -26,6 +26,7 @@ mod toolbar;
 mod toolbox;
 mod tools;
 mod view;
+mod world;
 
 pub use backend::{Backend, Hit, Look, Marker, MarkerKind, Piece, Thumbnail};
 pub use geometry::{Bounds, Ray, Volume};
@@ -37,3 +38,4 @@ pub use stage::Stage;
 pub use tool::{Overlay, Tool, ToolEvent, ToolInfo};
 pub(crate) use tools::shape::{Picked, delete_picked};
 pub use view::{Lens, Projection};
+pub use world::Backdrop;

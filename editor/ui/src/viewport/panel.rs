@@ -18,6 +18,7 @@ use super::{
     toolbox::Toolbox,
     tools::{self, place, scenery, shape},
     view::{Camera, Navigation, grid, orientation},
+    world,
 };
 use crate::{
     Context,
@@ -124,11 +125,13 @@ impl Panel for ViewportPanel {
         tools::register(cx);
         cx.stash.entry::<Shared>().requests.extend(earlier);
         actions::register(cx);
+        world::register(cx);
     }
 
     fn update(&mut self, cx: &mut Context) {
         thumbnails::serve(cx, self.backend.as_mut());
         scenery::forget(cx);
+        world::update(cx);
         let active = cx.view().map(|view| view.path().clone());
         let last = self.noticed.as_ref().map(|(scene, _)| scene.clone());
         // A drag cannot outlive the sight of its scene.
@@ -330,6 +333,7 @@ fn frame(stage: &mut Stage<'_>, entities: Vec<EntityId>) {
         .iter()
         .map(|id| stage.world_bounds(id))
         .reduce(Bounds::union);
+    let bounds = bounds.or_else(|| world::bounds(stage.cx, None));
     let bounds = bounds.or_else(|| stage.backend.extent(lens.is_flat()));
     let bounds = bounds.unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ZERO));
     stage

@@ -5,7 +5,7 @@ use dunlin_data::{AssetPath, EntityId, resolve::View};
 use egui::{Modifiers, Pos2};
 use glam::{Affine3A, Vec3};
 
-use super::{Backend, Bounds, Hit, Lens, Marker, MarkerKind, geometry::round_to, markers};
+use super::{Backend, Bounds, Hit, Lens, Marker, MarkerKind, geometry::round_to, markers, world};
 use crate::Context;
 
 /// The scene in the viewport, the camera on it, and the pointer.
@@ -65,6 +65,9 @@ impl Stage<'_> {
 
     /// What an entity and everything under it cover in the world. One that draws nothing is a point.
     pub fn world_bounds(&mut self, entity: &EntityId) -> Bounds {
+        if let Some(room) = world::bounds(self.cx, Some(entity)) {
+            return room;
+        }
         let local = self.backend.bounds(entity);
         let local = local.unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ZERO));
         local.transformed(&self.world_from_local(entity))
@@ -130,6 +133,11 @@ impl Stage<'_> {
             .is_some_and(|front| icons.iter().all(|icon| gives_way(icon, front)));
         let place = usize::from(yields);
         hits.splice(place..place, icons);
+        for room in world::rooms_at(self, at) {
+            if hits.iter().all(|hit| hit.entity != room.entity) {
+                hits.push(room);
+            }
+        }
         hits.truncate(most);
         hits
     }

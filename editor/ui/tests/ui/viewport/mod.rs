@@ -10,3 +10,4 @@ pub mod rig;
 mod selecting;
 mod shapes;
 mod transforming;
+mod world;
