@@ -24,7 +24,11 @@ impl Polygon {
 
     /// The pieces that any of the polygons cover, in the form of [`Self::union`].
     pub fn union_all(polygons: &[Self]) -> Vec<Self> {
-        combine(&polygons.iter().collect::<Vec<_>>(), &Self::default(), OverlayRule::Union)
+        combine(
+            &polygons.iter().collect::<Vec<_>>(),
+            &Self::default(),
+            OverlayRule::Union,
+        )
     }
 
     /// The pieces that this polygon covers and `other` does not, in the form of [`Self::union`].

@@ -38,9 +38,9 @@ pub mod flow;
 mod guard;
 mod headless;
 pub mod input;
-pub mod memory;
 #[doc(hidden)]
 pub mod live;
+pub mod memory;
 mod mirror;
 mod modules;
 pub mod parts;

@@ -14,7 +14,10 @@ pub struct Area {
 impl Area {
     /// The rectangle with any two opposite corners.
     pub fn between(a: IVec2, b: IVec2) -> Self {
-        Self { min: a.min(b), max: a.max(b) }
+        Self {
+            min: a.min(b),
+            max: a.max(b),
+        }
     }
 
     /// The smallest rectangle that holds both.
@@ -39,7 +42,8 @@ impl Area {
 
     /// Its cells, row by row.
     pub fn cells(self) -> impl Iterator<Item = IVec2> + Clone {
-        (self.min.y..=self.max.y).flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
+        (self.min.y..=self.max.y)
+            .flat_map(move |y| (self.min.x..=self.max.x).map(move |x| IVec2::new(x, y)))
     }
 }
 
@@ -47,5 +51,9 @@ impl Area {
 pub fn line(from: IVec2, to: IVec2) -> impl Iterator<Item = IVec2> {
     let way = to.as_dvec2() - from.as_dvec2();
     let steps = way.abs().max_element();
-    (0..=steps as u32).map(move |step| (from.as_dvec2() + way * f64::from(step) / steps.max(1.0)).round().as_ivec2())
+    (0..=steps as u32).map(move |step| {
+        (from.as_dvec2() + way * f64::from(step) / steps.max(1.0))
+            .round()
+            .as_ivec2()
+    })
 }

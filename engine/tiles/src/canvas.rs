@@ -37,15 +37,28 @@ pub struct Canvas<Load> {
 impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
     /// `load` gives the chunk at a column and row, and is asked once for each.
     pub fn new(load: Load) -> Self {
-        Self { load, chunks: Vec::new(), index: HashMap::new(), last: 0 }
+        Self {
+            load,
+            chunks: Vec::new(),
+            index: HashMap::new(),
+            last: 0,
+        }
     }
 
     fn chunk(&mut self, cell: IVec2) -> &mut Chunk {
         let at = Chunk::of(cell);
-        if self.chunks.get(self.last).is_none_or(|chunk| chunk.at != at) {
+        if self
+            .chunks
+            .get(self.last)
+            .is_none_or(|chunk| chunk.at != at)
+        {
             self.last = *self.index.entry(at).or_insert_with(|| {
                 let before = (self.load)(at);
-                self.chunks.push(Loaded { at, now: before.clone(), before });
+                self.chunks.push(Loaded {
+                    at,
+                    now: before.clone(),
+                    before,
+                });
                 self.chunks.len() - 1
             });
         }
@@ -67,12 +80,19 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
             return self.spread(brush, IVec2::ZERO, cells.iter().copied());
         };
         for corner in cells {
-            stamp.cells().for_each(|(at, cell)| self.set(*corner + at, Some(cell)));
+            stamp
+                .cells()
+                .for_each(|(at, cell)| self.set(*corner + at, Some(cell)));
         }
     }
 
     /// Paints exactly these cells. A stamp repeats, with one copy's top left corner at `origin`.
-    pub fn spread(&mut self, brush: &Brush, origin: IVec2, cells: impl Iterator<Item = IVec2> + Clone) {
+    pub fn spread(
+        &mut self,
+        brush: &Brush,
+        origin: IVec2,
+        cells: impl Iterator<Item = IVec2> + Clone,
+    ) {
         match brush {
             Brush::Tiles(stamp) => cells.for_each(|at| {
                 if let Some(cell) = stamp.get(at - origin) {
@@ -85,7 +105,9 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
                 self.refit(terrains, None, cells);
             }
             Brush::Terrain(terrains, chosen) => {
-                let Some(terrain) = terrains.get(*chosen) else { return };
+                let Some(terrain) = terrains.get(*chosen) else {
+                    return;
+                };
                 let inner = terrain.best(Neighbours::of(|_| true));
                 for at in cells.clone() {
                     if !self.get(at).is_some_and(|cell| terrain.has(cell.tile)) {
@@ -98,7 +120,12 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
     }
 
     /// Chooses the tile of each terrain cell in or beside `cells`. One that suits already stays.
-    fn refit(&mut self, terrains: &[Terrain], preferred: Option<usize>, cells: impl Iterator<Item = IVec2>) {
+    fn refit(
+        &mut self,
+        terrains: &[Terrain],
+        preferred: Option<usize>,
+        cells: impl Iterator<Item = IVec2>,
+    ) {
         let mut due = Canvas::new(|_| Chunk::default());
         for at in cells.flat_map(|at| Area::between(at - 1, at + 1).cells()) {
             due.set(at, Some(Cell::default()));
@@ -112,8 +139,13 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
                     continue;
                 };
                 let terrain = &terrains[index];
-                let around = Neighbours::of(|way| self.get(at + way).is_some_and(|cell| terrain.has(cell.tile)));
-                let tiles: &Vec<u32> = best.entry((index, Terrain::key(around))).or_insert_with(|| terrain.best(around));
+                let around = Neighbours::of(|way| {
+                    self.get(at + way)
+                        .is_some_and(|cell| terrain.has(cell.tile))
+                });
+                let tiles: &Vec<u32> = best
+                    .entry((index, Terrain::key(around)))
+                    .or_insert_with(|| terrain.best(around));
                 if held != Cell::new(held.tile) || !tiles.contains(&held.tile) {
                     chosen.push((at, vary(tiles, at)));
                 }
@@ -124,11 +156,19 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
 
     /// The cells of `within` that are joined to `start` by their sides and that `alike` accepts.
     /// There are none if they would be more than [`MOST_CELLS`].
-    pub fn region(&mut self, start: IVec2, within: Area, alike: impl Fn(Option<Cell>) -> bool) -> Option<Vec<IVec2>> {
+    pub fn region(
+        &mut self,
+        start: IVec2,
+        within: Area,
+        alike: impl Fn(Option<Cell>) -> bool,
+    ) -> Option<Vec<IVec2>> {
         let mut seen = Canvas::new(|_| Chunk::default());
         let (mut found, mut open) = (Vec::new(), vec![start]);
         while let Some(at) = open.pop() {
-            if within.contains(at) && seen.chunk(at).set(at, Some(Cell::default())) && alike(self.get(at)) {
+            if within.contains(at)
+                && seen.chunk(at).set(at, Some(Cell::default()))
+                && alike(self.get(at))
+            {
                 found.push(at);
                 open.extend([at + IVec2::Y, at - IVec2::Y, at + IVec2::X, at - IVec2::X]);
             }
@@ -141,14 +181,18 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
 
     /// Each chunk that differs from what was loaded, with its column and row.
     pub fn into_changes(self) -> Vec<(IVec2, Chunk)> {
-        let changed = self.chunks.into_iter().filter(|chunk| chunk.before != chunk.now);
+        let changed = self
+            .chunks
+            .into_iter()
+            .filter(|chunk| chunk.before != chunk.now);
         changed.map(|chunk| (chunk.at, chunk.now)).collect()
     }
 }
 
 /// One of several equal tiles, which is always the same one for a cell.
 fn vary(tiles: &[u32], at: IVec2) -> Option<Cell> {
-    let mixed = at.x.cast_unsigned().wrapping_mul(0x9e37_79b9) ^ at.y.cast_unsigned().wrapping_mul(0x85eb_ca6b);
+    let mixed = at.x.cast_unsigned().wrapping_mul(0x9e37_79b9)
+        ^ at.y.cast_unsigned().wrapping_mul(0x85eb_ca6b);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0xc2b2_ae35) >> 16;
     Some(Cell::new(tiles[(mixed as usize).checked_rem(tiles.len())?]))
 }

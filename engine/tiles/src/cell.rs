@@ -27,7 +27,10 @@ pub struct Flip {
 impl Cell {
     /// A tile as it lies in its image.
     pub fn new(tile: u32) -> Self {
-        Self { tile, flip: Flip::default() }
+        Self {
+            tile,
+            flip: Flip::default(),
+        }
     }
 
     /// Reads `12` or `12hd`.
@@ -52,7 +55,11 @@ impl Cell {
 
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Flip { horizontal, vertical, diagonal } = self.flip;
+        let Flip {
+            horizontal,
+            vertical,
+            diagonal,
+        } = self.flip;
         write!(f, "{}", self.tile)?;
         [(horizontal, "h"), (vertical, "v"), (diagonal, "d")]
             .into_iter()
@@ -64,12 +71,23 @@ impl fmt::Display for Cell {
 impl Flip {
     /// This, and then a quarter turn clockwise.
     pub fn turned(self) -> Self {
-        Self { horizontal: !self.vertical, vertical: self.horizontal, diagonal: !self.diagonal }
+        Self {
+            horizontal: !self.vertical,
+            vertical: self.horizontal,
+            diagonal: !self.diagonal,
+        }
     }
 
     /// Where in the cell a point of the tile lands. Both are fractions, from the top left corner.
     pub fn place(self, point: Vec2) -> Vec2 {
-        let Vec2 { x, y } = if self.diagonal { Vec2::new(point.y, point.x) } else { point };
-        Vec2::new(if self.horizontal { 1.0 - x } else { x }, if self.vertical { 1.0 - y } else { y })
+        let Vec2 { x, y } = if self.diagonal {
+            Vec2::new(point.y, point.x)
+        } else {
+            point
+        };
+        Vec2::new(
+            if self.horizontal { 1.0 - x } else { x },
+            if self.vertical { 1.0 - y } else { y },
+        )
     }
 }

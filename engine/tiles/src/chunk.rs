@@ -32,8 +32,13 @@ impl Chunk {
 
     /// The cells of the chunk at this column and row, unless that is beyond [`REACH`].
     pub fn area(at: IVec2) -> Option<Area> {
-        let reach = Area::between(Self::of(IVec2::splat(-REACH)), Self::of(IVec2::splat(REACH)));
-        reach.contains(at).then(|| Area::between(at * Self::SIDE, at * Self::SIDE + (Self::SIDE - 1)))
+        let reach = Area::between(
+            Self::of(IVec2::splat(-REACH)),
+            Self::of(IVec2::splat(REACH)),
+        );
+        reach
+            .contains(at)
+            .then(|| Area::between(at * Self::SIDE, at * Self::SIDE + (Self::SIDE - 1)))
     }
 
     /// What a cell holds. Any of the layer's cells stands for the one at its place in this chunk.
@@ -49,17 +54,26 @@ impl Chunk {
     /// The cells that hold a tile, row by row, counted from the chunk's corner.
     pub fn cells(&self) -> impl Iterator<Item = (IVec2, Cell)> {
         let place = |at: usize| IVec2::new((at % SIDE) as i32, (at / SIDE) as i32);
-        self.0.iter().enumerate().filter_map(move |(at, cell)| cell.map(|cell| (place(at), cell)))
+        self.0
+            .iter()
+            .enumerate()
+            .filter_map(move |(at, cell)| cell.map(|cell| (place(at), cell)))
     }
 
     /// The text of each row that holds a tile, with its number.
     pub fn rows(&self) -> impl Iterator<Item = (u8, String)> {
-        (0..).zip(self.0.chunks(SIDE).map(row::spell)).filter(|(_, text)| !text.is_empty())
+        (0..)
+            .zip(self.0.chunks(SIDE).map(row::spell))
+            .filter(|(_, text)| !text.is_empty())
     }
 
     /// Lays the tiles of a row's text over this chunk. Its empty cells change nothing.
     pub fn read_row(&mut self, number: u8, text: &str) -> Result<(), RowError> {
-        let row = self.0.chunks_mut(SIDE).nth(number.into()).ok_or(RowError::NoSuchRow(number))?;
+        let row = self
+            .0
+            .chunks_mut(SIDE)
+            .nth(number.into())
+            .ok_or(RowError::NoSuchRow(number))?;
         for (held, read) in row.iter_mut().zip(row::parse(text, SIDE)?) {
             *held = read.or(*held);
         }

@@ -59,12 +59,26 @@ pub fn solids<'a, S: Copy + PartialEq>(
                 None | Some((Collision::Empty, _)) => {}
                 Some((Collision::Solid, _)) => parts.push(bar()),
                 Some((Collision::OneWay, surface)) => {
-                    let side = |index| if index == 0 { Side::OneWay(surface) } else { Side::Face(surface) };
-                    let ring = bar().outline.into_iter().enumerate().map(|(index, point)| (point, side(index)));
-                    found.push(Solid { rings: vec![ring.collect()] });
+                    let side = |index| {
+                        if index == 0 {
+                            Side::OneWay(surface)
+                        } else {
+                            Side::Face(surface)
+                        }
+                    };
+                    let ring = bar()
+                        .outline
+                        .into_iter()
+                        .enumerate()
+                        .map(|(index, point)| (point, side(index)));
+                    found.push(Solid {
+                        rings: vec![ring.collect()],
+                    });
                 }
                 Some((collision, _)) => {
-                    let held = run.iter().filter_map(|(at, held)| Some((*at, held.as_ref()?.0)));
+                    let held = run
+                        .iter()
+                        .filter_map(|(at, held)| Some((*at, held.as_ref()?.0)));
                     parts.extend(held.flat_map(|(at, cell)| shapes(at, cell, collision)));
                 }
             }
@@ -72,12 +86,19 @@ pub fn solids<'a, S: Copy + PartialEq>(
     }
     let shapes_at = |point: Vec2| {
         let at = point.floor().as_ivec2();
-        ground(at).map(|(cell, (collision, _))| shapes(at, cell, collision)).unwrap_or_default()
+        ground(at)
+            .map(|(cell, (collision, _))| shapes(at, cell, collision))
+            .unwrap_or_default()
     };
-    let surface_at = |point: Vec2| ground(point.floor().as_ivec2()).map(|(_, (_, surface))| surface);
+    let surface_at =
+        |point: Vec2| ground(point.floor().as_ivec2()).map(|(_, (_, surface))| surface);
     for piece in Polygon::union_all(&parts) {
-        let rings = piece.rings().map(|(_, ring)| sides(ring, &shapes_at, &surface_at));
-        found.push(Solid { rings: rings.collect() });
+        let rings = piece
+            .rings()
+            .map(|(_, ring)| sides(ring, &shapes_at, &surface_at));
+        found.push(Solid {
+            rings: rings.collect(),
+        });
     }
     found
 }
@@ -90,8 +111,12 @@ fn shapes(at: IVec2, cell: Cell, collision: Collision<'_>) -> Vec<Polygon> {
         Collision::Empty | Collision::OneWay => Vec::new(),
         Collision::Solid => vec![Polygon::rectangle(corner, corner + 1.0)],
         Collision::Polygons(outlines) => {
-            let outlines = outlines.iter().map(|outline| outline.iter().filter(|point| point.is_finite()).map(place));
-            outlines.map(|outline| Polygon::new(outline.collect(), Vec::new())).collect()
+            let outlines = outlines
+                .iter()
+                .map(|outline| outline.iter().filter(|point| point.is_finite()).map(place));
+            outlines
+                .map(|outline| Polygon::new(outline.collect(), Vec::new()))
+                .collect()
         }
     }
 }
@@ -105,13 +130,22 @@ fn sides<S: Copy + PartialEq>(
     let mut found = Vec::new();
     for (&start, &end) in ring.iter().zip(ring.iter().cycle().skip(1)) {
         let inwards = (end - start).perp().normalize_or_zero() * BESIDE;
-        let outside = |point: Vec2| point.min_element() < 0.0 || point.max_element() > Chunk::SIDE as f32;
-        let on_border = outside(start.midpoint(end) - inwards) && (start.x == end.x || start.y == end.y);
+        let outside =
+            |point: Vec2| point.min_element() < 0.0 || point.max_element() > Chunk::SIDE as f32;
+        let on_border =
+            outside(start.midpoint(end) - inwards) && (start.x == end.x || start.y == end.y);
         let mut cuts = crossings(start, end);
         if on_border {
-            let beyond = cuts.windows(2).flat_map(|pair| shapes_at(pair[0].midpoint(pair[1]) - inwards));
-            let on_edge = |point: &Vec2| point.cmpge(start.min(end)).all() && point.cmple(start.max(end)).all();
-            let corners: Vec<Vec2> = beyond.flat_map(|shape| shape.outline).filter(on_edge).collect();
+            let beyond = cuts
+                .windows(2)
+                .flat_map(|pair| shapes_at(pair[0].midpoint(pair[1]) - inwards));
+            let on_edge = |point: &Vec2| {
+                point.cmpge(start.min(end)).all() && point.cmple(start.max(end)).all()
+            };
+            let corners: Vec<Vec2> = beyond
+                .flat_map(|shape| shape.outline)
+                .filter(on_edge)
+                .collect();
             cuts.extend(corners);
             put_in_order(&mut cuts, start);
         }
@@ -119,10 +153,13 @@ fn sides<S: Copy + PartialEq>(
         for pair in cuts.windows(2) {
             let middle = pair[0].midpoint(pair[1]);
             let beyond = middle - inwards;
-            let side = match on_border && shapes_at(beyond).iter().any(|shape| shape.contains(beyond)) {
-                true => Side::Seam,
-                false => surface_at(middle + inwards).or_else(|| surface_at(middle)).map_or(Side::Seam, Side::Face),
-            };
+            let side =
+                match on_border && shapes_at(beyond).iter().any(|shape| shape.contains(beyond)) {
+                    true => Side::Seam,
+                    false => surface_at(middle + inwards)
+                        .or_else(|| surface_at(middle))
+                        .map_or(Side::Seam, Side::Face),
+                };
             if last.replace(side) != Some(side) {
                 found.push((pair[0], side));
             }
@@ -137,7 +174,8 @@ fn crossings(start: Vec2, end: Vec2) -> Vec<Vec2> {
     for axis in 0..2 {
         let (low, high) = (start[axis].min(end[axis]), start[axis].max(end[axis]));
         for line in low.floor() as i32 + 1..high.ceil() as i32 {
-            let mut point = start + (end - start) * ((line as f32 - start[axis]) / (end[axis] - start[axis]));
+            let mut point =
+                start + (end - start) * ((line as f32 - start[axis]) / (end[axis] - start[axis]));
             point[axis] = line as f32;
             points.push(point);
         }
@@ -147,6 +185,9 @@ fn crossings(start: Vec2, end: Vec2) -> Vec<Vec2> {
 }
 
 fn put_in_order(points: &mut Vec<Vec2>, start: Vec2) {
-    points.sort_by(|a, b| a.distance_squared(start).total_cmp(&b.distance_squared(start)));
+    points.sort_by(|a, b| {
+        a.distance_squared(start)
+            .total_cmp(&b.distance_squared(start))
+    });
     points.dedup_by(|a, b| a.abs_diff_eq(*b, 1e-4));
 }

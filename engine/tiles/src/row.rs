@@ -9,7 +9,9 @@ use crate::Cell;
 #[non_exhaustive]
 pub enum RowError {
     /// A word is not a cell.
-    #[error("{0:?} is not a cell; write 12, 12h when it is flipped (h, v or d), . for none, and 12*5 for five")]
+    #[error(
+        "{0:?} is not a cell; write 12, 12h when it is flipped (h, v or d), . for none, and 12*5 for five"
+    )]
     Word(String),
     /// A row has more cells than this.
     #[error("a row has more than {0} cells")]
@@ -25,7 +27,8 @@ pub enum RowError {
 pub(crate) fn parse(text: &str, most: usize) -> Result<Vec<Option<Cell>>, RowError> {
     let mut cells = Vec::new();
     for word in text.split_whitespace() {
-        let (cell, count) = run(word).ok_or_else(|| RowError::Word(word.chars().take(40).collect()))?;
+        let (cell, count) =
+            run(word).ok_or_else(|| RowError::Word(word.chars().take(40).collect()))?;
         if count > most - cells.len() {
             return Err(RowError::TooLong(most));
         }
@@ -39,12 +42,22 @@ fn run(word: &str) -> Option<(Option<Cell>, usize)> {
         Some((cell, count)) => (cell, count.parse().ok().filter(|count| *count > 0)?),
         None => (word, 1),
     };
-    Some((if cell == "." { None } else { Some(Cell::parse(cell)?) }, count))
+    Some((
+        if cell == "." {
+            None
+        } else {
+            Some(Cell::parse(cell)?)
+        },
+        count,
+    ))
 }
 
 /// Empty cells at the end are left out.
 pub(crate) fn spell(cells: &[Option<Cell>]) -> String {
-    let length = cells.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+    let length = cells
+        .iter()
+        .rposition(Option::is_some)
+        .map_or(0, |last| last + 1);
     let mut text = String::new();
     for run in cells[..length].chunk_by(|a, b| a == b) {
         if !text.is_empty() {

@@ -19,33 +19,49 @@ pub struct Sheet {
 
 impl Sheet {
     fn step(&self) -> UVec2 {
-        self.tile.max(UVec2::ONE).saturating_add(UVec2::splat(self.spacing))
+        self.tile
+            .max(UVec2::ONE)
+            .saturating_add(UVec2::splat(self.spacing))
     }
 
     /// How many whole tiles the image has, across and down.
     pub fn counts(&self) -> UVec2 {
         let room = self.image.saturating_sub(UVec2::splat(self.margin));
         let fit = room.saturating_add(UVec2::splat(self.spacing)) / self.step();
-        if self.columns == 0 { fit } else { fit.with_x(fit.x.min(self.columns)) }
+        if self.columns == 0 {
+            fit
+        } else {
+            fit.with_x(fit.x.min(self.columns))
+        }
     }
 
     fn row_length(&self) -> u32 {
-        if self.columns == 0 { self.counts().x } else { self.columns }
+        if self.columns == 0 {
+            self.counts().x
+        } else {
+            self.columns
+        }
     }
 
     /// The number of the tile at a column and row.
     pub fn number(&self, place: UVec2) -> u32 {
-        place.y.saturating_mul(self.row_length()).saturating_add(place.x)
+        place
+            .y
+            .saturating_mul(self.row_length())
+            .saturating_add(place.x)
     }
 
     /// The column and row of a tile, if the image has it.
     pub fn place(&self, tile: u32) -> Option<UVec2> {
         let length = self.row_length();
-        Some(UVec2::new(tile.checked_rem(length)?, tile / length)).filter(|place| place.cmplt(self.counts()).all())
+        Some(UVec2::new(tile.checked_rem(length)?, tile / length))
+            .filter(|place| place.cmplt(self.counts()).all())
     }
 
     /// The top left pixel of the tile at a column and row.
     pub fn corner(&self, place: UVec2) -> UVec2 {
-        place.saturating_mul(self.step()).saturating_add(UVec2::splat(self.margin))
+        place
+            .saturating_mul(self.step())
+            .saturating_add(UVec2::splat(self.margin))
     }
 }

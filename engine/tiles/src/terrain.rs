@@ -26,12 +26,20 @@ impl Neighbours {
 
     /// Those of [`Self::WAYS`] that `has` accepts.
     pub fn of(mut has: impl FnMut(IVec2) -> bool) -> Self {
-        Self(Self::WAYS.iter().enumerate().fold(0, |bits, (at, way)| bits | u8::from(has(*way)) << at))
+        Self(
+            Self::WAYS
+                .iter()
+                .enumerate()
+                .fold(0, |bits, (at, way)| bits | u8::from(has(*way)) << at),
+        )
     }
 
     /// Whether the cell that lies this way is among them.
     pub fn has(self, way: IVec2) -> bool {
-        Self::WAYS.iter().position(|known| *known == way).is_some_and(|at| self.0 >> at & 1 == 1)
+        Self::WAYS
+            .iter()
+            .position(|known| *known == way)
+            .is_some_and(|at| self.0 >> at & 1 == 1)
     }
 
     /// A corner shows only where both of the sides beside it are joined.
@@ -44,7 +52,9 @@ impl Neighbours {
     fn misfit(self, wanted: Self) -> u32 {
         let (own, wrong) = (self.telling(), self.telling() ^ wanted.telling());
         // An edge that is drawn needlessly looks better than one that is missing.
-        (wrong & SIDES).count_ones() * 25 + (wrong & SIDES & own).count_ones() * 5 + (wrong & !SIDES).count_ones()
+        (wrong & SIDES).count_ones() * 25
+            + (wrong & SIDES & own).count_ones() * 5
+            + (wrong & !SIDES).count_ones()
     }
 }
 
@@ -53,7 +63,9 @@ impl FromStr for Neighbours {
 
     fn from_str(text: &str) -> Result<Self, String> {
         text.split_whitespace().try_fold(Self(0), |found, word| {
-            let at = NAMES.iter().position(|name| name.eq_ignore_ascii_case(word));
+            let at = NAMES
+                .iter()
+                .position(|name| name.eq_ignore_ascii_case(word));
             let at = at.ok_or_else(|| format!("{word:?} is not one of {}", NAMES.join(", ")))?;
             Ok(Self(found.0 | 1 << at))
         })
@@ -62,7 +74,10 @@ impl FromStr for Neighbours {
 
 impl fmt::Display for Neighbours {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names = NAMES.iter().enumerate().filter(|(at, _)| self.0 >> at & 1 == 1);
+        let names = NAMES
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| self.0 >> at & 1 == 1);
         f.write_str(&names.map(|(_, name)| *name).collect::<Vec<_>>().join(" "))
     }
 }
@@ -80,7 +95,10 @@ impl Terrain {
     /// The tiles that best suit a cell with these neighbours.
     pub(crate) fn best(&self, wanted: Neighbours) -> Vec<u32> {
         let least = self.0.values().map(|own| own.misfit(wanted)).min();
-        let best = self.0.iter().filter(|(_, own)| Some(own.misfit(wanted)) == least);
+        let best = self
+            .0
+            .iter()
+            .filter(|(_, own)| Some(own.misfit(wanted)) == least);
         best.map(|(tile, _)| *tile).collect()
     }
 

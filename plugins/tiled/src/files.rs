@@ -26,12 +26,20 @@ pub struct Files {
 
 impl Files {
     pub fn new(assets: &Path) -> Result<Self> {
-        Ok(Self { root: assets.canonicalize()?, open: RefCell::default() })
+        Ok(Self {
+            root: assets.canonicalize()?,
+            open: RefCell::default(),
+        })
     }
 
     /// The name under `assets/` of a file that a map names. The file need not exist.
     pub fn name(&self, path: &Path) -> Result<String> {
-        let outside = || Error::new("outside_project", format!("{} is outside the project's assets folder", path.display()));
+        let outside = || {
+            Error::new(
+                "outside_project",
+                format!("{} is outside the project's assets folder", path.display()),
+            )
+        };
         let mut whole = PathBuf::new();
         for part in self.root.join(path).components() {
             if part == Component::ParentDir {
@@ -41,7 +49,10 @@ impl Files {
             }
         }
         let within = whole.strip_prefix(&self.root).map_err(|_| outside())?;
-        if whole.canonicalize().is_ok_and(|real| !real.starts_with(&self.root)) {
+        if whole
+            .canonicalize()
+            .is_ok_and(|real| !real.starts_with(&self.root))
+        {
             return Err(outside());
         }
         let parts: Vec<_> = within.iter().map(|part| part.to_string_lossy()).collect();
@@ -56,30 +67,50 @@ impl Files {
         let load = || Loader::with_reader(Reader(self)).load_tmx_map(name);
         let cause = match catch_unwind(AssertUnwindSafe(load)) {
             Ok(Ok(map)) => return Ok(map),
-            Ok(Err(tiled::Error::ResourceLoadingError { err, .. })) => match err.downcast::<Error>() {
-                Ok(ours) => return Err(*ours),
-                Err(other) => other.to_string(),
-            },
-            Ok(Err(tiled::Error::InvalidTileFound)) => "a layer has fewer cells than its size says".to_owned(),
+            Ok(Err(tiled::Error::ResourceLoadingError { err, .. })) => {
+                match err.downcast::<Error>() {
+                    Ok(ours) => return Err(*ours),
+                    Err(other) => other.to_string(),
+                }
+            }
+            Ok(Err(tiled::Error::InvalidTileFound)) => {
+                "a layer has fewer cells than its size says".to_owned()
+            }
             Ok(Err(other)) => other.to_string(),
             Err(_) => "it is damaged".to_owned(),
         };
-        Err(Error::new("bad_map", format!("{name}, or a file that it names, cannot be read: {cause}")))
+        Err(Error::new(
+            "bad_map",
+            format!("{name}, or a file that it names, cannot be read: {cause}"),
+        ))
     }
 
     fn read(&self, name: &str) -> Result<Vec<u8>> {
         let file = self.root.join(name);
         if !file.is_file() {
-            return Err(Error::new("missing_asset", format!("there is no file {name} under assets/")));
+            return Err(Error::new(
+                "missing_asset",
+                format!("there is no file {name} under assets/"),
+            ));
         }
         let open = self.open.borrow();
         if open.iter().any(|other| other == name) || open.len() >= MOST_NESTED {
-            return Err(Error::new("bad_map", format!("these files name one another without end: {} → {name}", open.join(" → "))));
+            return Err(Error::new(
+                "bad_map",
+                format!(
+                    "these files name one another without end: {} → {name}",
+                    open.join(" → ")
+                ),
+            ));
         }
         if file.metadata()?.len() > MOST_BYTES {
-            return Err(Error::new("too_large", format!("{name} is larger than {} MiB", MOST_BYTES >> 20)));
+            return Err(Error::new(
+                "too_large",
+                format!("{name} is larger than {} MiB", MOST_BYTES >> 20),
+            ));
         }
-        xml::prepare(&fs::read(file)?).map_err(|error| Error::new(error.code, format!("{name} {}", error.message)))
+        xml::prepare(&fs::read(file)?)
+            .map_err(|error| Error::new(error.code, format!("{name} {}", error.message)))
     }
 }
 

@@ -55,10 +55,18 @@ pub struct Import<'a> {
 }
 
 pub fn run(editor: &Editor, files: &Files, request: &Request) -> Result<Summary> {
-    let name = request.map.as_deref().ok_or_else(|| Error::new("bad_arguments", "tiled.import needs a map: a .tmx file under assets/"))?;
+    let name = request.map.as_deref().ok_or_else(|| {
+        Error::new(
+            "bad_arguments",
+            "tiled.import needs a map: a .tmx file under assets/",
+        )
+    })?;
     let map = files.map(name)?;
     if map.tile_width == 0 || map.tile_height == 0 {
-        return Err(Error::new("bad_map", format!("{name} has cells of no size")));
+        return Err(Error::new(
+            "bad_map",
+            format!("{name} has cells of no size"),
+        ));
     }
     let mut layers: Vec<Layer<'_>> = map.layers().collect();
     let mut next = 0;
@@ -68,7 +76,10 @@ pub fn run(editor: &Editor, files: &Files, request: &Request) -> Result<Summary>
         }
         next += 1;
     }
-    let objects = layers.iter().filter_map(|layer| layer.as_object_layer()).flat_map(|layer| layer.objects());
+    let objects = layers
+        .iter()
+        .filter_map(|layer| layer.as_object_layer())
+        .flat_map(|layer| layer.objects());
     let object_ids: HashMap<_, _> = objects.map(|object| (object.id(), random_id())).collect();
     let mut import = Import {
         editor,
@@ -83,7 +94,13 @@ pub fn run(editor: &Editor, files: &Files, request: &Request) -> Result<Summary>
         shelf: None,
         depth: 0.0,
         depth_step: (DEPTH / layers.len() as f32).min(1.0),
-        extent: [[0.0; 2], [map.width as f32 * map.tile_width as f32, map.height as f32 * map.tile_height as f32]],
+        extent: [
+            [0.0; 2],
+            [
+                map.width as f32 * map.tile_width as f32,
+                map.height as f32 * map.tile_height as f32,
+            ],
+        ],
     };
     let camera = match request.camera {
         Some(wanted) => wanted,
@@ -92,7 +109,10 @@ pub fn run(editor: &Editor, files: &Files, request: &Request) -> Result<Summary>
 
     let mut components = json!({"Transform": {}});
     import.add_metadata(&mut components, &map.user_type, &map.properties, "the map");
-    let title = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+    let title = Path::new(name)
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
     let root = import.create(None, None, &title, components)?;
     import.summary.id.clone_from(&root);
     for layer in map.layers() {
@@ -124,23 +144,51 @@ impl Import<'_> {
         self.editor.run(command, args)
     }
 
-    pub fn create(&self, id: Option<String>, parent: Option<&str>, name: &str, components: Value) -> Result<String> {
+    pub fn create(
+        &self,
+        id: Option<String>,
+        parent: Option<&str>,
+        name: &str,
+        components: Value,
+    ) -> Result<String> {
         let id = id.unwrap_or_else(random_id);
-        let made = self.run("entity.create", json!({"id": id, "parent": parent, "name": name, "components": components}));
-        made.map(|_| id).map_err(|error| Error::new(error.code, format!("{name:?} cannot be imported: {}", error.message)))
+        let made = self.run(
+            "entity.create",
+            json!({"id": id, "parent": parent, "name": name, "components": components}),
+        );
+        made.map(|_| id).map_err(|error| {
+            Error::new(
+                error.code,
+                format!("{name:?} cannot be imported: {}", error.message),
+            )
+        })
     }
 
     /// Notes something that the scene will lack.
     pub fn skip(&mut self, what: String) {
-        if !self.summary.skipped.iter().rev().take(256).any(|line| *line == what) {
+        if !self
+            .summary
+            .skipped
+            .iter()
+            .rev()
+            .take(256)
+            .any(|line| *line == what)
+        {
             self.summary.skipped.push(what);
         }
     }
 
     /// The asset that an image is, unless it cannot be one.
     pub fn image(&mut self, image: &Image) -> Option<String> {
-        let name = self.files.name(&image.source).map_err(|error| self.skip(format!("an image: {error}"))).ok()?;
-        if ![".png", ".jpg", ".jpeg"].iter().any(|end| name.to_lowercase().ends_with(end)) {
+        let name = self
+            .files
+            .name(&image.source)
+            .map_err(|error| self.skip(format!("an image: {error}")))
+            .ok()?;
+        if ![".png", ".jpg", ".jpeg"]
+            .iter()
+            .any(|end| name.to_lowercase().ends_with(end))
+        {
             self.skip(format!("the image {name}, which is neither PNG nor JPEG"));
             return None;
         }
@@ -148,7 +196,9 @@ impl Import<'_> {
             self.skip(format!("the image {name}, until that file is there"));
         }
         if image.transparent_colour.is_some() {
-            self.skip(format!("the transparent colour of the image {name}; give it an alpha channel"));
+            self.skip(format!(
+                "the transparent colour of the image {name}; give it an alpha channel"
+            ));
         }
         Some(name)
     }
@@ -156,17 +206,29 @@ impl Import<'_> {
     fn scene_has_camera(&self) -> Result<bool> {
         let dump = self.run("document.dump", json!({}))?;
         let mut entities = dump["entities"].as_array().into_iter().flatten();
-        Ok(entities.any(|entity| ["Camera2d", "Camera3d"].iter().any(|name| entity["components"].get(name).is_some())))
+        Ok(entities.any(|entity| {
+            ["Camera2d", "Camera3d"]
+                .iter()
+                .any(|name| entity["components"].get(name).is_some())
+        }))
     }
 
     /// Adds the map's background, and perhaps a camera.
     fn surroundings(&self, root: &str, camera: bool) -> Result<()> {
         let [min, max] = self.extent;
-        let (middle, size) = ([0, 1].map(|axis| min[axis].midpoint(max[axis])), [0, 1].map(|axis| (max[axis] - min[axis]).max(1.0)));
+        let (middle, size) = (
+            [0, 1].map(|axis| min[axis].midpoint(max[axis])),
+            [0, 1].map(|axis| (max[axis] - min[axis]).max(1.0)),
+        );
         let background = self.map.background_color.map(|it| color(rgba(it)));
         if let Some(color) = &background {
             let shape = json!({"shape": {"Rectangle": {"size": size}}, "color": color});
-            self.create(None, Some(root), "Background", json!({"Transform": transform(middle, -1.0), "Shape2d": shape}))?;
+            self.create(
+                None,
+                Some(root),
+                "Background",
+                json!({"Transform": transform(middle, -1.0), "Shape2d": shape}),
+            )?;
         }
         if camera {
             let view = json!({"near": -1000.0, "far": 1000.0, "scaling_mode": {"AutoMin": {"min_width": size[0], "min_height": size[1]}}});

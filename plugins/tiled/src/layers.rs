@@ -21,7 +21,11 @@ pub struct Inherited {
 
 impl Default for Inherited {
     fn default() -> Self {
-        Self { tint: WHITE, parallax: [1.0; 2], offset: [0.0; 2] }
+        Self {
+            tint: WHITE,
+            parallax: [1.0; 2],
+            offset: [0.0; 2],
+        }
     }
 }
 
@@ -31,9 +35,18 @@ type Blocks = Vec<([i32; 2], Vec<String>)>;
 impl Import<'_> {
     pub fn layer(&mut self, layer: Layer<'_>, parent: &str, above: Inherited) -> Result<()> {
         let own = Inherited {
-            tint: times(times(above.tint, layer.tint_color.map_or(WHITE, rgba)), opacity(layer.opacity)),
-            parallax: [above.parallax[0] * layer.parallax_x, above.parallax[1] * layer.parallax_y],
-            offset: [above.offset[0] + layer.offset_x, above.offset[1] + layer.offset_y],
+            tint: times(
+                times(above.tint, layer.tint_color.map_or(WHITE, rgba)),
+                opacity(layer.opacity),
+            ),
+            parallax: [
+                above.parallax[0] * layer.parallax_x,
+                above.parallax[1] * layer.parallax_y,
+            ],
+            offset: [
+                above.offset[0] + layer.offset_x,
+                above.offset[1] + layer.offset_y,
+            ],
         };
         let (kind, what) = (layer.layer_type(), format!("the layer {:?}", layer.name));
         let mut z = 0.0;
@@ -46,18 +59,27 @@ impl Import<'_> {
             components["Visibility"] = "Hidden".into();
         }
         if own.parallax != above.parallax {
-            let origin = [self.map.parallax_origin_x - own.offset[0], self.map.parallax_origin_y - own.offset[1]];
+            let origin = [
+                self.map.parallax_origin_x - own.offset[0],
+                self.map.parallax_origin_y - own.offset[1],
+            ];
             components["Parallax"] = json!({"factor": own.parallax, "origin": upright(origin)});
         }
         if !matches!(&*layer.blend_mode, "" | "normal") {
             self.skip(format!("the blend mode {:?} of {what}", layer.blend_mode));
         }
         self.add_metadata(&mut components, &layer.user_type, &layer.properties, &what);
-        let name = if layer.name.is_empty() { "Layer" } else { &layer.name };
+        let name = if layer.name.is_empty() {
+            "Layer"
+        } else {
+            &layer.name
+        };
         match kind {
             LayerType::Group(group) => {
                 let id = self.create(None, Some(parent), name, components)?;
-                group.layers().try_for_each(|inner| self.layer(inner, &id, own))
+                group
+                    .layers()
+                    .try_for_each(|inner| self.layer(inner, &id, own))
             }
             LayerType::Objects(objects) => {
                 let id = self.create(None, Some(parent), name, components)?;
@@ -74,8 +96,18 @@ impl Import<'_> {
         }
     }
 
-    fn add_picture(&mut self, components: &mut Value, layer: &ImageLayer<'_>, own: Inherited, what: &str) {
-        let Some((image, path)) = layer.image.as_ref().and_then(|image| Some((image, self.image(image)?))) else {
+    fn add_picture(
+        &mut self,
+        components: &mut Value,
+        layer: &ImageLayer<'_>,
+        own: Inherited,
+        what: &str,
+    ) {
+        let Some((image, path)) = layer
+            .image
+            .as_ref()
+            .and_then(|image| Some((image, self.image(image)?)))
+        else {
             return;
         };
         let (mut sprite, mut anchor) = (json!({"image": path}), [-0.5, 0.5]);
@@ -84,7 +116,10 @@ impl Import<'_> {
             let mut size = [image.width, image.height].map(|side| side.max(1) as f32);
             for axis in (0..2).filter(|axis| [layer.repeat_x, layer.repeat_y][*axis]) {
                 let copies = |edge: f32| (edge - own.offset[axis]) / size[axis];
-                let (first, last) = (copies(self.extent[0][axis]).floor(), copies(self.extent[1][axis]).ceil());
+                let (first, last) = (
+                    copies(self.extent[0][axis]).floor(),
+                    copies(self.extent[1][axis]).ceil(),
+                );
                 let count = (last - first).max(1.0);
                 size[axis] *= count;
                 anchor[axis] += first / count * [-1.0, 1.0][axis];
@@ -108,25 +143,40 @@ impl Import<'_> {
             // For each source, the text of each row and how many cells that has so far.
             let mut block: BTreeMap<Source, Vec<(String, i32)>> = BTreeMap::new();
             for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-                let Some(cell) = chunk.get_tile(x, y) else { continue };
-                let set = cell.get_tileset();
-                let Some((source, tile)) = Source::of(set, cell.tileset_index(), cell.id()) else {
-                    self.skip(format!("in {what}, the tile {} that the tile set {:?} lacks", cell.id(), set.name));
+                let Some(cell) = chunk.get_tile(x, y) else {
                     continue;
                 };
-                let rows = block.entry(source).or_insert_with(|| vec![(String::new(), 0); height as usize]);
+                let set = cell.get_tileset();
+                let Some((source, tile)) = Source::of(set, cell.tileset_index(), cell.id()) else {
+                    self.skip(format!(
+                        "in {what}, the tile {} that the tile set {:?} lacks",
+                        cell.id(),
+                        set.name
+                    ));
+                    continue;
+                };
+                let rows = block
+                    .entry(source)
+                    .or_insert_with(|| vec![(String::new(), 0); height as usize]);
                 let (text, length) = &mut rows[y as usize];
                 (*length..x).for_each(|_| text.push_str(" ."));
                 // Writing to a string cannot fail.
                 write!(text, " {tile}").unwrap_or_default();
                 let flips = [(cell.flip_h, 'h'), (cell.flip_v, 'v'), (cell.flip_d, 'd')];
-                text.extend(flips.into_iter().filter_map(|(on, letter)| on.then_some(letter)));
+                text.extend(
+                    flips
+                        .into_iter()
+                        .filter_map(|(on, letter)| on.then_some(letter)),
+                );
                 *length = x + 1;
                 self.count_cell([column * width + x, row * height + y]);
             }
             for (source, rows) in block {
                 let rows = rows.into_iter().map(|(text, _)| text).collect();
-                sources.entry(source).or_default().push(([column * width, row * height], rows));
+                sources
+                    .entry(source)
+                    .or_default()
+                    .push(([column * width, row * height], rows));
             }
         }
         sources
@@ -134,7 +184,10 @@ impl Import<'_> {
 
     fn count_cell(&mut self, cell: [i32; 2]) {
         self.summary.tiles += 1;
-        for (axis, side) in [self.map.tile_width as f32, self.map.tile_height as f32].into_iter().enumerate() {
+        for (axis, side) in [self.map.tile_width as f32, self.map.tile_height as f32]
+            .into_iter()
+            .enumerate()
+        {
             let start = cell[axis] as f32 * side;
             self.extent[0][axis] = self.extent[0][axis].min(start);
             self.extent[1][axis] = self.extent[1][axis].max(start + side);
@@ -142,14 +195,33 @@ impl Import<'_> {
     }
 
     /// A layer draws from one image, so one that uses several becomes a group of layers.
-    fn tile_layer(&mut self, mut sources: BTreeMap<Source, Blocks>, parent: &str, name: &str, mut components: Value, color: Rgba) -> Result<()> {
+    fn tile_layer(
+        &mut self,
+        mut sources: BTreeMap<Source, Blocks>,
+        parent: &str,
+        name: &str,
+        mut components: Value,
+        color: Rgba,
+    ) -> Result<()> {
         if sources.len() > 1 {
             let group = self.create(None, Some(parent), name, components)?;
             return sources.into_iter().try_for_each(|(source, blocks)| {
-                self.tile_layer([(source, blocks)].into(), &group, &source.name(self.map), json!({}), color)
+                self.tile_layer(
+                    [(source, blocks)].into(),
+                    &group,
+                    &source.name(self.map),
+                    json!({}),
+                    color,
+                )
             });
         }
-        let first_sheet = || self.map.tilesets().iter().position(|set| set.image.is_some()).map(Source::sheet);
+        let first_sheet = || {
+            self.map
+                .tilesets()
+                .iter()
+                .position(|set| set.image.is_some())
+                .map(Source::sheet)
+        };
         let (source, blocks) = sources.pop_first().unzip();
         let (grid, mut layer) = ([self.map.tile_width, self.map.tile_height], json!({}));
         match source.or_else(first_sheet) {
@@ -165,7 +237,10 @@ impl Import<'_> {
         components["TileLayer"] = layer;
         let id = self.create(None, Some(parent), name, components)?;
         for (corner, rows) in blocks.unwrap_or_default() {
-            self.run("tiles.paint", json!({"entity": id, "brush": {"tiles": rows}, "cells": [corner]}))?;
+            self.run(
+                "tiles.paint",
+                json!({"entity": id, "brush": {"tiles": rows}, "cells": [corner]}),
+            )?;
         }
         Ok(())
     }

@@ -36,14 +36,24 @@ impl Extension for Tiled {
         .argument("solid", Kind::Bool.optional(), "Makes the map's shapes solid.")
         .argument("camera", Kind::Bool.optional(), "Adds a camera on the whole map. Left out, it does if the scene has no camera.");
         setup.command(import, Self::import)?;
-        let choose = Command::new("choose", "Chooses the map that the Tiled import panel offers.");
-        setup.command(choose.argument("map", map(), "A .tmx file."), |this, _, args: Value| {
-            this.chosen = args["map"].as_str().map(str::to_owned);
-            Ok(json!({}))
-        })?;
+        let choose = Command::new(
+            "choose",
+            "Chooses the map that the Tiled import panel offers.",
+        );
+        setup.command(
+            choose.argument("map", map(), "A .tmx file."),
+            |this, _, args: Value| {
+                this.chosen = args["map"].as_str().map(str::to_owned);
+                Ok(json!({}))
+            },
+        )?;
         let panel = Panel::new("import", "Tiled import").icon("map-trifold");
         setup.panel(panel, |this, _, _| Ok(this.panel()))?;
-        Ok(Self { assets: setup.info().project.join("assets"), chosen: None, last: None })
+        Ok(Self {
+            assets: setup.info().project.join("assets"),
+            chosen: None,
+            last: None,
+        })
     }
 }
 
@@ -59,17 +69,34 @@ impl Tiled {
 
     fn panel(&self) -> Widget {
         let choose = Action::new("choose").with("map", "$value");
-        let import = Action::new("import").with("document", "$document").with("map", json!(self.chosen));
+        let import = Action::new("import")
+            .with("document", "$document")
+            .with("map", json!(self.chosen));
         let import = Widget::button("Import into this scene", import);
         let mut rows = vec![
-            Widget::field("Map", Kind::Asset { of: None }, json!(self.chosen), choose)
-                .tooltip("A .tmx file. Its tile sets, templates and images must be under assets/ too."),
-            if self.chosen.is_some() { import } else { import.disabled("Choose a map first") },
+            Widget::field("Map", Kind::Asset { of: None }, json!(self.chosen), choose).tooltip(
+                "A .tmx file. Its tile sets, templates and images must be under assets/ too.",
+            ),
+            if self.chosen.is_some() {
+                import
+            } else {
+                import.disabled("Choose a map first")
+            },
         ];
-        if let Some(Summary { objects, tiles, skipped, .. }) = &self.last {
-            rows.push(Widget::text(format!("Objects imported: {objects}. Tiles imported: {tiles}.")));
+        if let Some(Summary {
+            objects,
+            tiles,
+            skipped,
+            ..
+        }) = &self.last
+        {
+            rows.push(Widget::text(format!(
+                "Objects imported: {objects}. Tiles imported: {tiles}."
+            )));
             if !skipped.is_empty() {
-                let lines = skipped.iter().map(|line| Widget::styled(line, TextStyle::Warning));
+                let lines = skipped
+                    .iter()
+                    .map(|line| Widget::styled(line, TextStyle::Warning));
                 rows.push(Widget::group("Not imported", lines));
             }
         }

@@ -2,7 +2,8 @@
 
 use dunlin_sdk::prelude::*;
 use tiled::{
-    DrawOrder, FillMode, HorizontalAlignment, Object, ObjectAlignment, ObjectLayer, ObjectShape, ObjectTile, Properties, VerticalAlignment,
+    DrawOrder, FillMode, HorizontalAlignment, Object, ObjectAlignment, ObjectLayer, ObjectShape,
+    ObjectTile, Properties, VerticalAlignment,
 };
 
 use crate::{
@@ -24,7 +25,12 @@ struct Draft {
 
 impl Draft {
     fn new(kind: &str, components: Value) -> Self {
-        Self { kind: kind.to_owned(), components, offset: [0.0; 2], turn: 0.0 }
+        Self {
+            kind: kind.to_owned(),
+            components,
+            offset: [0.0; 2],
+            turn: 0.0,
+        }
     }
 }
 
@@ -37,7 +43,12 @@ impl Import<'_> {
         // A power of two spells briefly, and keeps them all behind the next layer.
         let step = self.depth_step / (objects.len() + 1).next_power_of_two() as f32;
         for (index, object) in objects.iter().enumerate() {
-            self.object(object, parent, index as f32 * step, times(tint, opacity(object.opacity)))?;
+            self.object(
+                object,
+                parent,
+                index as f32 * step,
+                times(tint, opacity(object.opacity)),
+            )?;
             self.summary.objects += 1;
         }
         Ok(())
@@ -53,9 +64,14 @@ impl Import<'_> {
             Some(tile) => {
                 if let Some(tile) = tile.get_tile() {
                     properties.clone_from(&tile.properties);
-                    class = if class.is_empty() { tile.user_type.clone() } else { class };
+                    class = if class.is_empty() {
+                        tile.user_type.clone()
+                    } else {
+                        class
+                    };
                 }
-                self.sprite(object, &tile, tint, &what).unwrap_or_else(|| Draft::new("Tile", json!({})))
+                self.sprite(object, &tile, tint, &what)
+                    .unwrap_or_else(|| Draft::new("Tile", json!({})))
             }
             None => self.shape(&object.shape, tint, &what),
         };
@@ -64,7 +80,8 @@ impl Import<'_> {
         let [x, y] = turned(draft.offset, object.rotation);
         components["Transform"] = transform([object.x + x, object.y + y], z);
         if object.rotation + draft.turn != 0.0 {
-            let (sine, cosine) = (f64::from(object.rotation + draft.turn).to_radians() / -2.0).sin_cos();
+            let (sine, cosine) =
+                (f64::from(object.rotation + draft.turn).to_radians() / -2.0).sin_cos();
             components["Transform"]["rotation"] = json!([0.0, 0.0, sine, cosine]);
         }
         if !object.visible {
@@ -73,12 +90,19 @@ impl Import<'_> {
         self.add_metadata(components, &class, &properties, &what);
         if let ObjectShape::Polyline { points } = &object.shape {
             let points = points.iter().map(|point| json!({"List": upright((*point).into()).map(|axis| json!({"Float": axis}))}));
-            components["Metadata"]["values"]["polyline"] = json!({"List": points.collect::<Value>()});
-            self.skip(format!("the line of {what}; its points are kept in its Metadata, as \"polyline\""));
+            components["Metadata"]["values"]["polyline"] =
+                json!({"List": points.collect::<Value>()});
+            self.skip(format!(
+                "the line of {what}; its points are kept in its Metadata, as \"polyline\""
+            ));
         }
-        let name = [&object.name, &class].into_iter().find(|name| !name.is_empty()).unwrap_or(&draft.kind);
+        let name = [&object.name, &class]
+            .into_iter()
+            .find(|name| !name.is_empty())
+            .unwrap_or(&draft.kind);
         let id = self.unmade.remove(&object.id());
-        self.create(id, Some(parent), name, draft.components).map(drop)
+        self.create(id, Some(parent), name, draft.components)
+            .map(drop)
     }
 
     fn shape(&mut self, shape: &ObjectShape, tint: Rgba, what: &str) -> Draft {
@@ -103,12 +127,36 @@ impl Import<'_> {
     }
 
     fn text(&mut self, shape: &ObjectShape, tint: Rgba, what: &str) -> Draft {
-        let ObjectShape::Text { font_family, pixel_size, wrap, color: ink, bold, italic, underline, strikeout, halign, valign, text, width, height, .. } = shape
+        let ObjectShape::Text {
+            font_family,
+            pixel_size,
+            wrap,
+            color: ink,
+            bold,
+            italic,
+            underline,
+            strikeout,
+            halign,
+            valign,
+            text,
+            width,
+            height,
+            ..
+        } = shape
         else {
             return Draft::new("Text", json!({}));
         };
-        let styles = [(font_family != "sans-serif", &**font_family), (*bold, "bold"), (*italic, "italic"), (*underline, "underline"), (*strikeout, "strikeout")];
-        let styles: Vec<_> = styles.into_iter().filter_map(|(on, name)| on.then_some(name)).collect();
+        let styles = [
+            (font_family != "sans-serif", &**font_family),
+            (*bold, "bold"),
+            (*italic, "italic"),
+            (*underline, "underline"),
+            (*strikeout, "strikeout"),
+        ];
+        let styles: Vec<_> = styles
+            .into_iter()
+            .filter_map(|(on, name)| on.then_some(name))
+            .collect();
         if !styles.is_empty() {
             self.skip(format!("the font of {what}: {}", styles.join(", ")));
         }
@@ -133,27 +181,59 @@ impl Import<'_> {
         if *wrap {
             components["TextBounds"] = json!({"width": width.max(0.0)});
         }
-        Draft { offset: [width * across, height * down], ..Draft::new("Text", components) }
+        Draft {
+            offset: [width * across, height * down],
+            ..Draft::new("Text", components)
+        }
     }
 
-    fn sprite(&mut self, object: &Object<'_>, placed: &ObjectTile<'_>, color: Rgba, what: &str) -> Option<Draft> {
+    fn sprite(
+        &mut self,
+        object: &Object<'_>,
+        placed: &ObjectTile<'_>,
+        color: Rgba,
+        what: &str,
+    ) -> Option<Draft> {
         let (set, tile) = (placed.get_tileset(), placed.get_tile());
-        let image = tile.as_ref().and_then(|tile| tile.image.as_ref().or(set.image.as_ref()));
+        let image = tile
+            .as_ref()
+            .and_then(|tile| tile.image.as_ref().or(set.image.as_ref()));
         let (Some(tile), Some(image)) = (&tile, image) else {
-            self.skip(format!("the picture of {what}, since the tile set {:?} lacks the tile {}", set.name, placed.id()));
+            self.skip(format!(
+                "the picture of {what}, since the tile set {:?} lacks the tile {}",
+                set.name,
+                placed.id()
+            ));
             return None;
         };
         let [left, top, width, height] = match tile.image_rect {
             Some(rect) => [rect.x, rect.y, rect.width, rect.height].map(|number| number as f32),
             None => {
-                let start = |index: u32, side: u32| set.margin as f32 + index as f32 * (side + set.spacing) as f32;
-                let (column, row) = (placed.id() % set.columns.max(1), placed.id() / set.columns.max(1));
-                [start(column, set.tile_width), start(row, set.tile_height), set.tile_width as f32, set.tile_height as f32]
+                let start = |index: u32, side: u32| {
+                    set.margin as f32 + index as f32 * (side + set.spacing) as f32
+                };
+                let (column, row) = (
+                    placed.id() % set.columns.max(1),
+                    placed.id() / set.columns.max(1),
+                );
+                [
+                    start(column, set.tile_width),
+                    start(row, set.tile_height),
+                    set.tile_width as f32,
+                    set.tile_height as f32,
+                ]
             }
         };
-        for (has, lack) in [(tile.animation.is_some(), "animation"), (tile.collision.is_some(), "collision")] {
+        for (has, lack) in [
+            (tile.animation.is_some(), "animation"),
+            (tile.collision.is_some(), "collision"),
+        ] {
             if has {
-                self.skip(format!("the {lack} of the tile {} of {:?}, where that is an object", placed.id(), set.name));
+                self.skip(format!(
+                    "the {lack} of the tile {} of {:?}, where that is an object",
+                    placed.id(),
+                    set.name
+                ));
             }
         }
         let path = self.image(image)?;
@@ -172,8 +252,12 @@ impl Import<'_> {
             scale = [scale[0].min(scale[1]); 2];
             size = natural.map(|side| side * scale[0]);
         }
-        let (pivot, shift) = (alignment(set.object_alignment), upright([set.offset_x as f32, set.offset_y as f32]));
-        let mut anchor = [0, 1].map(|axis| (pivot[axis] * frame[axis] - shift[axis] * scale[axis]) / size[axis]);
+        let (pivot, shift) = (
+            alignment(set.object_alignment),
+            upright([set.offset_x as f32, set.offset_y as f32]),
+        );
+        let mut anchor =
+            [0, 1].map(|axis| (pivot[axis] * frame[axis] - shift[axis] * scale[axis]) / size[axis]);
         let (mut flips, mut turn) = ([placed.flip_h, placed.flip_v], 0.0);
         if placed.flip_d {
             // A sprite has no diagonal flip, which is a mirror and then a quarter turn.
@@ -181,12 +265,23 @@ impl Import<'_> {
             (size, anchor) = ([size[1], size[0]], [0.0 - anchor[1], anchor[0]]);
         }
         sprite["custom_size"] = json!(size);
-        for (field, _) in ["flip_x", "flip_y"].into_iter().zip(flips).filter(|(_, on)| *on) {
+        for (field, _) in ["flip_x", "flip_y"]
+            .into_iter()
+            .zip(flips)
+            .filter(|(_, on)| *on)
+        {
             sprite[field] = true.into();
         }
         tint(&mut sprite, "color", color);
-        let kind = tile.image.as_ref().and_then(|image| image.source.file_stem()?.to_str()).unwrap_or("Tile");
-        Some(Draft { turn, ..Draft::new(kind, json!({"Sprite": sprite, "Anchor": anchor})) })
+        let kind = tile
+            .image
+            .as_ref()
+            .and_then(|image| image.source.file_stem()?.to_str())
+            .unwrap_or("Tile");
+        Some(Draft {
+            turn,
+            ..Draft::new(kind, json!({"Sprite": sprite, "Anchor": anchor}))
+        })
     }
 }
 

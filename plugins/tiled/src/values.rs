@@ -35,7 +35,13 @@ pub fn tint(component: &mut Value, field: &str, tint: Rgba) {
 
 impl Import<'_> {
     /// Gives `components` a `Metadata`, if there is anything to put in one.
-    pub fn add_metadata(&mut self, components: &mut Value, class: &str, properties: &Properties, owner: &str) {
+    pub fn add_metadata(
+        &mut self,
+        components: &mut Value,
+        class: &str,
+        properties: &Properties,
+        owner: &str,
+    ) {
         if !class.is_empty() {
             components["Metadata"]["class"] = class.into();
         }
@@ -46,7 +52,12 @@ impl Import<'_> {
 
     pub fn values(&mut self, properties: &Properties, owner: &str) -> Value {
         let sorted: BTreeMap<_, _> = properties.iter().collect();
-        Value::Object(sorted.into_iter().map(|(name, value)| (name.clone(), self.value(name, value, owner))).collect())
+        Value::Object(
+            sorted
+                .into_iter()
+                .map(|(name, value)| (name.clone(), self.value(name, value, owner)))
+                .collect(),
+        )
     }
 
     fn value(&mut self, name: &str, value: &PropertyValue, owner: &str) -> Value {
@@ -56,20 +67,30 @@ impl Import<'_> {
             PropertyValue::FloatValue(value) if value.is_finite() => json!({"Float": value}),
             PropertyValue::FloatValue(value) => json!({"Text": value.to_string()}),
             PropertyValue::ColorValue(value) => json!({"Color": color(rgba(*value))}),
-            PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => json!({"Text": text}),
+            PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => {
+                json!({"Text": text})
+            }
             PropertyValue::ObjectValue(0) => json!({"Entity": null}),
             PropertyValue::ObjectValue(object) => {
                 let entity = self.object_ids.get(object).cloned();
                 if entity.is_none() {
-                    self.skip(format!("the property {name:?} of {owner}, which names the missing object {object}"));
+                    self.skip(format!(
+                        "the property {name:?} of {owner}, which names the missing object {object}"
+                    ));
                 }
                 json!({"Entity": entity})
             }
             PropertyValue::ListValue(items) => {
-                let items: Value = items.iter().map(|item| self.value(name, item, owner)).collect();
+                let items: Value = items
+                    .iter()
+                    .map(|item| self.value(name, item, owner))
+                    .collect();
                 json!({"List": items})
             }
-            PropertyValue::ClassValue { property_type, properties } => {
+            PropertyValue::ClassValue {
+                property_type,
+                properties,
+            } => {
                 let mut members = self.values(properties, owner);
                 add_class(&mut members, property_type);
                 json!({"Map": members})

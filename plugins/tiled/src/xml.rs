@@ -15,18 +15,31 @@ const MOST_TILES: f64 = 1e6;
 const REACH: f64 = 1e6;
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
-    Error::new("bad_map", format!("is not a file that Tiled wrote as XML: {cause}"))
+    Error::new(
+        "bad_map",
+        format!("is not a file that Tiled wrote as XML: {cause}"),
+    )
 }
 
 fn attribute(element: &BytesStart<'_>, name: &str) -> Option<String> {
-    Some(element.try_get_attribute(name).ok()??.unescape_value().ok()?.into_owned())
+    Some(
+        element
+            .try_get_attribute(name)
+            .ok()??
+            .unescape_value()
+            .ok()?
+            .into_owned(),
+    )
 }
 
 fn at_most(element: &BytesStart<'_>, names: &[&str], most: f64) -> Result<()> {
     for name in names {
         let number = attribute(element, name).and_then(|text| text.parse::<f64>().ok());
         if let Some(number) = number.filter(|number| number.abs() > most) {
-            return Err(Error::new("too_large", format!("has a {name} of {number}, and the limit is {most}")));
+            return Err(Error::new(
+                "too_large",
+                format!("has a {name} of {number}, and the limit is {most}"),
+            ));
         }
     }
     Ok(())
@@ -35,7 +48,11 @@ fn at_most(element: &BytesStart<'_>, names: &[&str], most: f64) -> Result<()> {
 /// A copy of an element with one attribute set.
 fn with(element: &BytesStart<'_>, name: &str, value: &str) -> BytesStart<'static> {
     let mut copy = BytesStart::new(String::from_utf8_lossy(element.name().as_ref()).into_owned());
-    for other in element.attributes().flatten().filter(|other| other.key.as_ref() != name.as_bytes()) {
+    for other in element
+        .attributes()
+        .flatten()
+        .filter(|other| other.key.as_ref() != name.as_bytes())
+    {
         if let Ok(text) = other.unescape_value() {
             copy.push_attribute((&*String::from_utf8_lossy(other.key.as_ref()), &*text));
         }
@@ -60,21 +77,32 @@ pub fn prepare(bytes: &[u8]) -> Result<Vec<u8>> {
     let text = str::from_utf8(bytes).map_err(|_| damaged("it is not UTF-8 text"))?;
     let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('{') {
-        return Err(Error::new("unsupported_map", "is in Tiled's JSON format; save it as XML (.tmx, .tsx or .tx)"));
+        return Err(Error::new(
+            "unsupported_map",
+            "is in Tiled's JSON format; save it as XML (.tmx, .tsx or .tx)",
+        ));
     }
-    let (mut reader, mut writer, mut rewriter) = (Reader::from_str(text), Writer::new(Vec::new()), Rewriter::default());
+    let (mut reader, mut writer, mut rewriter) = (
+        Reader::from_str(text),
+        Writer::new(Vec::new()),
+        Rewriter::default(),
+    );
     reader.expand_empty_elements(true);
     loop {
         let event = reader.read_event().map_err(|error| {
             let before = text.bytes().take(reader.buffer_position());
-            damaged(format!("on line {}, {error}", 1 + before.filter(|byte| *byte == b'\n').count()))
+            damaged(format!(
+                "on line {}, {error}",
+                1 + before.filter(|byte| *byte == b'\n').count()
+            ))
         });
         match event? {
             Event::Eof if rewriter.path.is_empty() => return Ok(writer.into_inner()),
             Event::Eof => return Err(damaged("it ends too soon")),
             Event::Start(element) => rewriter.start(element.into_owned())?,
             Event::End(element) => rewriter.end(element.into_owned()),
-            Event::Text(text) if rewriter.in_data() && text.iter().all(u8::is_ascii_whitespace) => {}
+            Event::Text(text) if rewriter.in_data() && text.iter().all(u8::is_ascii_whitespace) => {
+            }
             other => rewriter.events.push(other.into_owned()),
         }
         for event in rewriter.events.drain(..) {
@@ -85,41 +113,71 @@ pub fn prepare(bytes: &[u8]) -> Result<Vec<u8>> {
 
 impl Rewriter {
     fn in_data(&self) -> bool {
-        self.path.windows(2).any(|pair| pair[0] == b"layer" && pair[1] == b"data")
+        self.path
+            .windows(2)
+            .any(|pair| pair[0] == b"layer" && pair[1] == b"data")
     }
 
     fn start(&mut self, mut element: BytesStart<'static>) -> Result<()> {
         let name = element.name().as_ref().to_vec();
         self.path.push(name.clone());
         if self.path.len() > MOST_DEPTH {
-            return Err(Error::new("too_deep", format!("is nested more than {MOST_DEPTH} deep")));
+            return Err(Error::new(
+                "too_deep",
+                format!("is nested more than {MOST_DEPTH} deep"),
+            ));
         }
         match &name[..] {
             b"map" => {
-                if let Some(other) = attribute(&element, "orientation").filter(|it| it != "orthogonal") {
-                    return Err(Error::new("unsupported_map", format!("is {other}, and only orthogonal maps can be imported")));
+                if let Some(other) =
+                    attribute(&element, "orientation").filter(|it| it != "orthogonal")
+                {
+                    return Err(Error::new(
+                        "unsupported_map",
+                        format!("is {other}, and only orthogonal maps can be imported"),
+                    ));
                 }
                 self.infinite = attribute(&element, "infinite").is_some_and(|it| it == "1");
                 element = with(&element, "infinite", "1");
             }
-            b"tileset" => at_most(&element, &["tilecount", "columns", "tilewidth", "tileheight", "margin", "spacing"], MOST_TILES)?,
+            b"tileset" => at_most(
+                &element,
+                &[
+                    "tilecount",
+                    "columns",
+                    "tilewidth",
+                    "tileheight",
+                    "margin",
+                    "spacing",
+                ],
+                MOST_TILES,
+            )?,
             b"chunk" => at_most(&element, &["x", "y", "width", "height"], REACH)?,
             b"layer" => {
                 at_most(&element, &["width", "height"], REACH)?;
-                let [width, height] = ["width", "height"].map(|side| attribute(&element, side).unwrap_or_default());
-                let place = [("x", "0"), ("y", "0"), ("width", &*width), ("height", &*height)];
-                self.whole_layer = (!self.infinite).then(|| BytesStart::new("chunk").with_attributes(place));
+                let [width, height] =
+                    ["width", "height"].map(|side| attribute(&element, side).unwrap_or_default());
+                let place = [
+                    ("x", "0"),
+                    ("y", "0"),
+                    ("width", &*width),
+                    ("height", &*height),
+                ];
+                self.whole_layer =
+                    (!self.infinite).then(|| BytesStart::new("chunk").with_attributes(place));
             }
             b"data" if self.in_data() => {
                 if attribute(&element, "encoding").is_none() {
                     element = with(&element, "encoding", "csv");
                 }
                 self.events.push(Event::Start(element));
-                self.events.extend(self.whole_layer.clone().map(Event::Start));
+                self.events
+                    .extend(self.whole_layer.clone().map(Event::Start));
                 return Ok(());
             }
             b"tile" if self.in_data() => {
-                self.cells.push(attribute(&element, "gid").unwrap_or_else(|| "0".to_owned()));
+                self.cells
+                    .push(attribute(&element, "gid").unwrap_or_else(|| "0".to_owned()));
                 return Ok(());
             }
             _ => {}
@@ -136,7 +194,8 @@ impl Rewriter {
         }
         if !self.cells.is_empty() {
             let cells = std::mem::take(&mut self.cells).join(",");
-            self.events.push(Event::Text(BytesText::new(&cells).into_owned()));
+            self.events
+                .push(Event::Text(BytesText::new(&cells).into_owned()));
         }
         if in_data && name == b"data" && self.whole_layer.is_some() {
             self.events.push(Event::End(BytesEnd::new("chunk")));

@@ -2,8 +2,8 @@
 
 #![allow(clippy::unwrap_used, reason = "a failure here fails the test")]
 
-mod live;
 mod extensions;
+mod live;
 mod safety;
 mod shipping;
 mod support;

@@ -3,8 +3,8 @@
 mod catalog;
 mod describe;
 mod docs;
-mod levels;
 mod interface;
+mod levels;
 mod note;
 mod overlay;
 mod requires;

@@ -21,8 +21,14 @@ fn rows(canvas: &mut Canvas<impl FnMut(IVec2) -> Chunk>, from: IVec2, to: IVec2)
 /// The tiles 0 to 8 are a block of three by three, and 9 is an inner corner that opens to the north east.
 fn grass() -> Vec<Terrain> {
     let block = Area::between(at(0, 0), at(2, 2));
-    let own = block.cells().map(|cell| Neighbours::of(|way| block.contains(cell + way)));
-    vec![Terrain((0..).zip(own.chain(["n e se s sw w nw".parse().unwrap()])).collect())]
+    let own = block
+        .cells()
+        .map(|cell| Neighbours::of(|way| block.contains(cell + way)));
+    vec![Terrain(
+        (0..)
+            .zip(own.chain(["n e se s sw w nw".parse().unwrap()]))
+            .collect(),
+    )]
 }
 
 #[test]
@@ -36,17 +42,25 @@ fn a_stamp_crosses_chunks_and_skips_its_empty_cells() {
 
 #[test]
 fn a_line_has_no_gaps_and_copies_of_a_stamp_lie_side_by_side() {
-    assert_eq!(line(at(4, 2), at(0, 0)).collect::<Vec<_>>(), [at(4, 2), at(3, 2), at(2, 1), at(1, 1), at(0, 0)]);
+    assert_eq!(
+        line(at(4, 2), at(0, 0)).collect::<Vec<_>>(),
+        [at(4, 2), at(3, 2), at(2, 1), at(1, 1), at(0, 0)]
+    );
     assert_eq!(line(at(1, 1), at(1, 1)).count(), 1);
     let wide = Stamp::parse(["1 2 3"]).unwrap();
-    assert_eq!(wide.along(at(1, 0), at(1, 0), at(-3, 0)), [at(1, 0), at(-2, 0), at(-5, 0)]);
+    assert_eq!(
+        wide.along(at(1, 0), at(1, 0), at(-3, 0)),
+        [at(1, 0), at(-2, 0), at(-5, 0)]
+    );
 }
 
 #[test]
 fn a_region_stops_at_other_tiles_and_does_not_leak_through_corners() {
     let mut canvas = blank();
     canvas.dab(&tiles(&[". 1 1", "1 . . 1", ". 1 1"]), &[at(0, 0)]);
-    let region = canvas.region(at(1, 1), Area::between(at(-9, -9), at(9, 9)), |cell| cell.is_none());
+    let region = canvas.region(at(1, 1), Area::between(at(-9, -9), at(9, 9)), |cell| {
+        cell.is_none()
+    });
     assert_eq!(region, Some(vec![at(1, 1), at(2, 1)]));
 }
 
@@ -57,7 +71,11 @@ fn painting_reads_only_the_chunks_that_it_touches() {
         read.push(chunk);
         Chunk::default()
     });
-    canvas.spread(&Brush::Terrain(grass(), 0), at(0, 0), Area::between(at(40, 40), at(70, 44)).cells());
+    canvas.spread(
+        &Brush::Terrain(grass(), 0),
+        at(0, 0),
+        Area::between(at(40, 40), at(70, 44)).cells(),
+    );
     assert_eq!(canvas.into_changes().len(), 2);
     assert_eq!(read, [at(1, 1), at(2, 1)]);
 }
@@ -67,10 +85,18 @@ fn terrain_chooses_edges_and_corners_and_mends_them_after_an_erasure() {
     let mut canvas = blank();
     let block = Area::between(at(-2, -2), at(2, 1));
     // One cell at a time, as a hand paints.
-    block.cells().for_each(|cell| canvas.dab(&Brush::Terrain(grass(), 0), &[cell]));
-    assert_eq!(rows(&mut canvas, block.min, block.max), ["0 1*3 2", "3 4*3 5", "3 4*3 5", "6 7*3 8"]);
+    block
+        .cells()
+        .for_each(|cell| canvas.dab(&Brush::Terrain(grass(), 0), &[cell]));
+    assert_eq!(
+        rows(&mut canvas, block.min, block.max),
+        ["0 1*3 2", "3 4*3 5", "3 4*3 5", "6 7*3 8"]
+    );
     canvas.dab(&Brush::EraseTerrain(grass()), &[at(1, -2), at(2, -2)]);
-    assert_eq!(rows(&mut canvas, block.min, block.max), ["0 1 2 .*2", "3 4 9 1 2", "3 4*3 5", "6 7*3 8"]);
+    assert_eq!(
+        rows(&mut canvas, block.min, block.max),
+        ["0 1 2 .*2", "3 4 9 1 2", "3 4*3 5", "6 7*3 8"]
+    );
 }
 
 #[test]
@@ -88,6 +114,9 @@ fn equal_tiles_vary_and_stay_when_their_neighbours_are_painted() {
 
 #[test]
 fn neighbours_are_written_as_points_of_the_compass() {
-    assert_eq!("S  e se".parse::<Neighbours>().unwrap().to_string(), "e se s");
+    assert_eq!(
+        "S  e se".parse::<Neighbours>().unwrap().to_string(),
+        "e se s"
+    );
     assert!("up".parse::<Neighbours>().unwrap_err().contains("\"up\""));
 }

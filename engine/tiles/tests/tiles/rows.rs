@@ -10,7 +10,10 @@ fn stamp(rows: &[&str]) -> Stamp {
 fn a_row_is_written_in_runs_without_its_empty_end() {
     let mut chunk = Chunk::default();
     chunk.read_row(3, " . .  7 7*2 8dh 0 . .*4").unwrap();
-    assert_eq!(chunk.rows().collect::<Vec<_>>(), [(3, ".*2 7*3 8hd 0".to_owned())]);
+    assert_eq!(
+        chunk.rows().collect::<Vec<_>>(),
+        [(3, ".*2 7*3 8hd 0".to_owned())]
+    );
     assert_eq!(chunk.get(IVec2::new(-30, 35)), Some(Cell::new(7)));
 }
 
@@ -20,11 +23,20 @@ fn any_chunk_reads_back_as_it_was() {
     for _ in 0..20 {
         let (mut chunk, mut read) = (Chunk::default(), Chunk::default());
         for _ in 0..random.usize(..2000) {
-            let flip = Flip { horizontal: random.bool(), vertical: random.bool(), diagonal: random.bool() };
+            let flip = Flip {
+                horizontal: random.bool(),
+                vertical: random.bool(),
+                diagonal: random.bool(),
+            };
             let tile = [0, 1, u32::MAX][random.usize(..3)];
-            chunk.set(IVec2::new(random.i32(..), random.i32(..)), Some(Cell { tile, flip }));
+            chunk.set(
+                IVec2::new(random.i32(..), random.i32(..)),
+                Some(Cell { tile, flip }),
+            );
         }
-        chunk.rows().for_each(|(number, text)| read.read_row(number, &text).unwrap());
+        chunk
+            .rows()
+            .for_each(|(number, text)| read.read_row(number, &text).unwrap());
         assert_eq!(read, chunk);
     }
 }
@@ -32,7 +44,18 @@ fn any_chunk_reads_back_as_it_was() {
 #[test]
 fn a_bad_row_is_refused_with_its_cause() {
     let read = |number, text| Chunk::default().read_row(number, text).unwrap_err();
-    for word in ["x", "-1", "1x", "1hh", "1*0", "1*", "*2", ".h", "4294967296", "1é"] {
+    for word in [
+        "x",
+        "-1",
+        "1x",
+        "1hh",
+        "1*0",
+        "1*",
+        "*2",
+        ".h",
+        "4294967296",
+        "1é",
+    ] {
         assert_eq!(read(0, word), RowError::Word(word.into()));
     }
     assert_eq!(read(0, "1*32 ."), RowError::TooLong(32));
@@ -56,19 +79,58 @@ fn a_stamp_flips_and_turns_as_a_whole() {
 fn a_turn_takes_each_flip_a_quarter_clockwise() {
     let point = Vec2::new(0.25, 0.125);
     for bits in 0..8 {
-        let flip = Flip { horizontal: bits & 1 > 0, vertical: bits & 2 > 0, diagonal: bits & 4 > 0 };
+        let flip = Flip {
+            horizontal: bits & 1 > 0,
+            vertical: bits & 2 > 0,
+            diagonal: bits & 4 > 0,
+        };
         let before = flip.place(point);
-        assert_eq!(flip.turned().place(point), Vec2::new(1.0 - before.y, before.x));
+        assert_eq!(
+            flip.turned().place(point),
+            Vec2::new(1.0 - before.y, before.x)
+        );
     }
 }
 
 #[test]
 fn a_sheet_is_cut_by_size_margin_and_spacing() {
-    let sheet = Sheet { image: UVec2::new(55, 37), tile: UVec2::splat(16), margin: 2, spacing: 1, columns: 0 };
+    let sheet = Sheet {
+        image: UVec2::new(55, 37),
+        tile: UVec2::splat(16),
+        margin: 2,
+        spacing: 1,
+        columns: 0,
+    };
     assert_eq!(sheet.counts(), UVec2::new(3, 2));
-    assert_eq!(sheet.place(4).map(|place| sheet.corner(place)), Some(UVec2::splat(19)));
+    assert_eq!(
+        sheet.place(4).map(|place| sheet.corner(place)),
+        Some(UVec2::splat(19))
+    );
     assert_eq!(sheet.place(6), None);
-    assert_eq!(Sheet { columns: 2, ..sheet }.place(2), Some(UVec2::Y));
-    assert_eq!(Sheet { columns: 9, ..sheet }.place(4), None);
-    assert_eq!(Sheet { margin: u32::MAX, spacing: u32::MAX, tile: UVec2::ZERO, ..sheet }.place(1), None);
+    assert_eq!(
+        Sheet {
+            columns: 2,
+            ..sheet
+        }
+        .place(2),
+        Some(UVec2::Y)
+    );
+    assert_eq!(
+        Sheet {
+            columns: 9,
+            ..sheet
+        }
+        .place(4),
+        None
+    );
+    assert_eq!(
+        Sheet {
+            margin: u32::MAX,
+            spacing: u32::MAX,
+            tile: UVec2::ZERO,
+            ..sheet
+        }
+        .place(1),
+        None
+    );
 }
