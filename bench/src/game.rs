@@ -82,7 +82,7 @@ pub fn exported(project: &Path) -> Result<Pack> {
 fn unpack(pack: &Pack, folder: &Path) -> Result {
     fs::create_dir_all(folder)?;
     for (path, _) in pack.files() {
-        fs::write(path.to_path(folder), pack.read(path)?)?;
+        fs::write(path.to_path(folder), pack.read(path)?.unwrap_or_default())?;
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ pub struct Summary {
     pub objects: usize,
     pub tiles: usize,
     /// The entity that holds the map.
-    id: String,
+    pub id: String,
     pub skipped: Vec<String>,
 }
 

@@ -13,8 +13,6 @@ mod properties;
 mod resources;
 mod rooms;
 mod safety;
-#[path = "../../../../engine/data/tests/data/seeded.rs"]
-mod seeded;
 mod shapes;
 mod support;
 mod values;

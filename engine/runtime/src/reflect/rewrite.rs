@@ -94,7 +94,9 @@ impl Binding {
             copy_fields(live, &mut *merged, |name| !among(fields, name))?;
             Some(merged)
         });
-        let value = merged.as_deref().map_or(new, Reflect::as_partial_reflect);
+        let value = merged
+            .as_deref()
+            .map_or(new, <dyn Reflect>::as_partial_reflect);
         self.reflect.insert(holder, value, registry);
     }
 }

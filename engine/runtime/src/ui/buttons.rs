@@ -71,7 +71,7 @@ impl Module for Buttons {
         for button in all {
             let pointed = usable.contains(&button)
                 && world
-                    .get(button)
+                    .get::<Interaction>(button)
                     .is_some_and(|now| *now != Interaction::None);
             show(
                 world.entity_mut(button),

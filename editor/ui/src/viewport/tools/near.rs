@@ -15,6 +15,7 @@ pub(super) const LINE_REACH: f32 = 14.0;
 const DOUBLE_CLICK_SECONDS: f64 = 0.35;
 
 /// What the pointer is near in this frame. It is in the stash, for the actions that split and delete.
+#[expect(clippy::large_enum_variant, reason = "there is only one")]
 pub(super) enum Near {
     Shape {
         vertex: Option<EdgeId>,

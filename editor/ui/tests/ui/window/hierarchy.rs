@@ -224,11 +224,12 @@ fn rows_stay_those_of_the_scene_through_seeded_edits() {
             "step {step}: {drawn:?}"
         );
     }
-    while let Some(arrow) = desk
-        .query_all_by_label_contains("Expand ")
-        .next()
-        .map(|it| it.rect().center())
-    {
+    loop {
+        let arrow = desk
+            .query_all_by_label_contains("Expand ")
+            .next()
+            .map(|it| it.rect().center());
+        let Some(arrow) = arrow else { break };
         desk.button_at(arrow, egui::PointerButton::Primary, true);
         desk.release(arrow);
     }

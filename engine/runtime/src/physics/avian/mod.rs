@@ -41,7 +41,12 @@ pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
             .with_collision_hooks::<Hooks>()
             .build();
         // Both of avian's crates add this plugin of a third, and Bevy refuses a plugin twice.
-        if app.is_plugin_added::<TransformInterpolationPlugin>() {
+        // Neither names it, so it is known by a component that comes with it.
+        if app
+            .world()
+            .component_id::<TranslationHermiteEasing>()
+            .is_some()
+        {
             plugins = plugins.disable::<PhysicsInterpolationPlugin>();
         }
         app.add_plugins(plugins)

@@ -60,7 +60,7 @@ pub(super) fn derive(
         match (shape, simple) {
             (Some((_, geometry, ..)), _) if from_shape && !geometry.is_changed() => &mut target,
             (Some((_, geometry, ..)), _) => {
-                let geometry = geometry.clone();
+                let geometry = (*geometry).clone();
                 let form = Form::new(entity, move |fit| {
                     polygon(geometry.polygon(), Mat2::from_mat3(fit))
                 });
@@ -71,7 +71,7 @@ pub(super) fn derive(
             }
             (None, Some(simple)) if !from_shape && !simple.is_changed() => &mut target,
             (None, Some(simple)) => {
-                let simple = simple.clone();
+                let simple = (*simple).clone();
                 target
                     .try_remove::<FromShape>()
                     .try_insert(Form::new(entity, move |fit| {

@@ -109,7 +109,7 @@ fn a_model_fades_from_one_clip_to_another_which_finishes() {
         r#""Model": (path: "bone.gltf"), "ModelAnimation": (clip: "near", once: ["far"], fade: 0.5)"#,
         &[],
     );
-    let mut play = Play::with(&[(
+    let play = Play::with(&[(
         MAIN,
         &[
             hero,

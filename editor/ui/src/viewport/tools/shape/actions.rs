@@ -80,21 +80,20 @@ pub(super) fn register(cx: &mut Context) {
     ];
     let flip = |id, title, icon, axis| {
         let run = move |cx: &mut Context| {
-            drop(selected(cx).map(|(document, entities)| {
+            if let Some((document, entities)) = selected(cx) {
                 cx.run(ShapeFlip {
                     document,
                     entities,
                     axis,
-                })
-            }))
+                });
+            }
         };
         Action::new(id, title, run).icon(icon).needs(some)
     };
     let center = |cx: &mut Context| {
-        drop(
-            selected(cx)
-                .map(|(document, entities)| cx.run(ShapeCenterPivot { document, entities })),
-        )
+        if let Some((document, entities)) = selected(cx) {
+            cx.run(ShapeCenterPivot { document, entities });
+        }
     };
     let cut = |cx: &mut Context| {
         cx.stash.insert(Pen::Cut);

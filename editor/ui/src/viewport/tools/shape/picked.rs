@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use dunlin_core::{Result, Session, commands::ShapeMoveVertices, shapes::EdgeId};
+use dunlin_core::{
+    Result, Session,
+    commands::{ShapeIndex, ShapeMoveVertices},
+    shapes::EdgeId,
+};
 use dunlin_data::AssetPath;
 use egui::Rect;
 use glam::{Vec2, Vec3};
@@ -79,7 +83,7 @@ impl Picked {
     pub fn put(&self, session: &mut Session, place: impl Fn(Vec2) -> Vec2) -> Result {
         let (vertices, points) = self
             .points()
-            .map(|(id, point)| (id.into(), place(point).to_array()))
+            .map(|(id, point)| (ShapeIndex::from(id), place(point).to_array()))
             .unzip();
         session
             .run(ShapeMoveVertices {
