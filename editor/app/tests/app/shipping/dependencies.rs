@@ -56,7 +56,9 @@ fn a_generated_game_repeats_the_profiles_of_the_workspace() {
         let text = fs::read_to_string(manifest).unwrap();
         let tables = text
             .split("\n[")
-            .filter(|table| table.starts_with("profile."));
+            .filter(|table| table.starts_with("profile."))
+            // To a game our crates are dependencies like any other.
+            .filter(|table| !table.starts_with("profile.dev.package.dunlin_"));
         tables
             .flat_map(str::lines)
             .filter(|line| !line.is_empty() && !line.starts_with('#'))
