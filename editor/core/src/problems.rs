@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, EntityId,
-    resolve::{Affected, Changes, Target, View},
+    AssetKind, AssetPath, Diagnostic, EntityId, parallel,
+    resolve::{Affected, Changes, Reference, Target, View},
 };
 use foldhash::HashMap;
 
 use crate::Session;
+
+/// The fewest entities that are worth a thread.
+const SHARE: usize = 2000;
 
 /// Live diagnostics. They have a place and no line; [`Session::check`] gives lines.
 #[derive(Debug, Default)]
@@ -152,8 +155,23 @@ impl SceneProblems {
             }
         };
         self.header = view.check_header();
-        for id in ids {
-            let references = view.references_of(&id);
+        for id in &ids {
+            self.by_entity.remove(id);
+        }
+        let share = ids
+            .len()
+            .div_ceil(parallel::shares(ids.len(), SHARE))
+            .max(1);
+        let examined = parallel::map(&Vec::from_iter(ids.chunks(share)), |ids| {
+            Vec::from_iter(ids.iter().filter_map(|id| Examined::new(view, id)))
+        });
+        for Examined {
+            id,
+            references,
+            mut found,
+            sources,
+        } in examined.into_iter().flatten()
+        {
             for reference in &references {
                 match &reference.target {
                     Target::Entity(target) => self.referrers.entry(target.split().0).or_default(),
@@ -162,17 +180,39 @@ impl SceneProblems {
                 }
                 .insert(id.clone());
             }
-            let (mut found, mut sources) = (view.check_entity(&id), Vec::new());
-            found.extend(crate::shapes::check_entity(view, &id, &mut sources));
+
             for source in sources {
                 self.clones.entry(source).or_default().insert(id.clone());
             }
             found.extend(session.check_references(view.path(), &references));
-            if found.is_empty() {
-                self.by_entity.remove(&id)
-            } else {
-                self.by_entity.insert(id, found)
-            };
+            if !found.is_empty() {
+                self.by_entity.insert(id, found);
+            }
         }
+    }
+}
+
+/// What can be learnt of a stored entity without the disk, and so on any thread.
+struct Examined {
+    id: EntityId,
+    references: Vec<Reference>,
+    found: Vec<Diagnostic>,
+    /// The entities whose shapes it clones.
+    sources: Vec<EntityId>,
+}
+
+impl Examined {
+    /// There is none for an entity that is sound and refers to nothing.
+    fn new(view: View<'_>, id: &EntityId) -> Option<Self> {
+        let (mut found, mut sources) = (view.check_entity(id), Vec::new());
+        found.extend(crate::shapes::check_entity(view, id, &mut sources));
+        let references = view.references_of(id);
+        let plain = found.is_empty() && sources.is_empty() && references.is_empty();
+        (!plain).then(|| Self {
+            id: id.clone(),
+            references,
+            found,
+            sources,
+        })
     }
 }

@@ -13,6 +13,8 @@ pub mod link;
 pub mod merge;
 mod names;
 pub mod pack;
+#[doc(hidden)]
+pub mod parallel;
 mod project;
 mod property;
 pub mod resolve;

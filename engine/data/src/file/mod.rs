@@ -4,6 +4,7 @@
 //! compares the records with that text, so undoing every edit gives the original bytes again.
 
 mod outline;
+mod read_ahead;
 mod rearrange;
 mod record_file;
 mod records;

@@ -4,6 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     outline::{Item, Outline},
+    read_ahead::ReadAhead,
     rearrange::Changes,
     records::with_path,
     source::{self, Source},
@@ -153,8 +154,9 @@ impl Gathered {
             return Err(reader.duplicate(at, "field", &quoted(key)));
         }
         if key == "entities" && reader.peek() == Some(b'{') {
+            let mut ahead = ReadAhead::new(source, reader);
             let entity = |reader: &mut Reader<'_>, id: Option<&Value>, at| {
-                self.entity(source, reader, id.unwrap_or(&Value::NONE), at)
+                self.entity(source, reader, &mut ahead, id.unwrap_or(&Value::NONE), at)
             };
             self.outline = Outline::read(reader, entity)?;
             return Ok(());
@@ -175,6 +177,7 @@ impl Gathered {
         &mut self,
         source: &Source,
         reader: &mut Reader<'_>,
+        ahead: &mut ReadAhead,
         key: &Value,
         at: usize,
     ) -> Read<()> {
@@ -184,6 +187,10 @@ impl Gathered {
             let cause =
                 format!("{id} is not a valid entity id: an id is 1 to 64 of A-Z a-z 0-9 _ -");
             return Err(reader.fail_at(at, "invalid_name", &cause));
+        }
+        if let Some(entity) = ahead.take(reader) {
+            self.entities.push((id, entity));
+            return Ok(());
         }
         let start = reader.at;
         let entity = Arc::read(&reader.value()?).map_err(|problem| {

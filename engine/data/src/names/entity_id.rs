@@ -1,6 +1,6 @@
 use std::str::FromStr;
 
-use smol_str::{SmolStr, format_smolstr};
+use smol_str::SmolStr;
 
 use super::NameError;
 
@@ -21,12 +21,12 @@ impl EntityId {
 
     /// The id of `inner` inside this instance.
     pub fn join(&self, inner: &Self) -> Self {
-        Self(format_smolstr!("{self}/{inner}"))
+        Self([self.as_str(), "/", inner.as_str()].into_iter().collect())
     }
 
     /// The stored entity that holds this one, and the rest of the path if this one is inside it.
     pub fn split(&self) -> (Self, Option<Self>) {
-        match self.0.split_once('/') {
+        match self.slash().map(|at| (&self.0[..at], &self.0[at + 1..])) {
             Some((head, rest)) => (Self(head.into()), Some(Self(rest.into()))),
             None => (self.clone(), None),
         }
@@ -34,7 +34,11 @@ impl EntityId {
 
     /// Whether this names an entity inside an instance.
     pub fn is_inner(&self) -> bool {
-        self.0.contains('/')
+        self.slash().is_some()
+    }
+
+    fn slash(&self) -> Option<usize> {
+        self.0.bytes().position(|byte| byte == b'/')
     }
 }
 
@@ -43,9 +47,8 @@ impl FromStr for EntityId {
 
     fn from_str(text: &str) -> Result<Self, NameError> {
         let allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
-        if text
-            .split('/')
-            .all(|part| (1..=64).contains(&part.len()) && part.bytes().all(allowed))
+        if (text.as_bytes().split(|byte| *byte == b'/'))
+            .all(|part| (1..=64).contains(&part.len()) && part.iter().copied().all(allowed))
         {
             Ok(Self(text.into()))
         } else {

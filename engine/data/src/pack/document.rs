@@ -6,7 +6,9 @@ use foldhash::HashMap;
 use smol_str::SmolStr;
 
 use super::wire::{Input, put_bytes, put_number};
-use crate::{Diagnostic, Property, PropertyFile, Scene, SceneFile, Value, limits};
+use crate::{
+    Diagnostic, Entity, EntityId, Header, Property, PropertyFile, Scene, SceneFile, Value, limits,
+};
 
 /// No text file starts with these bytes, in any encoding.
 const MAGIC: &[u8] = b"\x89DLN\x01";
@@ -53,12 +55,22 @@ pub fn encode(value: &Value) -> Vec<u8> {
 
 /// The value that [`encode`] was given.
 pub fn decode(bytes: &[u8]) -> Result<Value, Diagnostic> {
+    decode_with(bytes, |decoder| decoder.value(DEPTH))
+}
+
+fn decode_with<T>(
+    bytes: &[u8],
+    read: impl FnOnce(&mut Decoder<'_>) -> Option<T>,
+) -> Result<T, Diagnostic> {
     let whole = |body| {
         let mut decoder = Decoder {
             input: Input(body),
             strings: Vec::new(),
+            items: Vec::new(),
+            fields: Vec::new(),
+            pairs: Vec::new(),
         };
-        decoder.value(DEPTH).filter(|_| decoder.input.0.is_empty())
+        read(&mut decoder).filter(|_| decoder.input.0.is_empty())
     };
     (bytes.strip_prefix(MAGIC).and_then(whole))
         .ok_or_else(|| Diagnostic::error("damaged_pack", "the packed document is damaged"))
@@ -67,7 +79,8 @@ pub fn decode(bytes: &[u8]) -> Result<Value, Diagnostic> {
 /// Reads a scene from a pack or from a project's text.
 pub fn read_scene(bytes: Vec<u8>) -> Result<Scene, Diagnostic> {
     if is_encoded(&bytes) {
-        Scene::from_value(&decode(&bytes)?)
+        let (rest, entities) = decode_with(&bytes, |decoder| decoder.scene())?;
+        Ok(Scene::new(Header::of_file(&rest)?, entities))
     } else {
         Ok(SceneFile::read(bytes)?.0)
     }
@@ -170,6 +183,10 @@ impl<'a> Encoder<'a> {
 struct Decoder<'a> {
     input: Input<'a>,
     strings: Vec<SmolStr>,
+    // Open containers gather their entries here, so that each is one allocation of the exact size.
+    items: Vec<Value>,
+    fields: Vec<(SmolStr, Value)>,
+    pairs: Vec<(Value, Value)>,
 }
 
 impl Decoder<'_> {
@@ -183,14 +200,47 @@ impl Decoder<'_> {
         Some(text)
     }
 
-    fn many<T>(&mut self, mut one: impl FnMut(&mut Self) -> Option<T>) -> Option<Arc<[T]>> {
-        let count: usize = self.input.number()?;
-        // The count may be damaged, so it does not decide how much memory is set aside.
-        let mut items = Vec::with_capacity(count.min(64));
-        for _ in 0..count {
-            items.push(one(self)?);
+    fn many<T>(
+        &mut self,
+        open: impl Fn(&mut Self) -> &mut Vec<T>,
+        one: impl Fn(&mut Self) -> Option<T>,
+    ) -> Option<Arc<[T]>> {
+        let base = open(self).len();
+        for _ in 0..self.input.number::<usize>()? {
+            let entry = one(self)?;
+            open(self).push(entry);
         }
-        Some(items.into())
+        Some(open(self).drain(base..).collect())
+    }
+
+    fn expect(&mut self, tag: u8) -> Option<()> {
+        (self.input.array()? == [tag]).then_some(())
+    }
+
+    /// A scene's value less its entities, and those. They are read one by one, so that no tree of them all is built.
+    fn scene(&mut self) -> Option<(Value, Vec<(EntityId, Arc<Entity>)>)> {
+        self.expect(tag::NAMED)?;
+        let name = self.string()?;
+        self.expect(tag::STRUCT)?;
+        let (mut fields, mut entities) = (Vec::new(), Vec::new());
+        for _ in 0..self.input.number::<usize>()? {
+            let key = self.string()?;
+            if key != "entities" {
+                fields.push((key, self.value(DEPTH)?));
+                continue;
+            }
+            self.expect(tag::MAP)?;
+            for _ in 0..self.input.number::<usize>()? {
+                let id: EntityId = self.value(1)?.as_str()?.parse().ok()?;
+                // Rising ids are distinct.
+                entities
+                    .last()
+                    .is_none_or(|(last, _)| *last < id)
+                    .then_some(())?;
+                entities.push((id, Arc::new(Entity::from_value(&self.value(DEPTH)?).ok()?)));
+            }
+        }
+        Some((Value::named(name, Value::structure(fields)), entities))
     }
 
     fn value(&mut self, depth: usize) -> Option<Value> {
@@ -212,10 +262,15 @@ impl Decoder<'_> {
             tag::BYTES => Value::Bytes(self.input.bytes()?.into()),
             tag::NONE => Value::NONE,
             tag::SOME => Value::some(self.value(depth)?),
-            tag::LIST => Value::List(self.many(|d| d.value(depth))?),
-            tag::TUPLE => Value::Tuple(self.many(|d| d.value(depth))?),
-            tag::MAP => Value::Map(self.many(|d| Some((d.value(depth)?, d.value(depth)?)))?),
-            tag::STRUCT => Value::Struct(self.many(|d| Some((d.string()?, d.value(depth)?)))?),
+            tag::LIST => Value::List(self.many(|d| &mut d.items, |d| d.value(depth))?),
+            tag::TUPLE => Value::Tuple(self.many(|d| &mut d.items, |d| d.value(depth))?),
+            tag::MAP => Value::Map(self.many(
+                |d| &mut d.pairs,
+                |d| Some((d.value(depth)?, d.value(depth)?)),
+            )?),
+            tag::STRUCT => Value::Struct(
+                self.many(|d| &mut d.fields, |d| Some((d.string()?, d.value(depth)?)))?,
+            ),
             tag::IDENT => Value::Ident(self.string()?),
             tag::NAMED => Value::named(self.string()?, self.value(depth)?),
             _ => return None,

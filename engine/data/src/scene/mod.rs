@@ -8,8 +8,9 @@ use std::{collections::BTreeSet, hash::Hash, sync::Arc};
 
 pub use connection::{Connection, Port};
 pub use entity::{Entity, Layer};
-use foldhash::HashMap;
+use foldhash::{HashMap, fast::RandomState};
 pub use header::{Header, TypeEntry};
+use indexmap::IndexMap;
 
 use crate::{AssetPath, EntityId, Guid, OrderKey};
 
@@ -21,7 +22,8 @@ pub type Sibling = (Option<OrderKey>, EntityId);
 pub struct Scene {
     /// The type table, and whatever else stands beside the entities.
     pub header: Header,
-    entities: HashMap<EntityId, Arc<Entity>>,
+    /// In the order of the file, which is that of memory, so that a pass over them seldom waits for it.
+    entities: IndexMap<EntityId, Arc<Entity>, RandomState>,
     children: Index<Option<EntityId>, Sibling>,
     instances: Index<AssetPath, EntityId>,
     adopted: Index<EntityId, EntityId>,
@@ -42,9 +44,15 @@ impl Scene {
             ..Self::default()
         };
         scene.entities.reserve(entities.size_hint().0);
+        let mut families: HashMap<Option<EntityId>, Vec<Sibling>> = HashMap::default();
         for (id, entity) in entities {
-            scene.put(id, Some(entity));
+            let family = families.entry(entity.parent.clone()).or_default();
+            family.push((entity.order.clone(), id.clone()));
+            scene.index(&id, &entity, true);
+            scene.entities.insert(id, entity);
         }
+        let ordered = |(parent, family)| (parent, BTreeSet::from_iter::<Vec<_>>(family));
+        scene.children = Index(families.into_iter().map(ordered).collect());
         scene
     }
 
@@ -62,7 +70,7 @@ impl Scene {
     pub fn put(&mut self, id: EntityId, entity: Option<Arc<Entity>>) -> Option<Arc<Entity>> {
         let old = match &entity {
             Some(entity) => self.entities.insert(id.clone(), entity.clone()),
-            None => self.entities.remove(&id),
+            None => self.entities.swap_remove(&id),
         };
         for (entity, present) in [(&old, false), (&entity, true)] {
             let Some(entity) = entity else { continue };
@@ -71,28 +79,33 @@ impl Scene {
                 (entity.order.clone(), id.clone()),
                 present,
             );
-            if let Some(parent) = entity.parent.as_ref().filter(|parent| parent.is_inner()) {
-                self.adopted.set(parent.split().0, id.clone(), present);
-            }
-            if let Some(prefab) = &entity.prefab {
-                self.instances.set(prefab.clone(), id.clone(), present);
-            }
-            for property in entity
-                .layers()
-                .flat_map(|(_, layer)| layer.properties.values())
-            {
-                self.property_users
-                    .set(property.guid(), id.clone(), present);
-            }
-            for connection in entity
-                .layers()
-                .flat_map(|(_, layer)| layer.connections.values().flatten())
-            {
-                self.fed
-                    .set(connection.entity.split().0, id.clone(), present);
-            }
+            self.index(&id, entity, present);
         }
         old
+    }
+
+    /// Enters an entity in each index but that of children, or takes it out.
+    fn index(&mut self, id: &EntityId, entity: &Entity, present: bool) {
+        if let Some(parent) = entity.parent.as_ref().filter(|parent| parent.is_inner()) {
+            self.adopted.set(parent.split().0, id.clone(), present);
+        }
+        if let Some(prefab) = &entity.prefab {
+            self.instances.set(prefab.clone(), id.clone(), present);
+        }
+        for property in entity
+            .layers()
+            .flat_map(|(_, layer)| layer.properties.values())
+        {
+            self.property_users
+                .set(property.guid(), id.clone(), present);
+        }
+        for connection in entity
+            .layers()
+            .flat_map(|(_, layer)| layer.connections.values().flatten())
+        {
+            self.fed
+                .set(connection.entity.split().0, id.clone(), present);
+        }
     }
 
     /// The stored entities that name `parent` as theirs, in order.

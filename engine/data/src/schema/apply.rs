@@ -71,6 +71,9 @@ impl Schema {
         patch: &Value,
         field: Option<&Field>,
     ) -> Vec<Problem> {
+        if self.plainly_fits(ty, patch, field) {
+            return Vec::new();
+        }
         let mut reader = Reader {
             schema: self,
             report: Some(Report::default()),
@@ -81,6 +84,35 @@ impl Schema {
             .map(|report| report.problems)
             .unwrap_or_default()
     }
+
+    /// Whether a patch is of the commonest kind, which is known to be sound without building its value.
+    fn plainly_fits(&self, ty: &Type, patch: &Value, field: Option<&Field>) -> bool {
+        if let Some(read) = leaf::read(ty, patch) {
+            return read.is_ok_and(|value| field.is_none_or(|field| in_range(&value, field)));
+        }
+        let Some(members) = self.merged_members(ty) else {
+            return false;
+        };
+        members.open(Some(ty), patch).is_some_and(|opened| {
+            opened.entries(members).all(|(member, value)| {
+                member.is_ok_and(|at| {
+                    self.plainly_fits(members.ty(at), value, members.field(at).or(field))
+                })
+            })
+        })
+    }
+}
+
+/// A bound is compared at the number's own precision, so that 0.1 is within 0.1.
+fn in_range(value: &Value, field: &Field) -> bool {
+    let narrowed = |bound: f64| match value {
+        Value::F32(_) => f64::from(bound as f32),
+        _ => bound,
+    };
+    value.as_f64().is_none_or(|number| {
+        field.min.is_none_or(|min| number >= narrowed(min))
+            && field.max.is_none_or(|max| number <= narrowed(max))
+    })
 }
 
 pub(super) fn unknown_field(name: &str, known: &[SmolStr]) -> Misfit {
@@ -199,19 +231,7 @@ impl Reader<'_> {
     }
 
     fn keep_in_range(&mut self, value: &Value, field: Option<&Field>) {
-        let (Some(number), Some(field), Some(_)) = (value.as_f64(), field, &self.report) else {
-            return;
-        };
-        // A bound is compared at the number's own precision, so that 0.1 is within 0.1.
-        let narrowed = |bound: f64| {
-            if matches!(value, Value::F32(_)) {
-                f64::from(bound as f32)
-            } else {
-                bound
-            }
-        };
-        if field.min.is_some_and(|min| number < narrowed(min))
-            || field.max.is_some_and(|max| number > narrowed(max))
+        if let Some(field) = field.filter(|field| self.report.is_some() && !in_range(value, field))
         {
             let bound =
                 |word: &str, bound: Option<f64>| bound.map(|bound| format!("at {word} {bound}"));

@@ -18,6 +18,15 @@ impl<'a> Reader<'a> {
 
     pub(super) fn quoted(&mut self) -> Read<Value> {
         let start = self.at;
+        if let Some(rest) = self.rest().strip_prefix('"')
+            && let Some(end) = rest
+                .bytes()
+                .position(|byte| matches!(byte, b'"' | b'\\' | b'\r'))
+            && rest.as_bytes()[end] == b'"'
+        {
+            self.at += end + 2;
+            return Ok(Value::Str(rest[..end].into()));
+        }
         let binary = self.eat("b");
         let character = self.peek() == Some(b'\'');
         let bytes = match self.peek() {

@@ -68,6 +68,14 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// A second cursor at `at`, which is within the bracket that this one stands at.
+    pub(crate) fn inside(&self, at: usize) -> Self {
+        Self {
+            depth: self.depth + 1,
+            ..Self::new(self.text, at)
+        }
+    }
+
     /// Runs `read` on the one value of a text, and checks all that surrounds it.
     pub(crate) fn whole<T>(
         text: &'a str,
@@ -147,12 +155,26 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes white space and comments.
+    #[inline]
     pub(crate) fn skip(&mut self) -> Read<()> {
+        match self.peek() {
+            Some(b'!'..=b'.' | b'0'..=b'~') => Ok(()),
+            _ => self.skip_some(),
+        }
+    }
+
+    fn skip_some(&mut self) -> Read<()> {
         let bytes = self.text.as_bytes();
         loop {
-            while let Some(b' ' | b'\t'..=b'\r') = bytes.get(self.at) {
-                self.at += 1;
+            let mut at = self.at;
+            while let Some(b' ' | b'\t'..=b'\r') = bytes.get(at) {
+                at += 1;
+                // Half of a file is indentation.
+                while bytes[at..].starts_with(b"    ") {
+                    at += 4;
+                }
             }
+            self.at = at;
             match bytes[self.at..] {
                 [b'/', b'/', ..] => {
                     let rest = &bytes[self.at..];
@@ -215,8 +237,10 @@ impl<'a> Reader<'a> {
         if !rest.starts_with(starts_name) || self.at_quoted() {
             return None;
         }
-        let end = rest.find(|c| !unicode_ident::is_xid_continue(c));
-        let name = &rest[..end.unwrap_or(rest.len())];
+        let plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+        let ascii = rest.bytes().take_while(plain).count();
+        let end = rest[ascii..].find(|c| !unicode_ident::is_xid_continue(c));
+        let name = &rest[..end.map_or(rest.len(), |end| ascii + end)];
         self.at += name.len();
         Some((name, false))
     }

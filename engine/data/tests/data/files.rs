@@ -258,3 +258,24 @@ fn damaged_text_is_refused_with_a_place_or_is_kept_exactly() {
         }
     });
 }
+
+#[test]
+fn a_scene_large_enough_for_several_threads_reads_as_it_would_on_one() {
+    let decoys = "\n    \"decoy\": (name: \"Decoy\"),".repeat(3);
+    let entity = |at: usize| match at % 3 {
+        0 => format!("    \"e{at}\": (name: \"{at}\"),\n"),
+        1 => format!("    \"e{at}\": (name: r#\"{decoys}\"#),\n"),
+        _ => format!("    \"e{at}\": (), /*{decoys}*/\n"),
+    };
+    for count in 7000..7004 {
+        let entities: String = (0..count).map(entity).collect();
+        let text = format!("Scene(format: 1, entities: {{\n{entities}}})");
+        let whole = Scene::from_value(&text::parse(&text).unwrap()).unwrap();
+        assert_eq!(whole.entities().len(), count);
+        assert!(read_scene(&text).0 == whole);
+
+        let line = text[..text.find("\"6900\"").unwrap()].lines().count();
+        let wrong = SceneFile::read(text.replace("\"6900\"", "6900").into()).unwrap_err();
+        assert_eq!(wrong.position.unwrap().line, line);
+    }
+}
