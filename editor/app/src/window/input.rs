@@ -12,7 +12,7 @@ use bevy::{
         mouse::MouseScrollUnit,
     },
     prelude::*,
-    window::WindowEvent,
+    window::{PrimaryWindow, WindowEvent},
 };
 use bevy_egui::{EguiClipboard, EguiGlobalSettings, EguiPreUpdateSet, helpers};
 use egui::{Event, Modifiers, PointerButton, Pos2};
@@ -25,6 +25,8 @@ pub(super) struct Input {
     pointer: Pos2,
     buttons_down: u8,
     pointer_outside: bool,
+    /// When the window's events were last read.
+    now: f64,
     /// The time of egui's last frame, which never goes back.
     time: f64,
     /// How often the Pause key has been released, which marks a place in the events for the probe.
@@ -86,7 +88,7 @@ impl Input {
             }
         }
         // A click that waited its turn is still as short, and as soon after the last, as it really was.
-        self.time = time.or(raw.time).unwrap_or_default().max(self.time + 1e-3);
+        self.time = time.unwrap_or(self.now).max(self.time + 1e-3);
         raw.time = Some(self.time);
     }
 }
@@ -101,6 +103,7 @@ fn gather(
     mut events: MessageReader<WindowEvent>,
     mut clipboard: ResMut<EguiClipboard>,
     time: Res<Time<Real>>,
+    window: Single<&Window, With<PrimaryWindow>>,
 ) {
     let mut out = Vec::new();
     for event in events.read() {
@@ -126,18 +129,24 @@ fn gather(
                     modifiers,
                 });
             }
-            WindowEvent::MouseWheel(wheel) => out.push(Event::MouseWheel {
-                unit: match wheel.unit {
-                    MouseScrollUnit::Line => egui::MouseWheelUnit::Line,
-                    MouseScrollUnit::Pixel => egui::MouseWheelUnit::Point,
-                },
-                delta: egui::vec2(wheel.x, wheel.y),
-                phase: egui::TouchPhase::Move,
-                modifiers,
-            }),
+            WindowEvent::MouseWheel(wheel) => {
+                let (unit, size) = match wheel.unit {
+                    MouseScrollUnit::Line => (egui::MouseWheelUnit::Line, 1.0),
+                    MouseScrollUnit::Pixel => (egui::MouseWheelUnit::Point, window.scale_factor()),
+                };
+                out.push(Event::MouseWheel {
+                    unit,
+                    delta: egui::vec2(wheel.x, wheel.y) / size,
+                    phase: egui::TouchPhase::Move,
+                    modifiers,
+                });
+            }
             WindowEvent::KeyboardInput(key) if key.key_code == KeyCode::Pause => {
                 input.pauses += u64::from(!key.state.is_pressed());
             }
+            // Repeats that piled up behind slow frames would go on acting after the key is let go.
+            WindowEvent::KeyboardInput(key)
+                if key.repeat && !(input.is_empty() && out.is_empty()) => {}
             WindowEvent::KeyboardInput(key) => {
                 translate_key(key, &mut input.modifiers, &mut clipboard, &mut out)
             }
@@ -155,7 +164,9 @@ fn gather(
             out.push(Event::PointerGone);
         }
     }
-    let now = time.elapsed_secs_f64();
+    // Bevy's own time is that of the end of the last frame, which in an idle editor is long ago.
+    let now = time.startup().elapsed().as_secs_f64();
+    input.now = now;
     input
         .waiting
         .extend(out.into_iter().map(|event| (now, event)));

@@ -76,6 +76,8 @@ impl egui::Plugin for Look {
         // What was typed in a field is committed before the click that leaves it acts.
         ctx.options_mut(|options| {
             options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+            // A click is a click however long it is held, and however slow the frame that it spans.
+            options.input_options.max_click_duration = f64::INFINITY;
         });
         ctx.request_repaint();
     }
