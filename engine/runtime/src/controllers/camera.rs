@@ -5,7 +5,7 @@ use bevy::{prelude::*, transform::helper::TransformHelper};
 use super::CharacterInput;
 use crate::{
     attributes::{Dimension, FactoryKey, ValueRange},
-    rooms::Room,
+    rooms::{Room, Teleported},
 };
 
 /// Keeps a camera on a target. A 3D camera stays as far behind it as `distance` says, facing as it does.
@@ -56,23 +56,28 @@ pub(super) struct Following {
 }
 
 impl Following {
-    /// The box in the world around the room that holds `target`.
+    /// The box in the world around the room that holds `target`, or else the last one if that is within `slack`.
     fn room(
         &mut self,
         target: Vec3,
+        slack: f32,
         rooms: &Query<(Entity, &Room)>,
         places: &TransformHelper,
     ) -> Option<Rect> {
-        let candidates = rooms.iter_many(self.room).chain(rooms);
-        let mut placed = candidates
-            .filter(|(_, room)| !room.always_loaded && !room.on_ground)
-            .filter_map(|(entity, room)| {
-                Some((entity, room, places.compute_global_transform(entity).ok()?))
-            });
-        let found = placed.find(|(_, room, place)| room.distance(place, target) == 0.0);
+        let within = |reach: f32, (entity, room): (Entity, &Room)| {
+            let place = places.compute_global_transform(entity).ok()?;
+            let counts = !room.always_loaded && !room.on_ground;
+            (counts && room.distance(&place, target) <= reach).then_some((
+                entity,
+                room.bounds,
+                place,
+            ))
+        };
+        let last = || rooms.iter_many(self.room);
+        let found = (last().chain(rooms).find_map(|room| within(0.0, room)))
+            .or_else(|| last().find_map(|room| within(slack, room)));
         self.room = found.map(|(entity, ..)| entity);
-        let (_, room, place) = found?;
-        let Rect { min, max } = room.bounds;
+        let (_, Rect { min, max }, place) = found?;
         let corners = [min, max, min.with_x(max.x), max.with_x(min.x)];
         let corners = corners.map(|corner| place.transform_point(corner.extend(0.0)).xy());
         Some(
@@ -85,6 +90,13 @@ impl Following {
 
 /// A camera starts on its target, and knows the size of its picture only after a frame.
 const CUT_FRAMES: u8 = 2;
+
+/// A glide to the player's new place would pass over rooms that are not loaded.
+pub(super) fn cut(_: On<Teleported>, mut cameras: Query<&mut Following>) {
+    for mut following in &mut cameras {
+        following.frames = following.frames.min(CUT_FRAMES - 1);
+    }
+}
 
 pub(super) fn follow(
     mut cameras: Query<(
@@ -137,10 +149,12 @@ pub(super) fn follow(
                 ),
                 _ => Rect::default(),
             };
+            // A jump over the top of a room must not set the picture loose.
+            let leeway = seen.size().min_element() / 4.0;
             let room = || {
                 camera
                     .keep_to_room
-                    .then(|| following.room(target.translation(), &rooms, &helper))?
+                    .then(|| following.room(target.translation(), leeway, &rooms, &helper))?
             };
             camera
                 .bounds

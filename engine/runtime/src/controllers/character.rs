@@ -91,13 +91,13 @@ macro_rules! controller {
 }
 
 controller! {
-    /// Runs and jumps in 2D: A and D or the arrows, and Space. Down and Space drops through a one-way edge.
+    /// Runs and jumps in 2D, by the actions left, right and jump. Down with jump drops through a one-way edge.
     CharacterController2d, "dunlin.CharacterController2d", RigidBody2d, Collider2d(ColliderShape2d::PERSON),
     speed: 320.0, acceleration: 2800.0, air: 1800.0, jump: 140.0, fall: 1200.0,
 }
 
 controller! {
-    /// Runs and jumps in 3D: W, A, S and D or the arrows, as the camera sees it, and Space.
+    /// Runs and jumps in 3D, by the actions left, right, up and down as the camera sees them, and jump.
     CharacterController3d, "dunlin.CharacterController3d", RigidBody3d, Collider3d(ColliderShape3d::PERSON),
     speed: 5.0, acceleration: 45.0, air: 20.0, jump: 1.3, fall: 40.0,
     /// How quickly it turns its own -z the way that it runs: 0 leaves its rotation alone.

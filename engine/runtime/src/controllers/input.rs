@@ -3,13 +3,16 @@
 use bevy::prelude::*;
 
 use super::CharacterController3d;
-use crate::attributes::{FactoryKey, InputField, ValueRange};
+use crate::{
+    attributes::{FactoryKey, InputField, ValueRange},
+    input::Actions,
+};
 
 /// What a character is told to do: by the player, or else by whatever sets these fields.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, @FactoryKey::new("dunlin.CharacterInput").category("Controllers"))]
 pub struct CharacterInput {
-    /// Whether the keyboard and gamepads set the other fields.
+    /// Whether the input actions left, right, up, down and jump set the other fields.
     pub from_player: bool,
     /// Which way to run. x is right; y is up in 2D, and along the world's -z in 3D.
     #[reflect(@InputField, @ValueRange::new(-1, 1))]
@@ -29,25 +32,13 @@ impl Default for CharacterInput {
     }
 }
 
-pub(super) fn read_devices(
+pub(super) fn read_actions(
     mut characters: Query<(&mut CharacterInput, Has<CharacterController3d>)>,
-    (keys, gamepads): (If<Res<ButtonInput<KeyCode>>>, Query<&Gamepad>),
+    actions: Res<Actions>,
     cameras: Query<(&Camera, &GlobalTransform), With<Camera3d>>,
 ) {
-    use KeyCode::*;
-    let axis = |less: [KeyCode; 2], more: [KeyCode; 2]| {
-        f32::from(keys.any_pressed(more)) - f32::from(keys.any_pressed(less))
-    };
-    let typed = Vec2::new(
-        axis([KeyA, ArrowLeft], [KeyD, ArrowRight]),
-        axis([KeyS, ArrowDown], [KeyW, ArrowUp]),
-    );
-    let sticks = gamepads
-        .iter()
-        .flat_map(|pad| [pad.left_stick(), pad.dpad()])
-        .filter(|tilt| tilt.length() > 0.15);
-    let movement = (typed + sticks.sum::<Vec2>()).clamp(Vec2::NEG_ONE, Vec2::ONE);
-    let jump = keys.pressed(Space) || gamepads.iter().any(|pad| pad.pressed(GamepadButton::South));
+    let movement = Vec2::new(actions.axis("left", "right"), actions.axis("down", "up"));
+    let jump = actions.pressed("jump");
 
     let camera = cameras
         .iter()

@@ -12,21 +12,25 @@ mod character;
 mod input;
 mod motion;
 
-use bevy::{input::InputSystems, prelude::*};
+use bevy::prelude::*;
 pub use camera::FollowCamera;
 pub use character::{CharacterController2d, CharacterController3d};
 pub use input::CharacterInput;
 pub use motion::CharacterState;
 pub(crate) use motion::{Moment, Touch};
 
-use crate::AppMode;
+use crate::{AppMode, DunlinSystems};
 
 pub(crate) fn plugin(app: &mut App) {
     let playing = || resource_equals(AppMode::Playing);
     app.add_systems(
-        PreUpdate,
-        input::read_devices.after(InputSystems).run_if(playing()),
+        RunFixedMainLoop,
+        input::read_actions
+            .after(DunlinSystems::Modules)
+            .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop)
+            .run_if(playing()),
     )
+    .add_observer(camera::cut)
     .add_systems(FixedUpdate, character::face.run_if(playing()))
     .add_systems(
         PostUpdate,

@@ -1,26 +1,29 @@
 //! Worlds: scenes whose entities place other scenes, the rooms, which stream in and out around a focus.
 
+mod focus;
 mod spawn_points;
 mod streaming;
 
 use bevy::prelude::*;
 use dunlin_data::AssetKind;
-pub(crate) use spawn_points::GoToPoint;
 pub use spawn_points::{GoTo, SpawnPoint};
+pub(crate) use spawn_points::{GoToPoint, Teleported};
 
 use crate::{
-    DunlinSystems,
+    AppMode, DunlinSystems,
     attributes::{AssetOf, Dimension, FactoryKey, ValueRange},
     schema::Note,
 };
 
 pub(crate) fn plugin(app: &mut App) {
     let systems = (
+        focus::appoint,
         spawn_points::go,
         spawn_points::go_to_point,
         streaming::stream,
     )
-        .chain();
+        .chain()
+        .run_if(not(resource_equals(AppMode::Editing)));
     app.add_systems(PreUpdate, systems.after(DunlinSystems::Spawn))
         .add_observer(streaming::failed);
 }
@@ -91,7 +94,7 @@ impl Room {
     }
 }
 
-/// Keeps the rooms around this entity loaded. Put it on the player.
+/// Keeps the rooms around this entity loaded. If nothing has one, the player's character is given one.
 ///
 /// The game's time stands still while a room that the focus is in, or is about to enter, is not yet there.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -126,7 +129,7 @@ pub enum RoomState {
     Loading,
     /// All of it, with its colliders.
     Loaded,
-    /// Its scene cannot be read, which has been logged.
+    /// It names no scene, or that cannot be read, which has been logged.
     Failed,
 }
 

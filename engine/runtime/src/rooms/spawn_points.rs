@@ -1,11 +1,11 @@
 //! Named places in a world, and going to them.
 
-use bevy::{prelude::*, transform::helper::TransformHelper};
+use bevy::{ecs::system::SystemParam, prelude::*, transform::helper::TransformHelper};
 
-use super::{Room, RoomFocus};
-use crate::{AppMode, attributes::FactoryKey};
+use super::{Room, RoomFocus, streaming::Progress};
+use crate::attributes::FactoryKey;
 
-/// A place that the player can be put at, known by the entity's name. Put it in the world, not in a room.
+/// A place that the player can be put at, known by the entity's name. One inside a room is known only while that is loaded.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, @FactoryKey::new("dunlin.SpawnPoint").category("World"))]
 #[require(Transform)]
@@ -13,91 +13,111 @@ pub struct SpawnPoint;
 
 /// Insert this to move every [`RoomFocus`] to the spawn point with this name, as soon as there is a focus.
 ///
-/// A room's scene path also does: that means a spawn point inside the room, or else its centre.
+/// A room's scene path also does. That means a spawn point within the room's bounds. If there is none, a
+/// focus that is in the room stays where it is, and any other goes to the centre.
 #[derive(Resource, Clone, Debug, PartialEq, Eq)]
 pub struct GoTo(pub String);
-
-pub(super) fn go(
-    (request, mode): (If<Res<GoTo>>, Res<AppMode>),
-    points: Query<(Entity, &Name), With<SpawnPoint>>,
-    rooms: Query<(Entity, &Room)>,
-    focuses: Query<(Entity, Option<&ChildOf>), With<RoomFocus>>,
-    mut places: ParamSet<(TransformHelper, Query<&mut Transform>)>,
-    mut commands: Commands,
-) {
-    if focuses.is_empty() || *mode == AppMode::Editing {
-        return;
-    }
-    commands.remove_resource::<GoTo>();
-    let wanted = request.0.0.as_str();
-    for (focus, parent) in &focuses {
-        let helper = places.p0();
-        let place = |entity| helper.compute_global_transform(entity).unwrap_or_default();
-        let mut spots: Vec<_> = points
-            .iter()
-            .map(|(entity, name)| (name.as_str(), place(entity).translation()))
-            .collect();
-        spots.sort_by_key(|(name, _)| *name);
-        let now = place(focus).translation();
-        let in_room = || {
-            let (entity, room) = rooms.iter().find(|(_, room)| room.scene == wanted)?;
-            let (space, inside) = (place(entity), spots.iter().map(|(_, spot)| *spot));
-            let centre = space.transform_point(room.lift(
-                room.bounds.center(),
-                space.affine().inverse().transform_point3(now),
-            ));
-            inside
-                .chain([centre])
-                .find(|spot| *spot == centre || room.distance(&space, *spot) == 0.0)
-        };
-        let Some(target) = spots
-            .iter()
-            .find(|(name, _)| *name == wanted)
-            .map(|(_, spot)| *spot)
-            .or_else(in_room)
-        else {
-            return error!("there is no spawn point or room called {wanted:?}");
-        };
-        let local = parent.map_or(target, |child| {
-            place(child.parent())
-                .affine()
-                .inverse()
-                .transform_point3(target)
-        });
-        if let Ok(mut transform) = places.p1().get_mut(focus) {
-            transform.translation = local;
-        }
-    }
-}
 
 /// As [`GoTo`], for a point of the world.
 #[derive(Resource)]
 pub(crate) struct GoToPoint(pub Vec3);
 
-pub(super) fn go_to_point(
-    request: If<Res<GoToPoint>>,
-    focuses: Query<(Entity, Option<&ChildOf>), With<RoomFocus>>,
-    spatial: Query<(), With<Camera3d>>,
-    mut places: ParamSet<(TransformHelper, Query<&mut Transform>)>,
-    mut commands: Commands,
-) {
-    for (focus, parent) in &focuses {
-        commands.remove_resource::<GoToPoint>();
-        let space =
-            parent.and_then(|child| places.p0().compute_global_transform(child.parent()).ok());
-        let local = space
-            .unwrap_or_default()
-            .affine()
-            .inverse()
-            .transform_point3(request.0.0);
-        if let Ok(mut transform) = places.p1().get_mut(focus) {
+/// A focus has been put somewhere else.
+#[derive(EntityEvent)]
+pub(crate) struct Teleported {
+    pub entity: Entity,
+}
+
+#[derive(SystemParam)]
+pub(super) struct Movable<'w, 's> {
+    places: ParamSet<
+        'w,
+        's,
+        (
+            TransformHelper<'static, 'static>,
+            Query<'static, 'static, &'static mut Transform>,
+        ),
+    >,
+    parents: Query<'w, 's, &'static ChildOf>,
+    spatial: Query<'w, 's, (), With<Camera3d>>,
+    commands: Commands<'w, 's>,
+}
+
+impl Movable<'_, '_> {
+    fn place(&mut self, entity: Entity) -> GlobalTransform {
+        let found = self.places.p0().compute_global_transform(entity);
+        found.unwrap_or_default()
+    }
+
+    fn put(&mut self, entity: Entity, point: Vec3) {
+        let parent = self.parents.get(entity).ok().map(ChildOf::parent);
+        let space = parent.map(|parent| self.place(parent)).unwrap_or_default();
+        let local = space.affine().inverse().transform_point3(point);
+        if let Ok(mut transform) = self.places.p1().get_mut(entity)
+            && local.is_finite()
+        {
             // In 2D, z is the order of drawing, and the player keeps its own.
-            let z = if spatial.is_empty() {
+            let z = if self.spatial.is_empty() {
                 transform.translation.z
             } else {
                 local.z
             };
             transform.translation = local.with_z(z);
+            self.commands.trigger(Teleported { entity });
         }
+    }
+}
+
+pub(super) fn go(
+    request: If<Res<GoTo>>,
+    points: Query<(Entity, &Name), With<SpawnPoint>>,
+    (rooms, progress): (Query<(Entity, &Room)>, Progress),
+    focuses: Query<Entity, With<RoomFocus>>,
+    mut world: Movable,
+) {
+    if focuses.is_empty() {
+        return;
+    }
+    let wanted = request.0.0.as_str();
+    let mut spots: Vec<_> = points
+        .iter()
+        .map(|(entity, name)| (name.as_str(), world.place(entity).translation()))
+        .collect();
+    spots.sort_by_key(|(name, _)| *name);
+
+    let done = if let Some((_, spot)) = spots.iter().find(|(name, _)| *name == wanted) {
+        focuses.iter().for_each(|focus| world.put(focus, *spot));
+        true
+    } else if let Some((entity, room)) = rooms.iter().find(|(_, room)| room.scene == wanted) {
+        let space = world.place(entity);
+        for focus in &focuses {
+            let now = world.place(focus).translation();
+            let local = space.affine().inverse().transform_point3(now);
+            let centre = space.transform_point(room.lift(room.bounds.center(), local));
+            let mut choices = spots.iter().map(|(_, spot)| *spot).chain([now]);
+            let inside = choices.find(|spot| room.distance(&space, *spot) == 0.0);
+            world.put(focus, inside.unwrap_or(centre));
+        }
+        // The room may bring a spawn point of its own. Time stands still until it is there.
+        progress.has(entity)
+    } else if progress.has_lasting_rooms() {
+        error!("there is no spawn point or room called {wanted:?}");
+        true
+    } else {
+        false
+    };
+    if done {
+        world.commands.remove_resource::<GoTo>();
+    }
+}
+
+pub(super) fn go_to_point(
+    request: If<Res<GoToPoint>>,
+    focuses: Query<Entity, With<RoomFocus>>,
+    mut world: Movable,
+) {
+    for focus in &focuses {
+        world.commands.remove_resource::<GoToPoint>();
+        world.put(focus, request.0.0);
     }
 }

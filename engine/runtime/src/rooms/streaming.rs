@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::{prelude::*, transform::helper::TransformHelper};
+use bevy::{ecs::system::SystemParam, prelude::*, transform::helper::TransformHelper};
 
-use super::{Room, RoomFocus, RoomLoaded, RoomState, RoomUnloaded};
-use crate::{AppMode, DunlinSceneRoot, SceneEntities, SceneFailed, SpawnBudget, bevy_path};
+use super::{GoTo, Room, RoomFocus, RoomLoaded, RoomState, RoomUnloaded, SpawnPoint};
+use crate::{DunlinSceneRoot, SceneEntities, SceneFailed, SpawnBudget, bevy_path};
 
 /// Entities that one room spawns in a frame, while nothing waits for it.
 const BUDGET: SpawnBudget = SpawnBudget(256);
@@ -21,16 +21,81 @@ pub(super) struct Content {
     spawned: bool,
 }
 
+/// Whether a room is whole, or never will be.
+fn has_come(state: &RoomState, content: Option<&Content>) -> bool {
+    *state == RoomState::Failed || content.is_some_and(|content| content.spawned)
+}
+
+/// Which rooms there is no more waiting for.
+#[derive(SystemParam)]
+pub(super) struct Progress<'w, 's> {
+    rooms: Query<'w, 's, (&'static Room, &'static RoomState, Option<&'static Content>)>,
+}
+
+impl Progress<'_, '_> {
+    pub fn has(&self, room: Entity) -> bool {
+        let found = self.rooms.get(room);
+        found.is_ok_and(|(_, state, content)| has_come(state, content))
+    }
+
+    /// The rooms that are always loaded, which bring the player and perhaps spawn points.
+    pub fn has_lasting_rooms(&self) -> bool {
+        let mut rooms = self.rooms.iter();
+        rooms.all(|(room, state, content)| !room.always_loaded || has_come(state, content))
+    }
+}
+
+/// Finds the room that a world with no focus starts with, since the player may be in that.
+#[derive(SystemParam)]
+pub(super) struct Opening<'w, 's> {
+    request: Option<Res<'w, GoTo>>,
+    points: Query<'w, 's, (Entity, &'static Name), With<SpawnPoint>>,
+    rooms: Query<'w, 's, (Entity, &'static Room)>,
+}
+
+impl Opening<'_, '_> {
+    /// The room that is asked for, or else the one nearest to the spawn point that is, or to the origin.
+    fn room(&self, places: &TransformHelper) -> Option<Entity> {
+        let place = |entity| places.compute_global_transform(entity).unwrap_or_default();
+        let is_wanted = |name: &str| self.request.as_ref().is_some_and(|go| go.0 == name);
+        let point = self
+            .points
+            .iter()
+            .find(|(_, name)| is_wanted(name.as_str()));
+        let point = point.map_or(Vec3::ZERO, |(entity, _)| place(entity).translation());
+        let streamed = self.rooms.iter().filter(|(_, room)| !room.always_loaded);
+        let best = streamed.min_by_key(|(entity, room)| {
+            let distance = room.distance(&place(*entity), point);
+            (
+                !is_wanted(&room.scene),
+                distance.to_bits(),
+                room.scene.as_str(),
+            )
+        });
+        best.map(|(entity, _)| entity)
+    }
+}
+
 pub(super) fn stream(
     mut rooms: Query<(Entity, &Room, &mut RoomState, Option<&mut Content>)>,
-    focuses: Query<(Entity, &RoomFocus)>,
-    whole: Query<(), With<SceneEntities>>,
-    (places, server, mode): (TransformHelper, Res<AssetServer>, Res<AppMode>),
+    (focuses, opening): (Query<(Entity, &RoomFocus)>, Opening),
+    (whole, parents): (Query<(), With<SceneEntities>>, Query<&ChildOf>),
+    (places, server): (TransformHelper, Res<AssetServer>),
     (mut virtual_time, mut time): (ResMut<Time<Virtual>>, ResMut<Time>),
     mut commands: Commands,
 ) {
-    if *mode == AppMode::Editing {
-        return;
+    // A focus that came with a room would go with it.
+    let mut pinned: Vec<Entity> = focuses
+        .iter()
+        .flat_map(|(entity, _)| parents.iter_ancestors(entity))
+        .collect();
+    if focuses.is_empty() {
+        let streamed = rooms.iter().filter(|(_, room, ..)| !room.always_loaded);
+        pinned.extend(streamed.filter_map(|(entity, .., content)| content.map(|_| entity)));
+        let mut lasting = rooms.iter().filter(|(_, room, ..)| room.always_loaded);
+        if pinned.is_empty() && lasting.all(|(.., state, content)| has_come(state, content)) {
+            pinned.extend(opening.room(&places));
+        }
     }
     // Worked out afresh, since global transforms are a frame old and a focus may have been put anywhere.
     let place = |entity| places.compute_global_transform(entity).ok();
@@ -43,15 +108,16 @@ pub(super) fn stream(
         let world_from_room = place(entity).unwrap_or_default();
         let within = |reach: fn(&RoomFocus) -> f32| {
             room.always_loaded
-                || focuses
-                    .iter()
-                    .any(|(point, focus)| room.distance(&world_from_room, *point) <= reach(focus))
+                || pinned.contains(&entity)
+                || focuses.iter().any(|(point, focus)| {
+                    room.distance(&world_from_room, *point) <= reach(focus).max(0.0)
+                })
         };
         let needed = within(|focus| focus.distance * WAIT_WITHIN);
         match content {
             Some(content)
                 if content.scene != room.scene
-                    || !within(|focus| focus.distance + focus.margin) =>
+                    || !within(|focus| focus.distance + focus.margin.max(0.0)) =>
             {
                 if std::mem::take(&mut *state) == RoomState::Loaded {
                     commands.trigger(RoomUnloaded {
@@ -61,10 +127,17 @@ pub(super) fn stream(
                 }
                 commands.entity(content.root).try_despawn();
                 commands.entity(entity).try_remove::<Content>();
+                wait |= needed;
             }
             Some(mut content) if *state != RoomState::Loaded => {
                 if content.spawned {
                     *state = RoomState::Loaded;
+                    if focuses.is_empty() && !room.always_loaded {
+                        warn!(
+                            "the world has no character and no RoomFocus, so only {} is loaded",
+                            room.scene
+                        );
+                    }
                     commands.trigger(RoomLoaded {
                         entity,
                         content: content.root,
@@ -76,6 +149,7 @@ pub(super) fn stream(
             }
             None if within(|focus| focus.distance) => {
                 let Ok(scene) = room.scene.parse() else {
+                    state.set_if_neq(RoomState::Failed);
                     continue;
                 };
                 let root = (

@@ -1,7 +1,7 @@
 //! The stock characters and the camera that follows them.
 
 use bevy::prelude::*;
-use dunlin_engine::prelude::*;
+use dunlin_engine::{input::Actions, prelude::*, rooms::GoTo};
 
 use crate::physics::{Level, highest, near, slab, thing};
 
@@ -45,6 +45,29 @@ fn a_held_jump_reaches_its_height_and_a_tap_is_lower() {
     hold(&mut level, &[], 1);
     hold(&mut level, &[KeyCode::Space], 3);
     near(highest(&hold(&mut level, &[], 30)) - WAIST, 60.0, 10.0);
+}
+
+#[test]
+fn a_character_follows_the_actions_however_they_are_bound() {
+    let mut level = Level::new(&[slab("ground", [-999.0, 999.0, 0.0], ""), hero([0.0; 2])]);
+    let mut actions = level.game.app.world_mut().resource_mut::<Actions>();
+    actions.rebind("right", vec!["KeyL".parse().unwrap()]);
+    near(hold(&mut level, &[KeyCode::KeyD], 10)[9].x, 0.0, 0.01);
+    assert!(hold(&mut level, &[KeyCode::KeyL], 10)[9].x > 20.0);
+}
+
+#[test]
+fn a_character_with_no_focus_goes_to_a_spawn_point_at_rest_and_the_camera_cuts() {
+    let mut level = Level::new(&[
+        hero([0.0; 2]),
+        r#""door": (name: "Door", components: {"SpawnPoint": (), "Transform": (translation: (900, 0, 0))})"#.into(),
+        thing("eye", [0.0; 2], r#""Camera2d": (), "FollowCamera": ()"#),
+    ]);
+    assert!(hold(&mut level, &[], 30)[29].y < -200.0);
+    level.game.app.insert_resource(GoTo("Door".into()));
+    let arrived = hold(&mut level, &[], 1)[0];
+    assert!(arrived.abs_diff_eq(Vec3::X * 900.0, 1.0), "{arrived}");
+    assert!(level.at("eye").abs_diff_eq(arrived, 0.01));
 }
 
 #[test]
@@ -213,12 +236,13 @@ fn a_2d_camera_keeps_to_the_room_that_its_target_is_in() {
         thing("east", [480.0, 0.0], room),
     ]);
     see_200_by_100(&mut level);
-    // The rooms overlap from 480 to 500, and there is none beyond 980.
+    // The rooms overlap from 480 to 500, and there is none beyond 980, where the picture holds on for a little.
     for (dot, eye) in [
         (10.0, [100.0, 50.0]),
         (490.0, [400.0, 50.0]),
         (510.0, [580.0, 50.0]),
         (490.0, [580.0, 50.0]),
+        (990.0, [880.0, 50.0]),
         (1100.0, [1100.0, 10.0]),
     ] {
         level

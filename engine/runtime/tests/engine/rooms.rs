@@ -2,11 +2,15 @@
 
 use bevy::prelude::*;
 use dunlin_engine::{
+    physics::avian2d::collider_tree::ColliderTrees,
     prelude::*,
     rooms::{GoTo, Room, RoomFocus, RoomLoaded, RoomState, RoomUnloaded},
 };
 
-use crate::support::{Game, scene};
+use crate::{
+    physics::{near, slab, thing},
+    support::{Game, scene},
+};
 
 #[derive(Resource, Default)]
 struct Heard {
@@ -41,7 +45,10 @@ fn world(rooms: usize, entities: usize) -> Game {
     ]);
     let content = scene(
         &(0..entities)
-            .map(|n| format!(r#""e{n}": (components: {{"Not": ()}}),"#))
+            .map(|n| {
+                let part = if n < 2 { "WorldShapeSolid" } else { "Not" };
+                format!(r#""e{n}": (components: {{"{part}": ()}}),"#)
+            })
             .collect::<String>(),
     );
     (0..rooms).for_each(|n| game.write(&format!("{n}.scene.ron"), &content));
@@ -77,9 +84,12 @@ fn state(game: &Game, room: usize) -> RoomState {
 fn a_focus_crosses_a_hundred_rooms_and_returns_with_nothing_left_behind() {
     let mut game = world(100, 10);
     let census = |game: &Game| {
+        let world = game.app.world();
         (
-            game.all::<Authored>().len(),
-            game.app.world().resource::<Assets<DunlinScene>>().len(),
+            game.all::<Transform>().len(),
+            world.resource::<Assets<DunlinScene>>().len(),
+            world.resource::<Assets<Mesh>>().len(),
+            world.resource::<ColliderTrees>().static_tree.proxies.len(),
         )
     };
     let start = census(&game);
@@ -95,7 +105,7 @@ fn a_focus_crosses_a_hundred_rooms_and_returns_with_nothing_left_behind() {
                 "moving at {x}"
             );
             hero(&mut game).translation.x += stride;
-            assert!(census(&game).0 <= start.0 + 30);
+            assert!(census(&game).0 <= start.0 + 33);
         }
     }
     hero(&mut game).translation.x = 5.0;
@@ -147,4 +157,55 @@ fn going_to_a_spawn_point_holds_time_until_its_room_is_there() {
         game.until(|game| game.app.world().resource::<Time>().delta_secs() > 0.0);
         assert_eq!(state(&game, room), outcome);
     }
+}
+
+/// Two rooms with a floor, 5000 apart, and no focus. `extra` is more of the second room.
+fn two_rooms(lasting: &str, extra: &str) -> Game {
+    let room = |n, x| {
+        let room = format!(r#""Room": (scene: "{n}.scene.ron")"#);
+        thing(&format!("r{n}"), [x, 0.0], &room)
+    };
+    let hud = r#""Room": (scene: "hud.scene.ron", always_loaded: true)"#;
+    let map = [room(0, 0.0), room(1, 5000.0), thing("hud", [0.0; 2], hud)];
+    let floor = slab("floor", [0.0, 1280.0, 0.0], "");
+    Game::new(&[
+        ("map.world.ron", &scene(&map.join(","))),
+        ("hud.scene.ron", &scene(lasting)),
+        ("0.scene.ron", &scene(&floor)),
+        ("1.scene.ron", &scene(&format!("{floor}, {extra}"))),
+    ])
+}
+
+fn start_in_second_room(game: &mut Game) -> Vec3 {
+    game.app.insert_resource(GoTo("1.scene.ron".into()));
+    game.start("map.world.ron");
+    game.until(|game| {
+        game.all::<CharacterState>()
+            .iter()
+            .any(|it| it.is_grounded())
+    });
+    hero(game).translation
+}
+
+#[test]
+fn a_character_starts_on_the_spawn_point_that_a_room_brings() {
+    let mut game = two_rooms(
+        &thing("hero", [100.0, 32.0], r#""CharacterController2d": ()"#),
+        r#""door": (name: "Door", components: {"SpawnPoint": (), "Transform": (translation: (70, 32, 0))})"#,
+    );
+    let at = start_in_second_room(&mut game);
+    assert!(at.abs_diff_eq(Vec3::new(5070.0, 32.0, 0.0), 1.0), "{at}");
+    assert_eq!(state(&game, 0), RoomState::Unloaded);
+}
+
+#[test]
+fn a_character_that_is_part_of_a_room_is_played_and_outlasts_leaving_it() {
+    let character = thing("hero", [100.0, 32.0], r#""CharacterController2d": ()"#);
+    let mut game = two_rooms("", &character);
+    let at = start_in_second_room(&mut game);
+    assert!(at.abs_diff_eq(Vec3::new(100.0, 32.0, 0.0), 1.0), "{at}");
+    game.app.insert_resource(GoTo("0.scene.ron".into()));
+    game.until(|game| state(game, 0) == RoomState::Loaded);
+    near(hero(&mut game).translation.x, 640.0 - 5000.0, 0.01);
+    assert_eq!(state(&game, 1), RoomState::Loaded);
 }

@@ -13,6 +13,7 @@ use crate::{
         BodyKind,
         form::{finite, size},
     },
+    rooms::Teleported,
 };
 
 /// The authored body as it was last applied.
@@ -107,4 +108,14 @@ pub(super) fn derive(
 /// A body that takes its place from the transform. With any other position, avian would move the transform there.
 pub(super) fn fresh(kind: RigidBody) -> impl Bundle {
     (kind, Position::PLACEHOLDER, Rotation::PLACEHOLDER)
+}
+
+/// A player who fell into a pit does not respawn falling.
+pub(super) fn halt(
+    moved: On<Teleported>,
+    mut bodies: Query<(&RigidBody, &mut LinearVelocity, &mut AngularVelocity)>,
+) {
+    if let Ok((RigidBody::Dynamic, mut linear, mut angular)) = bodies.get_mut(moved.entity) {
+        (*linear, *angular) = default();
+    }
 }

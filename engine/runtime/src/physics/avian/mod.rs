@@ -65,6 +65,7 @@ pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
     }
     app.init_resource::<Pull>()
         .init_resource::<placement::Held>()
+        .add_observer(bodies::halt)
         .add_systems(
             SpawnScene,
             (bodies::derive, attach::anchor, attach::colliders)
