@@ -119,6 +119,17 @@ fn a_character_keeps_to_a_hill_stands_on_its_slope_and_cannot_climb_a_cliff() {
 }
 
 #[test]
+fn a_character_runs_level_over_floors_that_meet() {
+    let floor = |n: u8| {
+        let left = f32::from(n) * 97.0 - 50.0;
+        slab(&format!("floor{n}"), [left, left + 97.0, 0.0], "")
+    };
+    let mut level = Level::new(&Vec::from_iter((0..5).map(floor).chain([hero([0.0; 2])])));
+    let way = hold(&mut level, &[KeyCode::KeyD], 70);
+    assert!(highest(&way) < WAIST + 0.2 && way[69].x > 350.0, "{way:?}");
+}
+
+#[test]
 fn a_character_jumps_up_through_a_platform_and_drops_down_again() {
     let mut level = Level::new(&[
         slab("ground", [-99.0, 99.0, 0.0], ""),

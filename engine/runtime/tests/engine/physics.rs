@@ -181,6 +181,20 @@ fn a_box_slides_over_split_edges_and_seams_without_catching() {
     }
 }
 
+#[test]
+fn a_box_slides_from_one_floor_onto_the_next_and_stops_at_a_step() {
+    let ice = r#"(index: 2, surface: "ice")"#;
+    let mut level = Level::new(&[
+        slab("first", [-50.0, 100.0, 0.0], ice),
+        slab("second", [100.0, 250.0, 0.0], ice),
+        slab("step", [250.0, 400.0, 15.0], ice),
+        block("box", [0.0, 10.0], [400.0, 0.0], ""),
+    ]);
+    let way = level.run(90, "box");
+    assert!(highest(&way[..33]) < 10.5 && way[32].x > 200.0, "{way:?}");
+    assert!(way[89].x < 241.0, "{way:?}");
+}
+
 #[derive(Resource, Default)]
 struct Crossings(Vec<&'static str>);
 

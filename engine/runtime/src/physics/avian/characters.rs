@@ -5,7 +5,10 @@ use bevy::{
     prelude::*,
 };
 
-use super::super::{Body, Character, Judge, UNIT, api::prelude::*, narrow, turn, widen};
+use super::{
+    super::{Body, Character, Judge, UNIT, api::prelude::*, narrow, turn, widen},
+    Traveller,
+};
 use crate::{
     controllers::{CharacterInput, CharacterState, Moment, Touch},
     physics::{
@@ -77,10 +80,21 @@ pub(super) fn drive(
         let gait = character.gait(UNIT);
         let mut touches = Vec::new();
         let reach = gait.reach(time.delta_secs());
-        space.intersections(
+        let own = Traveller {
             collider,
-            at.0,
-            turn(rotation),
+            position: *at,
+            rotation: *rotation,
+            velocity: *velocity,
+            dropping,
+        };
+        let falling = Traveller {
+            dropping: true,
+            ..own
+        };
+        space.intersections(
+            own.collider,
+            own.position.0,
+            turn(&own.rotation),
             reach,
             &SpatialQueryFilter::from_mask(layers.filters),
             |other, point, normal| {
@@ -89,18 +103,18 @@ pub(super) fn drive(
                 };
                 if of.body != entity
                     && layers.interacts_with(*others)
-                    && let Verdict::Block(finish) = judge.contact(other, point, *normal, dropping)
+                    && let Verdict::Block(finish) = judge.contact(other, point, *normal, &own)
                 {
-                    let own = friction.map(|friction| friction.dynamic_coefficient);
+                    let plain = friction.map(|friction| friction.dynamic_coefficient);
                     touches.push(Touch {
                         normal: widen(*normal),
                         gap: -point.penetration,
                         velocity: carriers.velocity(of.body, time.delta_secs()),
                         grip: finish
                             .map(|finish| finish.friction)
-                            .or(own)
+                            .or(plain)
                             .map_or(1.0, |friction| friction / Finish::PLAIN.friction),
-                        one_way: judge.contact(other, point, *normal, true) == Verdict::Pass,
+                        one_way: judge.contact(other, point, *normal, &falling) == Verdict::Pass,
                     });
                 }
                 true
@@ -110,7 +124,7 @@ pub(super) fn drive(
         let moment = Moment {
             seconds: time.delta_secs(),
             gravity: -gravity.0.y * gravity_scale,
-            velocity: widen(velocity.0),
+            velocity: widen(own.velocity.0),
             wish: Character::wish(input),
             jump: input.jump,
             duck: Character::ducks(input),
@@ -123,7 +137,7 @@ pub(super) fn drive(
         } else {
             gravity_scale
         }));
-        if let Some(drops) = state.drop_change() {
+        if let Some(drops) = state.drop_change().filter(|drops| *drops != own.dropping) {
             let mut entity = commands.entity(entity);
             if drops {
                 entity.try_insert(DropThrough)

@@ -32,6 +32,17 @@ enum Derived {
     Anchor,
 }
 
+/// A collider that meets another.
+#[derive(Clone, Copy)]
+pub(super) struct Traveller<'a> {
+    pub collider: &'a Collider,
+    pub position: Position,
+    pub rotation: Rotation,
+    pub velocity: LinearVelocity,
+    /// Whether it ignores one-way edges.
+    pub dropping: bool,
+}
+
 /// Adds the simulation, which steps only while `ready` holds.
 pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
     // A game that has set avian up by itself keeps its own settings.

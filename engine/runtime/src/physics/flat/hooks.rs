@@ -4,7 +4,10 @@ use avian2d::prelude::*;
 use bevy::{ecs::system::SystemParam, math::Affine2, prelude::*};
 
 use super::{
-    avian::hooks::{friction, restitution},
+    avian::{
+        Traveller,
+        hooks::{friction, restitution},
+    },
     forms::FromShape,
     terrain::{Contact, Terrain},
 };
@@ -13,8 +16,6 @@ use crate::physics::{DropThrough, surface::Verdict};
 #[derive(SystemParam)]
 pub(super) struct Judge<'w, 's> {
     shapes: Query<'w, 's, (&'static Terrain, &'static GlobalTransform), With<FromShape>>,
-    finishes: Query<'w, 's, (Option<&'static Friction>, Option<&'static Restitution>)>,
-    dropping: Query<'w, 's, (), With<DropThrough>>,
 }
 
 impl Judge<'_, '_> {
@@ -24,7 +25,7 @@ impl Judge<'_, '_> {
         collider: Entity,
         point: &ContactPoint,
         normal: Vec2,
-        dropping: bool,
+        other: &Traveller,
     ) -> Verdict {
         let Ok((terrain, place)) = self.shapes.get(collider) else {
             return Verdict::Block(None);
@@ -32,19 +33,32 @@ impl Judge<'_, '_> {
         let (axes, depth) = (place.affine(), point.penetration);
         let place = Affine2::from_cols(axes.x_axis.xy(), axes.y_axis.xy(), axes.translation.xy());
         // avian's point is halfway between the two surfaces.
-        terrain.judge(
-            place,
-            &Contact {
-                point: point.point + normal * depth / 2.0,
-                normal,
-                depth,
-                dropping,
-            },
-        )
+        let contact = Contact {
+            point: point.point + normal * depth / 2.0,
+            normal,
+            depth,
+            dropping: other.dropping,
+        };
+        let lowest = |up: Vec2| {
+            let upright = Rotation::radians(up.angle_to(Vec2::Y)) * other.rotation;
+            other.collider.aabb(Vec2::ZERO, upright).min.y + other.position.0.dot(up)
+        };
+        if terrain.is_skimmed(place, &contact, other.velocity.0, lowest) {
+            return Verdict::Pass;
+        }
+        terrain.judge(place, &contact)
     }
 }
 
-impl CollisionHooks for Judge<'_, '_> {
+#[derive(SystemParam)]
+pub(super) struct Contacts<'w, 's> {
+    judge: Judge<'w, 's>,
+    colliders: Query<'w, 's, (&'static Collider, &'static Position, &'static Rotation)>,
+    finishes: Query<'w, 's, (Option<&'static Friction>, Option<&'static Restitution>)>,
+    bodies: Query<'w, 's, (&'static LinearVelocity, Has<DropThrough>)>,
+}
+
+impl CollisionHooks for Contacts<'_, '_> {
     fn modify_contacts(&self, pair: &mut ContactPair, _: &mut Commands) -> bool {
         if !pair.generates_constraints() {
             return true;
@@ -54,12 +68,26 @@ impl CollisionHooks for Judge<'_, '_> {
             (pair.collider2, pair.collider1, pair.body1, -1.0),
         ];
         for (shape, other, body, outwards) in sides {
-            let dropping = body.is_some_and(|body| self.dropping.contains(body));
+            let body = body.and_then(|body| self.bodies.get(body).ok());
+            let (Ok((collider, &position, &rotation)), Some((&velocity, dropping))) =
+                (self.colliders.get(other), body)
+            else {
+                continue;
+            };
+            let traveller = Traveller {
+                collider,
+                position,
+                rotation,
+                velocity,
+                dropping,
+            };
             let (their_friction, their_restitution) = self.finishes.get(other).unwrap_or_default();
             pair.manifolds.retain_mut(|manifold| {
                 let deepest = manifold.find_deepest_contact();
-                let verdict = deepest
-                    .map(|point| self.contact(shape, point, manifold.normal * outwards, dropping));
+                let verdict = deepest.map(|point| {
+                    self.judge
+                        .contact(shape, point, manifold.normal * outwards, &traveller)
+                });
                 if let Some(Verdict::Block(Some(finish))) = verdict {
                     manifold.friction = friction(finish.friction)
                         .combine(their_friction.copied().unwrap_or_default())

@@ -15,7 +15,7 @@ use hooks::Judge;
 use super::{Gravity2d as Pull, RigidBody2d as Body, form::finite};
 use crate::controllers::CharacterController2d as Character;
 
-type Hooks = Judge<'static, 'static>;
+type Hooks = hooks::Contacts<'static, 'static>;
 
 /// The length of a metre.
 const UNIT: f32 = 100.0;

@@ -135,6 +135,37 @@ impl Terrain {
         Verdict::Block(best.and_then(|(side, _)| side.finish))
     }
 
+    /// Whether a contact is with the start of an edge that something only slides onto, as where two floors meet.
+    ///
+    /// `lowest` gives the least distance of that thing along a direction.
+    pub fn is_skimmed(
+        &self,
+        world_from_local: Affine2,
+        contact: &Contact,
+        velocity: Vec2,
+        lowest: impl Fn(Vec2) -> f32,
+    ) -> bool {
+        /// What reaches deeper than this below an edge really runs into its end.
+        const DEPTH: f32 = 1.0;
+        let normals = world_from_local.matrix2.inverse().transpose();
+        let skims = |Side { edge, .. }: &Side| {
+            let [a, b] = [edge.start, edge.end].map(|end| world_from_local.transform_point2(end));
+            let (start, end) = if velocity.dot(b - a) > 0.0 {
+                (a, b)
+            } else {
+                (b, a)
+            };
+            if start.distance(contact.point) > 2.0 * DEPTH {
+                return false;
+            }
+            let [along, up] = [end - start, normals * edge.normal].map(Vec2::normalize_or_zero);
+            contact.normal.dot(along) < -0.01
+                && velocity.dot(along) > 4.0 * velocity.dot(up).abs()
+                && (lowest(up) - start.dot(up)).abs() < DEPTH
+        };
+        contact.normal.dot(velocity) < 0.0 && self.sides.iter().any(skims)
+    }
+
     /// Whether the way from a point in the shape straight to some one-way edge crosses no other.
     fn is_behind_one_way(&self, point: Vec2) -> bool {
         self.sides.iter().filter(|side| side.one_way).any(|gate| {

@@ -47,7 +47,7 @@ fn spin(body: &Body) -> AngularVelocity {
 struct Judge {}
 
 impl Judge {
-    fn contact(&self, _: Entity, _: &ContactPoint, _: Vec3, _: bool) -> Verdict {
+    fn contact(&self, _: Entity, _: &ContactPoint, _: Vec3, _: &avian::Traveller) -> Verdict {
         Verdict::Block(None)
     }
 }
