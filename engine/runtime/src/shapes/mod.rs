@@ -113,7 +113,7 @@ pub(crate) fn plugin(app: &mut App) {
             SpawnScene,
             (
                 geometry::derive.in_set(Reshape),
-                (look::mesh, look::material),
+                (look::mesh, look::material).chain(),
             )
                 .chain()
                 .in_set(DunlinSystems::Derive),

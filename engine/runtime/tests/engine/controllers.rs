@@ -1,7 +1,11 @@
 //! The stock characters and the camera that follows them.
 
 use bevy::prelude::*;
-use dunlin_engine::{input::Actions, prelude::*, rooms::GoTo};
+use dunlin_engine::{
+    input::{Actions, Replay},
+    prelude::*,
+    rooms::GoTo,
+};
 
 use crate::physics::{Level, highest, near, slab, thing};
 
@@ -48,12 +52,12 @@ fn a_held_jump_reaches_its_height_and_a_tap_is_lower() {
 }
 
 #[test]
-fn a_character_follows_the_actions_however_they_are_bound() {
+fn a_character_follows_a_replay_and_not_the_keys() {
     let mut level = Level::new(&[slab("ground", [-999.0, 999.0, 0.0], ""), hero([0.0; 2])]);
-    let mut actions = level.game.app.world_mut().resource_mut::<Actions>();
-    actions.rebind("right", vec!["KeyL".parse().unwrap()]);
-    near(hold(&mut level, &[KeyCode::KeyD], 10)[9].x, 0.0, 0.01);
-    assert!(hold(&mut level, &[KeyCode::KeyL], 10)[9].x > 20.0);
+    let actions = level.game.app.world().resource::<Actions>();
+    let replay = Replay::read(b"10 right", actions).unwrap();
+    level.game.app.insert_resource(replay);
+    assert!(hold(&mut level, &[KeyCode::KeyA], 10)[9].x > 20.0);
 }
 
 #[test]

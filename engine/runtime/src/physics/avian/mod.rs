@@ -15,7 +15,7 @@ pub use hooks::add_collision_hooks;
 
 use super::{
     Hooks, Pull, UNIT,
-    api::{physics_transform::PhysicsTransformSystems, prelude::*},
+    api::{dynamics::solver::SolverConfig, physics_transform::PhysicsTransformSystems, prelude::*},
 };
 use crate::{AppMode, DunlinSystems, shapes::Reshape};
 
@@ -60,7 +60,13 @@ pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
         {
             plugins = plugins.disable::<PhysicsInterpolationPlugin>();
         }
+        // With one pass, a box that lands flat bounces askew and too low.
+        let solver = SolverConfig {
+            restitution_iterations: 4,
+            ..default()
+        };
         app.add_plugins(plugins)
+            .insert_resource(solver)
             .add_systems(FixedFirst, pull.run_if(resource_exists_and_changed::<Pull>));
     }
     for set in [
