@@ -53,7 +53,7 @@ impl ClipFinished {
     }
 }
 
-/// Lets an animation run while editing. Without it, an animation there shows the start of its clip.
+/// Lets an animation or a sound play while editing. Without it, an animation there shows the start of its clip.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(storage = "SparseSet")]
 pub struct Previewed;

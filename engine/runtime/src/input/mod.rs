@@ -32,7 +32,9 @@ stock!(InputAction, Rebind);
 
 pub(crate) fn add(app: &mut App, settings: &InputSettings) {
     app.insert_resource(Actions::new(settings))
-        .add_module(Input);
+        .add_module(Input)
+        .add_observer(parts::check_name::<InputAction>)
+        .add_observer(parts::check_name::<Rebind>);
     add_parts(app);
 }
 

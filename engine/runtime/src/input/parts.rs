@@ -1,12 +1,46 @@
 //! Actions as signals.
 
 use bevy::prelude::*;
+use dunlin_data::wording::{did_you_mean, quoted};
 
 use super::Actions;
 use crate::{
+    AppMode,
     attributes::{FactoryKey, InputField, OutputField},
     stock::{Stock, signals},
 };
+
+/// A part that names an action.
+pub(super) trait Naming: Component {
+    fn action(&self) -> &str;
+}
+
+impl Naming for InputAction {
+    fn action(&self) -> &str {
+        &self.action
+    }
+}
+
+impl Naming for Rebind {
+    fn action(&self) -> &str {
+        &self.action
+    }
+}
+
+/// A misspelt action would otherwise only never be pressed.
+pub(super) fn check_name<P: Naming>(
+    inserted: On<Insert, P>,
+    parts: Query<&P>,
+    (actions, mode): (Res<Actions>, Res<AppMode>),
+) {
+    if let Ok(name) = parts.get(inserted.entity).map(P::action)
+        && *mode != AppMode::Editing
+        && !actions.names().any(|known| known == name)
+    {
+        let hint = did_you_mean(name, actions.names());
+        warn!("the project has no input action called {}{hint}", quoted(name));
+    }
+}
 
 /// Gives one of the project's input actions as signals.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]

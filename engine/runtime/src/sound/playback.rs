@@ -13,7 +13,7 @@ use super::{
     SoundSource, Volumes,
     source::{FASTEST, SLOWEST},
 };
-use crate::{AppMode, AssetProblem};
+use crate::{AppMode, AssetProblem, animation::Previewed};
 
 /// On a source while it sounds: its volume after its fade and its group, and before its distance.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Deref)]
@@ -72,7 +72,7 @@ impl SoundSource {
 
 pub(super) fn derive(
     mut sources: Query<(
-        (Entity, &mut SoundSource, Has<Passing>),
+        (Entity, &mut SoundSource, Has<Passing>, Has<Previewed>),
         Option<(&mut Started, &mut Loudness)>,
         (Option<&mut AudioSink>, Option<&mut SpatialAudioSink>),
     )>,
@@ -94,15 +94,16 @@ pub(super) fn derive(
     }
     let paused = *mode == AppMode::Paused;
     let seconds = if paused { 0.0 } else { time.delta_secs() };
-    for ((entity, mut source, passing), started, (plain, spatial)) in &mut sources {
+    for ((entity, mut source, passing, previewed), started, (plain, spatial)) in &mut sources {
         let fade = source.faded(
             started.as_ref().map_or(0.0, |(started, _)| started.fade),
             seconds,
         );
+        let may_sound = previewed || *mode != AppMode::Editing;
         let handle = source
             .path
             .clone()
-            .filter(|_| (source.playing || fade > 0.0) && *mode != AppMode::Editing);
+            .filter(|_| (source.playing || fade > 0.0) && may_sound);
         let Some((handle, file)) = handle
             .as_ref()
             .and_then(|handle| Some((handle, files.get(handle)?)))

@@ -1,5 +1,5 @@
 use bevy::prelude::*;
-use dunlin_engine::sound::{Loudness, SoundSource, VolumeControl, Volumes};
+use dunlin_engine::{AppMode, animation::Previewed, sound::{Loudness, SoundSource, VolumeControl, Volumes}};
 
 use super::{Play, on, part};
 use crate::support::MAIN;
@@ -147,4 +147,19 @@ fn a_sound_outlives_the_entity_that_played_it_and_then_goes() {
     assert!(!play.has("coin") && tenths(&mut play) == [10]);
     play.run("25");
     assert!(play.game.all::<SoundSource>().is_empty());
+}
+
+#[test]
+fn while_editing_only_a_previewed_source_sounds() {
+    let mut play = Play::with(&[(MAIN, &[part("hum", r#""SoundSource": (path: "a.wav")"#, &[])])]);
+    play.game.write("a.wav", wav());
+    play.world().insert_resource(AppMode::Editing);
+    let mut play = play.start();
+    assert!(tenths(&mut play).is_empty());
+    let hum = play.all("hum")[0];
+    play.world().entity_mut(hum).insert(Previewed);
+    play.run("5");
+    assert_eq!(tenths(&mut play), [10]);
+    play.run("30");
+    assert!(!play.get::<SoundSource>("hum").playing);
 }
