@@ -38,7 +38,10 @@ pub(super) fn check_name<P: Naming>(
         && !actions.names().any(|known| known == name)
     {
         let hint = did_you_mean(name, actions.names());
-        warn!("the project has no input action called {}{hint}", quoted(name));
+        warn!(
+            "the project has no input action called {}{hint}",
+            quoted(name)
+        );
     }
 }
 

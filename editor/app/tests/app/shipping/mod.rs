@@ -10,3 +10,4 @@ mod game_crate;
 mod models;
 mod physics;
 mod player;
+mod saves;

@@ -1,5 +1,9 @@
 use bevy::prelude::*;
-use dunlin_engine::{AppMode, animation::Previewed, sound::{Loudness, SoundSource, VolumeControl, Volumes}};
+use dunlin_engine::{
+    AppMode,
+    animation::Previewed,
+    sound::{Loudness, SoundSource, VolumeControl, Volumes},
+};
 
 use super::{Play, on, part};
 use crate::support::MAIN;
@@ -151,7 +155,10 @@ fn a_sound_outlives_the_entity_that_played_it_and_then_goes() {
 
 #[test]
 fn while_editing_only_a_previewed_source_sounds() {
-    let mut play = Play::with(&[(MAIN, &[part("hum", r#""SoundSource": (path: "a.wav")"#, &[])])]);
+    let mut play = Play::with(&[(
+        MAIN,
+        &[part("hum", r#""SoundSource": (path: "a.wav")"#, &[])],
+    )]);
     play.game.write("a.wav", wav());
     play.world().insert_resource(AppMode::Editing);
     let mut play = play.start();
