@@ -10,7 +10,7 @@ use egui::Color32;
 use crate::theme::{Palette, icons};
 
 /// The components that decide an entity's icon, the most telling first.
-const TELLING: [(&str, &str); 18] = [
+const TELLING: &[(&str, &str)] = &[
     ("Camera3d", icons::VIDEO_CAMERA),
     ("Camera2d", icons::CAMERA),
     ("DirectionalLight", icons::SUN),
@@ -29,6 +29,11 @@ const TELLING: [(&str, &str); 18] = [
     ("Collider3d", icons::BOUNDING_BOX),
     ("SoundSource", icons::SPEAKER_HIGH),
     ("Sky", icons::CLOUD_SUN),
+    ("Button", icons::CURSOR_CLICK),
+    ("Text", icons::TEXT_AA),
+    ("ImageNode", icons::IMAGE_SQUARE),
+    ("Node", icons::LAYOUT),
+    ("Music", icons::MUSIC_NOTES),
 ];
 
 /// The icon of an entity.
@@ -67,6 +72,11 @@ pub fn of_component(component: &Component) -> &'static str {
             Some("Effects") => icons::SPARKLE,
             Some("Shapes") => icons::POLYGON,
             Some("Physics") => icons::BOUNDING_BOX,
+            Some("Animation") => icons::FILM_STRIP,
+            Some("UI") => icons::LAYOUT,
+            Some("Flow") => icons::SIGNPOST,
+            Some("Memory") => icons::FLOPPY_DISK,
+            Some("Input") => icons::GAME_CONTROLLER,
             Some("Logic") => icons::CIRCUITRY,
             _ => icons::GEAR_SIX,
         },

@@ -44,6 +44,11 @@ impl Shown {
         self.mirror.as_ref()?.2.entity(id)
     }
 
+    /// The entity that the document's top entities are under.
+    pub(super) fn root(&self) -> Option<Entity> {
+        Some(self.mirror.as_ref()?.1)
+    }
+
     /// Returns whether the world changed.
     fn follow(&mut self, world: &mut World, cx: Option<&Context>, changes: &Changes) -> bool {
         let folder = cx.map(|cx| cx.session.project().assets());
@@ -66,6 +71,7 @@ impl Shown {
         let Some(cx) = cx else { return false };
         let settings = cx.session.project().settings();
         self.game_width = settings.window.width;
+        super::interface::fit(world, settings.window.width, settings.window.height);
         let refiltered = world.resource::<ImageFilters>().0 != settings.images;
         if refiltered {
             world.insert_resource(ImageFilters(settings.images.clone()));

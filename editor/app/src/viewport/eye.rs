@@ -14,7 +14,7 @@ use super::{
     EDITOR_LAYER,
     document::Shown,
     environment::{self, Imitates},
-    grid,
+    grid, interface,
 };
 use crate::window::Pacing;
 
@@ -57,7 +57,13 @@ pub(super) fn draw(world: &mut World, lens: &Lens, pixels: UVec2, look: Look) ->
         flat,
         imitates,
     };
-    let (eye, texture) = open(world, kind, pixels, pixels.y as f32 / lens.rect.height())?;
+    let scale = pixels.y as f32 / lens.rect.height();
+    let (eye, texture) = open(world, kind, pixels, scale)?;
+    let screen = look
+        .screen
+        .map(|screen| screen.translate(-lens.rect.min.to_vec2()));
+    let screen = screen.map(|it| Rect::new(it.min.x, it.min.y, it.max.x, it.max.y));
+    interface::show(world, eye, screen, scale);
     let (near, far) = lens.depth_range();
     let projection = match lens.projection {
         viewport::Projection::Perspective => Projection::Perspective(PerspectiveProjection {
@@ -98,6 +104,7 @@ pub(super) fn preview(world: &mut World, camera: &EntityId, pixels: UVec2) -> Op
         .is_finite()
         .then(|| open(world, kind, pixels, scale))??;
     world.entity_mut(eye).insert((transform, projection));
+    interface::show_in_preview(world, eye);
     Some(texture)
 }
 

@@ -31,6 +31,7 @@ type Telling = (
         Camera2d,
         Camera3d,
         DirectionalLight,
+        Node,
         PointLight,
         SoundSource,
         SpotLight,
@@ -175,6 +176,8 @@ fn refile(world: &mut World) {
 fn classify(world: &World, entity: EntityRef<'_>) -> Option<(usize, Bounds)> {
     let (shelf, local) = match drawn_bounds(entity) {
         Some(bounds) => (usize::from(entity.contains::<Mesh3d>()), bounds),
+        // Its place is on the game's screen, and not in the world.
+        None if entity.contains::<Node>() => return None,
         None => {
             let kind = entity.contains::<Authored>().then(|| marker_kind(entity))?;
             let mut children = entity.get::<Children>().into_iter().flatten();

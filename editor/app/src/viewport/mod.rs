@@ -6,7 +6,9 @@ mod environment;
 mod eye;
 mod grid;
 mod index;
+mod interface;
 mod picking;
+mod playback;
 pub(crate) mod source;
 mod studio;
 
@@ -16,8 +18,10 @@ use std::{
 };
 
 use bevy::prelude::*;
-use dunlin_data::{EntityId, resolve::View};
-use dunlin_ui::viewport::{Backend, Bounds, Hit, Lens, Look, Marker, Piece, Ray, Thumbnail};
+use dunlin_data::{AssetPath, EntityId, resolve::View};
+use dunlin_ui::viewport::{
+    Backend, Bounds, Hit, Interface, Lens, Look, Marker, Piece, Ray, Thumbnail,
+};
 use egui::TextureId;
 
 pub(crate) use document::follow;
@@ -34,6 +38,7 @@ pub(crate) fn plugin(app: &mut App) {
         eye::plugin,
         grid::plugin,
         index::plugin,
+        interface::plugin,
         studio::plugin,
     ));
 }
@@ -91,6 +96,18 @@ impl Backend for Renderer {
 
     fn extent(&mut self, flat: bool) -> Option<Bounds> {
         self.world().resource::<index::Index>().drawn(flat).extent()
+    }
+
+    fn interface(&mut self) -> Interface {
+        interface::read(&mut self.world())
+    }
+
+    fn animate(&mut self, entities: &[EntityId]) -> bool {
+        playback::animate(&mut self.world(), entities)
+    }
+
+    fn listen(&mut self, sound: Option<&AssetPath>) -> bool {
+        playback::listen(&mut self.world(), sound)
     }
 
     fn start_thumbnail(&mut self, scene: View<'_>) {

@@ -20,6 +20,8 @@ pub struct Inspection {
     pub problems: Vec<Diagnostic>,
     /// The names in a model that a surface can be assigned to, each with `mesh`, `node` or `material`.
     pub parts: Vec<(String, &'static str)>,
+    /// The clips in a model, each by its name or else its number.
+    pub clips: Vec<String>,
 }
 
 /// Inspects a file. There is nothing to tell about a document, or a file of an unknown kind.

@@ -48,6 +48,10 @@ pub(super) fn inspect(
     found.parts = named
         .filter_map(|(name, kind)| Some((name.clone()?, kind)))
         .collect();
+    let clips = root.animations.iter().enumerate();
+    found.clips = clips
+        .map(|(at, clip)| clip.name.clone().unwrap_or_else(|| at.to_string()))
+        .collect();
     let mut model = Model {
         project,
         assets,

@@ -20,6 +20,11 @@ pub(super) struct Entry {
     pub parts: Vec<(&'static str, Option<(&'static str, Json)>)>,
     /// The kind of file that it shows, which the user is asked for.
     pub asset: Option<AssetKind>,
+    /// The component and the field that take that file. With none, the file is placed as a dropped one is.
+    pub file_field: Option<(&'static str, &'static str)>,
+    /// The components that are triggered when a body enters it. It gets a collider for that.
+    pub on_touch: Vec<&'static str>,
+    pub children: Vec<Entry>,
     /// From where the viewport looks to where it goes.
     pub offset: Vec3,
     pub rotation: Quat,
@@ -34,6 +39,9 @@ impl Entry {
             group: "",
             parts: Vec::new(),
             asset: None,
+            file_field: None,
+            on_touch: Vec::new(),
+            children: Vec::new(),
             offset: Vec3::ZERO,
             rotation: Quat::IDENTITY,
         }
@@ -54,6 +62,16 @@ impl Entry {
         self
     }
 
+    pub fn filling(
+        mut self,
+        kind: AssetKind,
+        component: &'static str,
+        field: &'static str,
+    ) -> Self {
+        self.file_field = Some((component, field));
+        self.showing(kind)
+    }
+
     pub fn posed(mut self, offset: [f32; 3], yaw: f32, pitch: f32) -> Self {
         self.offset = offset.into();
         self.rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
@@ -62,13 +80,15 @@ impl Entry {
 }
 
 /// The submenus, and their icons.
-pub(super) const GROUPS: [(&str, &str); 6] = [
+pub(super) const GROUPS: [(&str, &str); 8] = [
     ("Level", icons::POLYGON),
     ("Physics", icons::ATOM),
     ("2D shape", icons::SHAPES),
     ("3D shape", icons::CUBE),
     ("Light", icons::LIGHTBULB),
     ("Camera", icons::VIDEO_CAMERA),
+    (super::game::UI, icons::LAYOUT),
+    ("Gameplay", icons::GAME_CONTROLLER),
 ];
 
 pub(super) fn entries() -> Vec<Entry> {
@@ -79,6 +99,8 @@ pub(super) fn entries() -> Vec<Entry> {
         solid(),
         lights(),
         cameras(),
+        super::game::interface(),
+        super::game::gameplay(),
     ]);
     let grouped = grouped.flat_map(|((group, _), entries)| {
         entries
@@ -94,6 +116,13 @@ fn general() -> Vec<Entry> {
         Entry::new("sprite", "Sprite", icons::IMAGE)
             .set("Sprite", "custom_size", json!([100.0, 100.0]))
             .showing(AssetKind::Image),
+        Entry::new("animated_sprite", "Animated sprite", icons::FILM_STRIP)
+            .set(
+                "SpriteAnimation",
+                "clips",
+                json!({"idle": {"cells": [0, 1], "rate": 6.0, "looping": true}}),
+            )
+            .filling(AssetKind::Image, "Sprite", "image"),
         Entry::new("model", "Model", icons::CUBE_TRANSPARENT)
             .with("Model")
             .showing(AssetKind::Model),

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::catalog::Entry;
 use crate::theme::icons;
 
-fn color(red: f32, green: f32, blue: f32, alpha: f32) -> Json {
+pub(super) fn color(red: f32, green: f32, blue: f32, alpha: f32) -> Json {
     json!({"Srgba": {"red": red, "green": green, "blue": blue, "alpha": alpha}})
 }
 

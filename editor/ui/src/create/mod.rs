@@ -1,6 +1,7 @@
 //! New entities: from the Create menu, and from assets that are dropped into a scene.
 
 mod catalog;
+mod game;
 mod level;
 mod names;
 
@@ -71,20 +72,41 @@ fn choose(cx: &mut Context, entry: &Entry, parent: Option<EntityId>) {
     let files = entry
         .asset
         .iter()
-        .flat_map(|kind| cx.session.assets().of_kind(*kind));
+        .flat_map(|kind| cx.session.assets().of_kind(*kind))
+        .filter(|file| Some(*file) != cx.documents.active());
     let mut choices: Vec<_> = files
         .map(|file| dialogs::asset_choice(Some(file.clone()), file))
         .collect();
-    let entry = entry.clone();
+    let mut entry = entry.clone();
+    let is_3d = cx.documents.state().is_some_and(|state| state.spot.is_3d);
+    if !entry.on_touch.is_empty() {
+        entry = entry.with(if is_3d { "Collider3d" } else { "Collider2d" });
+    }
+    let selected = cx
+        .documents
+        .selection()
+        .primary()
+        .filter(|_| entry.group == game::UI);
+    let parent = parent.or_else(|| game::container(cx.view()?, selected?));
     if choices.is_empty() {
         return drop(create(cx, &entry, entry.name, parent, None));
     }
     choices.push(Choice::new(None, "No file for now").icon(entry.icon));
-    let title = format!("Create a {}", entry.name.to_lowercase());
+    let name = entry.name.to_lowercase();
+    let article = if name.starts_with(['a', 'e', 'i', 'o', 'u']) {
+        "an"
+    } else {
+        "a"
+    };
+    let title = format!("Create {article} {name}");
     dialogs::pick(cx, &title, choices, Option::as_ref, move |cx, file| {
-        match file {
-            Some(file) => place_in_view(cx, &file, parent),
-            None => create(cx, &entry, entry.name, parent, None),
+        match (file, entry.file_field) {
+            (Some(file), Some((component, field))) => {
+                let filled = entry.clone().set(component, field, json!(file));
+                create(cx, &filled, entry.name, parent, None)
+            }
+            (Some(file), None) => place_in_view(cx, &file, parent),
+            (None, _) => create(cx, &entry, entry.name, parent, None),
         };
     });
 }
@@ -295,7 +317,8 @@ fn build(
         name,
         id: None,
         parent,
-        components: Some([("Transform".to_owned(), transform)].into_iter().collect()),
+        components: (entry.group != game::UI)
+            .then(|| [("Transform".to_owned(), transform)].into_iter().collect()),
     })?;
     for (component, start) in &entry.parts {
         let mut target =
@@ -305,6 +328,24 @@ fn build(
             (target["field"], target["value"]) = (json!(field), value.clone());
             session.execute("field.set", target)?;
         }
+    }
+    for component in &entry.on_touch {
+        let end = |component: &str, field: &str| json!({"entity": made.id, "component": component, "field": field});
+        let (from, to) = (end("TriggerVolume", "occupied"), end(component, "trigger"));
+        session.execute(
+            "connection.add",
+            json!({"document": document, "from": from, "to": to}),
+        )?;
+    }
+    for child in &entry.children {
+        build(
+            session,
+            document,
+            child,
+            child.name.to_owned(),
+            Some(made.id.clone()),
+            Vec3::ZERO,
+        )?;
     }
     Ok(made.id)
 }

@@ -2,6 +2,7 @@
 
 mod chooser;
 mod confirm;
+mod input_settings;
 mod pick;
 pub(crate) mod preferences;
 pub(crate) mod project_settings;

@@ -6,15 +6,15 @@ use egui::{ScrollArea, Ui};
 use serde_json::Value as Json;
 
 use super::{
-    Flow, Modal, asset_choice,
+    Flow, Modal, asset_choice, input_settings,
     preferences::{checkbox, dropdown},
 };
 use crate::{
     Context,
     theme::Tone,
     widgets::{
-        Button, Choice, Dialog, NumberField, Picker, PickerField, PropertyRow, TextField, caption,
-        dialog_buttons, notice,
+        Button, Choice, Dialog, NumberField, Picker, PickerField, PropertyRow, Segment, TextField,
+        caption, dialog_buttons, notice, segmented,
     },
     words::sentence,
 };
@@ -22,6 +22,7 @@ use crate::{
 struct Form {
     opened_with: ProjectFile,
     draft: ProjectFile,
+    on_input: bool,
     refusal: Option<String>,
 }
 
@@ -30,6 +31,7 @@ pub(crate) fn open(cx: &mut Context) {
     cx.dialog(Form {
         opened_with: draft.clone(),
         draft,
+        on_input: false,
         refusal: None,
     });
 }
@@ -39,11 +41,18 @@ impl Modal for Form {
         let shown = Dialog::new("Project settings")
             .width(520.0)
             .show(ctx, |ui| {
-                let height = ctx.content_rect().height() - 200.0;
+                let pages = [Segment::new(false, "General"), Segment::new(true, "Input")];
+                let page = ui.horizontal(|ui| segmented(ui, &self.on_input, pages));
+                self.on_input = page.inner.unwrap_or(self.on_input);
+                let height = ctx.content_rect().height() - 240.0;
                 let area = ScrollArea::vertical()
+                    .id_salt(self.on_input)
                     .max_height(height)
                     .min_scrolled_height(height);
-                area.show(ui, |ui| fields(ui, cx, &mut self.draft));
+                area.show(ui, |ui| match self.on_input {
+                    true => input_settings::show(ui, &mut self.draft.input, &mut self.refusal),
+                    false => fields(ui, cx, &mut self.draft),
+                });
                 if let Some(refusal) = &self.refusal {
                     notice(ui, Tone::Error, refusal, |_| ());
                 }
@@ -75,7 +84,11 @@ fn difference(old: &Json, new: &Json) -> serde_json::Map<String, Json> {
         Json::Object(_) => (key.clone(), difference(&old[key], new).into()),
         _ => (key.clone(), new.clone()),
     });
-    patch.collect()
+    let keys = old.as_object().into_iter().flat_map(serde_json::Map::keys);
+    let removed = keys.filter(|key| new.get(key).is_none());
+    patch
+        .chain(removed.map(|key| (key.clone(), Json::Null)))
+        .collect()
 }
 
 fn fields(ui: &mut Ui, cx: &Context, settings: &mut ProjectFile) {

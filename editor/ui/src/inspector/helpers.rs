@@ -23,6 +23,7 @@ pub(super) fn header_buttons(ui: &mut Ui, cx: &mut Context, sheet: &Sheet) {
     if is(sheet, "Sprite") {
         cx.action_button(ui, "sprite.pick_cell");
     }
+    super::known_names::button(ui, cx, sheet);
 }
 
 /// If the keys that the map at `path` can have are known, a button that offers them.

@@ -12,6 +12,7 @@ mod fields;
 mod gesture;
 mod helpers;
 mod instance;
+mod known_names;
 mod live;
 mod names;
 mod overrides;

@@ -85,6 +85,14 @@ pub(super) fn register(cx: &mut Context) {
             &mut switches.preview
         })
         .menu("View", "show"),
+        switch("view.interface", "Show game UI", |switches| {
+            &mut switches.interface
+        })
+        .menu("View", "show"),
+        switch("view.animations", "Play selected animations", |switches| {
+            &mut switches.animations
+        })
+        .menu("View", "show"),
         switch("handles.local", "Use the entity's own axes", |switches| {
             &mut switches.local
         })

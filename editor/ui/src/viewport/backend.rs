@@ -1,7 +1,7 @@
 //! What the viewport needs from a renderer.
 
 use dunlin_data::{AssetPath, EntityId, resolve::View};
-use egui::{ColorImage, TextureId};
+use egui::{ColorImage, Rect, TextureId};
 use glam::{Affine3A, Vec3};
 
 use super::{Bounds, Lens, Ray};
@@ -38,6 +38,21 @@ pub trait Backend {
     /// What the whole scene draws.
     fn extent(&mut self, flat: bool) -> Option<Bounds>;
 
+    /// The game's UI, as it was last laid out.
+    fn interface(&mut self) -> Interface {
+        Interface::default()
+    }
+
+    /// Plays the animations of these entities and of what is under them, and no others. Returns whether any moves.
+    fn animate(&mut self, _entities: &[EntityId]) -> bool {
+        false
+    }
+
+    /// Plays this sound, and no other. Returns whether it goes on.
+    fn listen(&mut self, _sound: Option<&AssetPath>) -> bool {
+        false
+    }
+
     /// Starts on a small picture of a scene.
     fn start_thumbnail(&mut self, scene: View<'_>);
 
@@ -53,6 +68,28 @@ pub struct Look {
     pub grid: bool,
     /// Whether the sky, fog, bloom and tonemapping of the scene's camera are shown.
     pub environment: bool,
+    /// Where in the panel the game's UI is drawn, if it is.
+    pub screen: Option<Rect>,
+}
+
+/// The UI of a scene, in a window of the game's size.
+#[derive(Clone, Debug, Default)]
+pub struct Interface {
+    /// The nodes that are shown, from back to front.
+    pub nodes: Vec<UiNode>,
+    /// The 2D camera that the game would draw with.
+    pub camera: Option<EntityId>,
+}
+
+/// One node of an [`Interface`].
+#[derive(Clone, Debug)]
+pub struct UiNode {
+    /// The entity.
+    pub entity: EntityId,
+    /// Its box, in pixels from the window's top left corner.
+    pub rect: Rect,
+    /// Whether it shows anything itself, and does not only hold others.
+    pub draws: bool,
 }
 
 /// Where a ray meets an entity.

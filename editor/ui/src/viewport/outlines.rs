@@ -4,7 +4,9 @@ use dunlin_data::{EntityId, Value, resolve::Node};
 use egui::{Color32, Stroke};
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::{Bounds, MarkerKind, Sketch, Stage, colors, dimension::component, tools::shape};
+use super::{
+    Bounds, MarkerKind, Sketch, Stage, colors, dimension::component, interface, tools::shape,
+};
 
 /// Of a larger selection only the newest entities are outlined, so that a frame's work has a limit.
 const MOST: usize = 500;
@@ -46,7 +48,7 @@ pub(super) fn paint(stage: &mut Stage<'_>, sketch: &Sketch<'_>, hovered: Option<
 
 /// Outlines what an entity and everything under it draw.
 pub(super) fn entity(stage: &mut Stage<'_>, sketch: &Sketch<'_>, id: &EntityId, stroke: Stroke) {
-    if shape::outline(stage, sketch, id, stroke) {
+    if interface::outline(stage, sketch, id, stroke) || shape::outline(stage, sketch, id, stroke) {
         return;
     }
     let Some(bounds) = stage.backend.bounds(id) else {
@@ -111,19 +113,11 @@ fn camera(
     let window = &stage.cx.session.project().settings().window;
     let window = Vec2::new(window.width as f32, window.height.max(1) as f32);
     let projection = component(node, "Projection")?;
-    let (kind, body) = projection.variant()?;
-    let settings = body.map(inner)?;
-    if kind != "Perspective" {
-        let size = seen_size(settings, window) * number(settings, "scale").unwrap_or(1.0);
-        let origin = settings.field("viewport_origin").and_then(Value::as_floats);
-        let center = (0.5 - origin.map_or(Vec2::splat(0.5), Vec2::from)) * size;
-        sketch.outline(
-            &place,
-            &Bounds::around(center.extend(0.0), size.extend(0.0) / 2.0),
-            stroke,
-        );
+    if let Some(frame) = flat_frame(&projection, window) {
+        sketch.outline(&place, &frame, stroke);
         return Some(());
     }
+    let settings = projection.variant()?.1.map(inner)?;
     let eye = Vec3::from(place.translation);
     let depth = (stage.lens.point_size(eye).abs() * 60.0).min(1.0) / place.matrix3.z_axis.length();
     let half = (number(settings, "fov")? / 2.0).tan() * Vec2::new(window.x / window.y, 1.0);
@@ -147,6 +141,18 @@ fn camera(
         stroke,
     );
     Some(())
+}
+
+/// What an orthographic camera sees in the game's window, in its own space.
+pub(super) fn flat_frame(projection: &Value, window: Vec2) -> Option<Bounds> {
+    let (_, body) = projection
+        .variant()
+        .filter(|(kind, _)| *kind != "Perspective")?;
+    let settings = body.map(inner)?;
+    let size = seen_size(settings, window) * number(settings, "scale").unwrap_or(1.0);
+    let origin = settings.field("viewport_origin").and_then(Value::as_floats);
+    let center = (0.5 - origin.map_or(Vec2::splat(0.5), Vec2::from)) * size;
+    Some(Bounds::around(center.extend(0.0), size.extend(0.0) / 2.0))
 }
 
 /// The struct that a variant wraps, or its own fields.

@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::{
     Backend, Bounds, Look, Sketch, Stage, ToolEvent, actions, colors, dimension,
     drop::Dropping,
-    markers, outlines,
+    interface, markers, outlines, playback,
     pointer::Pointer,
     preview,
     settings::{Request, Shared},
@@ -130,6 +130,7 @@ impl Panel for ViewportPanel {
 
     fn update(&mut self, cx: &mut Context) {
         thumbnails::serve(cx, self.backend.as_mut());
+        playback::serve(cx, self.backend.as_mut(), self.shown.is_some());
         scenery::forget(cx);
         world::update(cx);
         let active = cx.view().map(|view| view.path().clone());
@@ -221,6 +222,7 @@ fn paint_scene(ui: &Ui, stage: &mut Stage<'_>, pixels: Vec2) {
     let look = Look {
         grid: switches.grid,
         environment: switches.environment,
+        screen: interface::screen(stage),
     };
     let whole = Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0));
     match stage

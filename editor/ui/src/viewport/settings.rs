@@ -13,6 +13,8 @@ pub(super) struct Switches {
     pub(super) colliders: bool,
     pub(super) environment: bool,
     pub(super) preview: bool,
+    pub(super) interface: bool,
+    pub(super) animations: bool,
     /// Whether handles follow the entity's axes, and not the world's.
     pub(super) local: bool,
 }
@@ -25,6 +27,8 @@ impl Default for Switches {
             colliders: true,
             environment: true,
             preview: true,
+            interface: true,
+            animations: true,
             local: false,
         }
     }

@@ -5,7 +5,9 @@ use dunlin_data::{AssetPath, EntityId, resolve::View};
 use egui::{Modifiers, Pos2};
 use glam::{Affine3A, Vec3};
 
-use super::{Backend, Bounds, Hit, Lens, Marker, MarkerKind, geometry::round_to, markers, world};
+use super::{
+    Backend, Bounds, Hit, Lens, Marker, MarkerKind, geometry::round_to, interface, markers, world,
+};
 use crate::Context;
 
 /// The scene in the viewport, the camera on it, and the pointer.
@@ -68,6 +70,9 @@ impl Stage<'_> {
         if let Some(room) = world::bounds(self.cx, Some(entity)) {
             return room;
         }
+        if let Some(node) = interface::bounds(self, entity) {
+            return node;
+        }
         let local = self.backend.bounds(entity);
         let local = local.unwrap_or(Bounds::around(Vec3::ZERO, Vec3::ZERO));
         local.transformed(&self.world_from_local(entity))
@@ -108,7 +113,15 @@ impl Stage<'_> {
         can_pick(self.cx, entity)
     }
 
-    /// Up to `most` of the entities at a point of the screen that can be picked: icons, then nearest first.
+    /// Whether a change to an entity's transform is allowed, and would show.
+    pub(super) fn can_move(&self, entity: &EntityId) -> bool {
+        self.can_pick(entity)
+            && !self
+                .view()
+                .is_some_and(|view| interface::is_node(view, entity))
+    }
+
+    /// Up to `most` of the entities at a point of the screen that can be picked: game UI, icons, then nearest first.
     pub fn pick(&mut self, at: Pos2, most: usize) -> Vec<Hit> {
         let wanted = |entity: &EntityId| can_pick(self.cx, entity);
         let mut icons = markers::under(&self.markers, &self.lens, at);
@@ -138,6 +151,7 @@ impl Stage<'_> {
                 hits.push(room);
             }
         }
+        hits.splice(..0, interface::under(self, at));
         hits.truncate(most);
         hits
     }

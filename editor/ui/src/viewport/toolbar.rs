@@ -43,6 +43,8 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context, tools: &Toolbox, camera: Camer
                         "view.colliders",
                         "view.environment",
                         "view.preview",
+                        "view.interface",
+                        "view.animations",
                     ] {
                         cx.action_item(ui, id);
                     }

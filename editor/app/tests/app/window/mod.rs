@@ -2,6 +2,7 @@
 
 mod art;
 mod editing;
+mod game;
 mod handles;
 pub mod harness;
 mod inheritance;

@@ -10,7 +10,7 @@ use dunlin_data::{AssetKind, AssetPath, Place};
 use egui::Key;
 
 use super::{
-    asset_folder,
+    asset_folder, audition,
     browser::{Browser, is_inside},
     sheet, show_asset,
 };
@@ -99,6 +99,7 @@ pub(super) fn open(cx: &mut Context, path: &AssetPath) {
             cx.open(path);
         }
         AssetKind::Image => sheet::open(cx, path.clone()),
+        AssetKind::Sound => audition::toggle(cx, path),
         _ => {
             create::place_in_view(cx, path, None);
         }

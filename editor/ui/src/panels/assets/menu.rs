@@ -5,7 +5,7 @@ use dunlin_data::{AssetKind, AssetPath, Filter};
 use egui::Ui;
 use serde_json::{Map, json};
 
-use super::{asset_folder, files, sheet};
+use super::{asset_folder, audition, files, sheet};
 use crate::{
     Context, actions, create,
     theme::icons,
@@ -63,6 +63,9 @@ fn for_kind(ui: &mut Ui, cx: &mut Context, asset: &AssetPath, selected: &[AssetP
             .clicked()
     {
         files::open(cx, asset);
+    }
+    if kind == AssetKind::Sound {
+        cx.action_item(ui, audition::PLAY);
     }
     let places = !is_folder && create::can_place(asset);
     let no_scene = actions::needs::scene(cx).err();

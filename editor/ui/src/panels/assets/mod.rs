@@ -1,5 +1,6 @@
 //! The files under `assets/`: folders at the left, and what is in one of them as tiles.
 
+mod audition;
 mod browser;
 mod files;
 mod folders;
@@ -12,6 +13,7 @@ use std::collections::BTreeSet;
 use dunlin_data::{AssetKind, AssetPath};
 use egui::{Align, DragAndDrop, Frame, Layout, Popup, Ui, vec2};
 
+pub(crate) use self::audition::Audition;
 use self::browser::Browser;
 use super::{Panel, Side, ids};
 use crate::{
@@ -71,7 +73,10 @@ impl Panel for Assets {
     }
 
     fn setup(&mut self, cx: &mut Context) {
-        for action in files::actions().into_iter().chain([sheet::action()]) {
+        for action in files::actions()
+            .into_iter()
+            .chain([sheet::action(), audition::action()])
+        {
             cx.actions.add(action);
         }
     }

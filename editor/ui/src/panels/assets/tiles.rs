@@ -7,6 +7,7 @@ use egui::{
 };
 
 use super::{
+    audition,
     browser::{Browser, Item},
     files, folders,
 };
@@ -108,17 +109,18 @@ pub(super) fn show(ui: &mut Ui, cx: &mut Context) -> Shown {
     }
 }
 
-fn look(ui: &Ui, item: &Item) -> (&'static str, egui::Color32) {
+fn look(ui: &Ui, cx: &Context, item: &Item) -> (&'static str, egui::Color32) {
     let palette = palette(ui);
     let (icon, color) = kinds::of_asset(item.path.kind(), palette);
     match item.is_folder {
         true => (icons::FOLDER, palette.accent_text),
+        false if audition::is_playing(cx, &item.path) => (icons::STOP_CIRCLE, palette.accent_text),
         false => (icon, color.unwrap_or(palette.text_weak)),
     }
 }
 
 fn row(ui: &mut Ui, cx: &mut Context, item: &Item) -> Response {
-    let (browser, (icon, color)) = (cx.stash.entry::<Browser>(), look(ui, item));
+    let ((icon, color), browser) = (look(ui, cx, item), cx.stash.entry::<Browser>());
     let folder = item.path.parent().filter(|_| browser.is_searching());
     let row = ListRow::new(&item.path, item.path.file_name())
         .icon(icon)
@@ -130,7 +132,7 @@ fn row(ui: &mut Ui, cx: &mut Context, item: &Item) -> Response {
 }
 
 fn tile(ui: &Ui, cx: &mut Context, item: &Item, rect: Rect) -> Response {
-    let (palette, (icon, color), path) = (palette(ui), look(ui, item), &item.path);
+    let (palette, (icon, color), path) = (palette(ui), look(ui, cx, item), &item.path);
     let selected = cx.stash.entry::<Browser>().selected.contains(path);
     let rect = rect.shrink(1.0);
     let response = ui.interact(rect, ui.id().with(path), Sense::CLICK | Sense::DRAG);
@@ -191,6 +193,7 @@ fn tile(ui: &Ui, cx: &mut Context, item: &Item, rect: Rect) -> Response {
     ui.painter().galley(at.round(), words, ink);
     let about = match cx.thumbnails.pixels(path) {
         Some([width, height]) => format!("{path}\n{width} × {height} pixels"),
+        None if path.kind() == AssetKind::Sound => format!("{path}\nDouble-click to listen"),
         None => path.to_string(),
     };
     response.on_hover_text(about)

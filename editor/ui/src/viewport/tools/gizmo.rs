@@ -47,7 +47,7 @@ impl Gizmo {
         let (view, selection) = (stage.view()?, stage.cx.documents.selection());
         let is_root = |id: &&_| !view.ancestors(id).any(|above| selection.contains(&above));
         let newest = selection.iter().rev().take(MOST_AVERAGED);
-        let free = newest.filter(is_root).filter(|id| stage.can_pick(id));
+        let free = newest.filter(is_root).filter(|id| stage.can_move(id));
         let targets: Vec<_> = free.filter_map(|id| Target::find(view, id).ok()).collect();
         let own = targets.first()?.axes().map(|axis| axis.as_vec3());
         let sum: glam::DVec3 = targets.iter().map(Target::position).sum();

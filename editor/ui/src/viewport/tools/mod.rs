@@ -51,11 +51,12 @@ pub(super) fn register(cx: &mut Context) {
     cx.add_overlay("scenery", scenery::Scenery);
     shape::register(cx);
     cx.add_overlay("fields", fields::FieldHandles::default());
+    cx.add_overlay("interface", super::interface::NodeHandles::default());
     cx.choose_tool("tool.move");
 }
 
 /// Whether the tool in use is one that selects, and so leaves room for the handles of what is selected.
-fn selects(cx: &Context) -> bool {
+pub(super) fn selects(cx: &Context) -> bool {
     [
         "tool.select",
         "tool.move",

@@ -96,7 +96,7 @@ impl Target {
             return Vec::new();
         };
         let roots = stage.cx.documents.selection().roots(view);
-        let free = roots.iter().filter(|id| stage.can_pick(id));
+        let free = roots.iter().filter(|id| stage.can_move(id));
         let found = free.map(|id| Self::find(view, id)).collect();
         stage.cx.report(found).unwrap_or_default()
     }

@@ -3,9 +3,9 @@
 use std::{cell::RefCell, rc::Rc};
 
 use dunlin_core::{shapes::Shape, spatial};
-use dunlin_data::{EntityId, Value, resolve::View};
+use dunlin_data::{AssetPath, EntityId, Value, resolve::View};
 use dunlin_ui::viewport::{
-    Backend, Bounds, Hit, Lens, Look, Marker, MarkerKind, Piece, Ray, Thumbnail,
+    Backend, Bounds, Hit, Interface, Lens, Look, Marker, MarkerKind, Piece, Ray, Thumbnail,
 };
 use egui::TextureId;
 use glam::{Vec2, Vec3};
@@ -14,6 +14,10 @@ use glam::{Vec2, Vec3};
 pub struct Seen {
     pub lens: Option<Lens>,
     pub previewed: Option<EntityId>,
+    pub interface: Interface,
+    pub screen: Option<egui::Rect>,
+    pub animated: Vec<EntityId>,
+    pub heard: Option<AssetPath>,
     pieces: Vec<(bool, Piece)>,
     markers: Vec<Marker>,
 }
@@ -59,6 +63,9 @@ impl Boxes {
                 _ => Vec3::new(32.0, 32.0, 0.0),
             });
             let Some(size) = size.or(value("Shape3d").or(value("Model")).map(|_| Vec3::ONE)) else {
+                if value("Node").is_some() {
+                    continue;
+                }
                 let kinds = [
                     ("Camera3d", MarkerKind::Camera3d),
                     ("PointLight", MarkerKind::PointLight),
@@ -88,9 +95,10 @@ impl Boxes {
 }
 
 impl Backend for Boxes {
-    fn draw(&mut self, lens: &Lens, _: [u32; 2], _: Look) -> Option<TextureId> {
+    fn draw(&mut self, lens: &Lens, _: [u32; 2], look: Look) -> Option<TextureId> {
         let mut seen = self.0.borrow_mut();
         (seen.lens, seen.previewed) = (Some(*lens), None);
+        seen.screen = look.screen;
         None
     }
 
@@ -162,6 +170,20 @@ impl Backend for Boxes {
         pieces
             .map(|piece| piece.bounds.transformed(&piece.world_from_local))
             .reduce(Bounds::union)
+    }
+
+    fn interface(&mut self) -> Interface {
+        self.0.borrow().interface.clone()
+    }
+
+    fn animate(&mut self, entities: &[EntityId]) -> bool {
+        self.0.borrow_mut().animated = entities.to_vec();
+        false
+    }
+
+    fn listen(&mut self, sound: Option<&AssetPath>) -> bool {
+        self.0.borrow_mut().heard = sound.cloned();
+        sound.is_some()
     }
 
     fn start_thumbnail(&mut self, _: View<'_>) {}

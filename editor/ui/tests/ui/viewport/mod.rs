@@ -5,6 +5,7 @@ mod camera;
 mod drawing;
 mod dropping;
 mod fields;
+mod game;
 mod layer;
 pub mod rig;
 mod selecting;

@@ -8,6 +8,7 @@ mod hierarchy;
 mod looks;
 mod messages;
 mod settings;
+mod stock;
 
 use crate::desk::{Desk, MAIN, desk, scene};
 

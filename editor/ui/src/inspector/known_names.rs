@@ -1,0 +1,85 @@
+//! Offers the names that a built-in component's text field can take: clips, and input actions.
+
+use dunlin_data::{
+    FieldPath, Value,
+    resolve::Node,
+    schema::{AssetRef, Source},
+};
+use egui::Ui;
+
+use super::{Change, gesture, sheet::Sheet};
+use crate::{
+    Context,
+    theme::icons,
+    widgets::{Choice, Edit, IconButton, Picker},
+};
+
+/// Adds a button to the header of a component that has such a field.
+pub(super) fn button(ui: &mut Ui, cx: &mut Context, sheet: &Sheet) {
+    let builtin = sheet.component.source() == Source::Builtin;
+    let (field, icon) = match sheet.component.name().as_str() {
+        "SpriteAnimation" | "ModelAnimation" | "PlayClip" if builtin => ("clip", icons::FILM_STRIP),
+        "InputAction" | "Rebind" if builtin => ("action", icons::GAME_CONTROLLER),
+        _ => return,
+    };
+    let button = ui.add(IconButton::new(icon, &format!("Choose the {field}")).small());
+    let choices = || {
+        let names = match field {
+            "clip" => clips(cx, sheet).unwrap_or_default(),
+            _ => cx
+                .session
+                .project()
+                .settings()
+                .input
+                .all_actions()
+                .into_keys()
+                .collect(),
+        };
+        names
+            .into_iter()
+            .map(|name| Choice::new(name.clone(), name))
+            .collect()
+    };
+    let picker = Picker::new("Search for a name").when_empty("It has no clips");
+    if let Some(name) = picker.popup(&button, choices) {
+        let change = Change::new(FieldPath::default().field(field), name.as_str().into());
+        gesture::perform(cx, &sheet.target, Edit::Committed(change));
+    }
+}
+
+/// The clips of the component's target, or else of the nearest animation at or above its entity.
+fn clips(cx: &Context, sheet: &Sheet) -> Option<Vec<String>> {
+    let entities = sheet.target.entities()?;
+    let view = cx.session.library().view(&entities.document)?;
+    let target = sheet
+        .value()
+        .field("target")
+        .and_then(|target| match target {
+            Value::Option(target) => target.as_deref()?.as_str()?.parse().ok(),
+            bare => bare.as_str()?.parse().ok(),
+        });
+    let start = target.or(entities.ids.first().cloned())?;
+    let mut upwards = std::iter::once(start.clone()).chain(view.ancestors(&start));
+    upwards.find_map(|id| clips_of(cx, &view.node(&id)?))
+}
+
+fn clips_of(cx: &Context, node: &Node<'_>) -> Option<Vec<String>> {
+    let value = |name: &str| {
+        Some(
+            node.component(cx.session.schema().component(name)?)?
+                .value(),
+        )
+    };
+    if let Some(Value::Map(clips)) = value("SpriteAnimation")
+        .as_ref()
+        .and_then(|it| it.field("clips"))
+    {
+        return clips
+            .iter()
+            .map(|(name, _)| name.as_str().map(String::from))
+            .collect();
+    }
+    let model = value("ModelAnimation").and(value("Model"))?;
+    let file = AssetRef::from_value(model.field("path")?)?;
+    Some(cx.session.inspect(&file.path).clips.clone())
+}
