@@ -103,7 +103,7 @@ impl Control {
 impl fmt::Display for Control {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bare = self.0.strip_prefix("Key").or(self.0.strip_prefix("Digit"));
-        let name = bare.unwrap_or(&self.0).replace("DPad", "D-pad");
+        let name = bare.unwrap_or(&self.0).replace("PadDPad", "D-pad");
         for (at, letter) in name.char_indices() {
             if at > 1 && !letter.is_lowercase() && letter != '-' && !name.starts_with("F1") {
                 write!(f, " {}", letter.to_ascii_lowercase())?;

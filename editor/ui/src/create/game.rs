@@ -52,6 +52,7 @@ pub(super) fn interface() -> Vec<Entry> {
             children: vec![label("Button")],
             ..Entry::new("ui_button", "Button", icons::CURSOR_CLICK)
                 .with("Button")
+                .with("ButtonControl")
                 .set("Node", "", button)
                 .set("BackgroundColor", "0", color(0.2, 0.42, 0.78, 1.0))
         },

@@ -4,8 +4,7 @@ use dunlin_data::{Control, InputSettings};
 use egui::Ui;
 
 use crate::{
-    theme::icons,
-    theme::palette,
+    theme::{icons, palette, space},
     widgets::{Button, Choice, IconButton, Mark, Picker, PropertyRow, TextField, caption},
     words::sentence,
 };
@@ -36,6 +35,7 @@ pub(super) fn show(ui: &mut Ui, settings: &mut InputSettings, refusal: &mut Opti
             let row = PropertyRow::new(name)
                 .mark(mark)
                 .show(ui, |ui| bindings(ui, name, controls));
+            ui.add_space(space::XS);
             if row.mark_clicked
                 || row
                     .inner

@@ -12,7 +12,7 @@ fn a_project_adds_actions_and_replaces_stock_ones() {
     let project = read(r#""dash": ["ShiftLeft", "PadDPadUp"], "jump": ["KeyZ", "F10"]"#).unwrap();
     let actions = project.input.all_actions();
     let labels = |action: &str| Vec::from_iter(actions[action].iter().map(Control::to_string));
-    assert_eq!(labels("dash"), ["Shift left", "Pad d-pad up"]);
+    assert_eq!(labels("dash"), ["Shift left", "D-pad up"]);
     assert_eq!(labels("jump"), ["Z", "F10"]);
     assert_eq!(labels("pause"), ["Escape", "Pad start"]);
     for control in actions.values().flatten() {

@@ -1,6 +1,9 @@
 //! An enum: a list of its variants, and under it the data of the chosen one.
 
-use dunlin_data::{Step, Value, schema::Variant};
+use dunlin_data::{
+    Step, Value,
+    schema::{Type, Variant},
+};
 use egui::Ui;
 
 use super::{Kind, Node, Outcome, Walk, structure};
@@ -8,6 +11,14 @@ use crate::{inspector::words, widgets::Dropdown};
 
 fn name(value: &Value) -> Option<&str> {
     value.variant().map(|(name, _)| name.as_str())
+}
+
+/// The width of the list of units, beside a length of the game's UI.
+const UNITS: f32 = 76.0;
+
+/// Whether it is a number with a unit, which shares one row. A UI node has dozens.
+pub(super) fn is_measure(node: &Node<'_>) -> bool {
+    matches!(node.ty, Type::Named(path) if path == "bevy_ui::geometry::Val")
 }
 
 /// The variant and its data, if everything being edited has that same variant and it has data to show.
@@ -40,9 +51,19 @@ pub(super) fn inline(
     let current = variants
         .iter()
         .position(|variant| Some(variant.name.as_str()) == name(node.value()))?;
-    let shown = Dropdown::new(&node.label, &names, current)
-        .mixed(node.differ(name))
-        .show(ui);
+    let number = body(node, variants).filter(|_| is_measure(node));
+    let number = number.and_then(|(variant, mut body)| {
+        body.label = format!("{} in {}", node.label, variant.name);
+        structure::unwrapped(&body, variant.fields.first()?)
+    });
+    let mut dropdown = Dropdown::new(&node.label, &names, current).mixed(node.differ(name));
+    if number.is_some() {
+        dropdown = dropdown.width(UNITS.min(ui.available_width() / 2.0));
+    }
+    let shown = dropdown.show(ui);
+    if let Some(edit) = number.and_then(|number| walk.inline(ui, &number)) {
+        return Some(edit);
+    }
     if let Some(variant) = variants
         .get(current)
         .filter(|variant| !variant.doc.is_empty())
@@ -68,7 +89,7 @@ pub(super) fn children(
     node: &Node<'_>,
     variants: &[Variant],
 ) -> Outcome {
-    let (variant, mut body) = body(node, variants)?;
+    let (variant, mut body) = body(node, variants).filter(|_| !is_measure(node))?;
     match Kind::of_fields(&variant.fields) {
         Kind::Newtype(field) => {
             (body.label, body.doc) = (words(&variant.name), &variant.doc);

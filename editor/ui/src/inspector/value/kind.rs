@@ -115,6 +115,7 @@ impl Walk<'_> {
             Kind::Tuple(places) => (!places.is_empty()).then_some(shallow),
             Kind::Newtype(field) => self.folds(&structure::unwrapped(node, field)?),
             Kind::Struct(fields) => fields.iter().any(|field| !field.hidden).then_some(shallow),
+            Kind::Enum(_) if enumeration::is_measure(node) => None,
             Kind::Enum(variants) => enumeration::body(node, variants).map(|_| shallow),
             _ => None,
         }

@@ -23,6 +23,20 @@ fn ui_is_created_inside_the_selected_container() {
 }
 
 #[test]
+fn a_length_of_a_node_shares_a_row_with_its_unit() {
+    let entities = r#""box": (components: {"Node": (width: Percent(50.0))})"#;
+    let mut desk = desk(&[(MAIN, &scene(entities))]);
+    desk.cx().documents.select().set([id("box")]);
+    desk.settle();
+    assert_eq!(
+        desk.center_of("Width").y,
+        desk.center_of("Width in Percent").y
+    );
+    desk.enter("Width in Percent", "75");
+    assert_eq!(desk.component("Node")["width"], json!({"Percent": 75.0}));
+}
+
+#[test]
 fn an_exit_asks_for_its_scene_and_comes_wired() {
     let mut desk = desk(&[("cave.scene.ron", &scene(""))]);
     desk.act("create.exit");
