@@ -3,14 +3,12 @@
 use std::time::Duration;
 
 use bevy::{
-    anti_alias::AntiAliasPlugin,
     app::{PluginGroupBuilder, ScheduleRunnerPlugin},
     audio::{AudioLoader, AudioPlugin},
     core_pipeline::CorePipelinePlugin,
     gilrs::GilrsPlugin,
     gizmos_render::GizmoRenderPlugin,
     image::{CompressedImageFormatSupport, CompressedImageFormats, ImageLoader},
-    pbr::PbrPlugin,
     post_process::PostProcessPlugin,
     prelude::*,
     render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
@@ -46,12 +44,12 @@ pub fn headless(plugins: impl PluginGroup) -> PluginGroupBuilder {
     );
     leave_out!(
         PostProcessPlugin,
-        AntiAliasPlugin,
         SpriteRenderPlugin,
         UiRenderPlugin,
-        PbrPlugin,
         GizmoRenderPlugin
     );
+    #[cfg(feature = "3d")]
+    leave_out!(bevy::anti_alias::AntiAliasPlugin, bevy::pbr::PbrPlugin);
     plugins
         .add(ScheduleRunnerPlugin::default())
         .add(HeadlessPlugin)
@@ -71,8 +69,9 @@ impl Plugin for HeadlessPlugin {
             .init_asset::<AudioSource>()
             .init_asset_loader::<AudioLoader>()
             .init_asset::<Pitch>()
-            .init_asset::<StandardMaterial>()
             .init_asset::<ColorMaterial>();
+        #[cfg(feature = "3d")]
+        app.init_asset::<StandardMaterial>();
     }
 }
 

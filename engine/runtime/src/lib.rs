@@ -28,6 +28,12 @@
 //! 5. The built-in [`components`] derive their meshes, materials and sounds.
 //!
 //! The editor's viewport uses the last two steps as they are. This crate knows nothing of the editor.
+//!
+//! The cargo feature `3d` brings Bevy's 3D renderer, and the components that need it.
+#![cfg_attr(
+    not(feature = "3d"),
+    allow(dead_code, unused_imports, reason = "what only 3D uses")
+)]
 
 pub mod animation;
 mod assets;

@@ -52,6 +52,7 @@ pub(crate) fn plugin(app: &mut App, project: &ProjectFile) {
 #[rustfmt::skip]
 pub(crate) fn notes() -> Vec<Note> {
     vec![
+        #[cfg(feature = "3d")]
         Note::foreign::<GlobalAmbientLight>("bevy.GlobalAmbientLight", "Light", "The light that reaches everything in 3D, for cameras that have none of their own.").inputs()
             .field("color", "The colour of the light.")
             .field("brightness", "How bright it is.").with(ValueRange::at_least(0)).with(Dimension::Illuminance)

@@ -1,10 +1,12 @@
 //! Named clips, for sprites and for glTF models.
 
+#[cfg(feature = "3d")]
 mod model;
 mod parts;
 mod sprite;
 
 use bevy::{camera::visibility::VisibilitySystems, prelude::*};
+#[cfg(feature = "3d")]
 pub use model::ModelAnimation;
 pub use parts::PlayClip;
 pub use sprite::{SpriteAnimation, SpriteClip};
@@ -19,14 +21,17 @@ pub(crate) fn plugin(app: &mut App) {
         .before(VisibilitySystems::CalculateBounds);
     app.add_message::<ClipFinished>()
         .add_module(sprite::Sprites)
-        .add_module(model::Models)
-        .add_systems(PostUpdate, (draw.run_if(has_begun), model::find_players));
+        .add_systems(PostUpdate, draw.run_if(has_begun));
+    #[cfg(feature = "3d")]
+    app.add_module(model::Models)
+        .add_systems(PostUpdate, model::find_players);
     add_parts(app);
 }
 
 pub(crate) fn notes() -> Vec<Note> {
     let mut notes = part_notes();
     notes.push(Note::managed::<SpriteAnimation, sprite::Sprites>());
+    #[cfg(feature = "3d")]
     notes.push(Note::managed::<ModelAnimation, model::Models>());
     notes
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::{ModelAnimation, SpriteAnimation};
+use super::SpriteAnimation;
 use crate::{
     attributes::{FactoryKey, InputField},
     stock::Stock,
@@ -44,14 +44,14 @@ impl Stock for PlayClip {
 
 /// Returns whether the entity has an animation.
 pub(super) fn play(world: &mut World, entity: Entity, clip: &str) -> bool {
-    let sprite = world
+    let played = world
         .get_mut::<SpriteAnimation>(entity)
         .map(|mut animation| animation.play(clip));
-    sprite
-        .or_else(|| {
-            world
-                .get_mut::<ModelAnimation>(entity)
-                .map(|mut animation| animation.play(clip))
-        })
-        .is_some()
+    #[cfg(feature = "3d")]
+    let played = played.or_else(|| {
+        world
+            .get_mut::<super::ModelAnimation>(entity)
+            .map(|mut animation| animation.play(clip))
+    });
+    played.is_some()
 }

@@ -5,9 +5,10 @@ mod pending;
 
 use std::{any::TypeId, path::PathBuf};
 
+#[cfg(feature = "3d")]
+use bevy::gltf::{GltfError, GltfLoaderSettings};
 use bevy::{
     asset::{AssetLoadError, UntypedAssetId, UntypedAssetLoadFailedEvent, io::AssetReaderError},
-    gltf::GltfLoaderSettings,
     image::ImageLoaderSettings,
     platform::collections::HashSet,
     prelude::*,
@@ -17,7 +18,7 @@ pub use filter::ImageFilters;
 pub use pending::is_loading;
 pub(crate) use pending::{Pending, Preparing, WaitForFiles, wait_for_files};
 
-use crate::{components::Model, reflect::AssetForm};
+use crate::reflect::AssetForm;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_message::<AssetProblem>()
@@ -91,8 +92,9 @@ pub fn reload_asset(world: &mut World, path: &AssetPath) {
     };
     server.reload(bevy_path(path));
     // A glTF file's buffers are part of its own asset, and only Bevy's file watcher knows whose they are.
+    #[cfg(feature = "3d")]
     if path.as_str().to_lowercase().ends_with(".bin") {
-        let mut models = world.query::<&Model>();
+        let mut models = world.query::<&crate::components::Model>();
         let files = models
             .iter(world)
             .filter_map(|model| model.path.as_ref()?.path());
@@ -154,6 +156,7 @@ pub(crate) fn load(
     let request = server.load_builder();
     let request = match file.path.kind() {
         // A model's own cameras would draw over the scene's.
+        #[cfg(feature = "3d")]
         AssetKind::Model => request.with_settings(|settings: &mut GltfLoaderSettings| {
             settings.load_cameras = false;
             settings.include_source = true;
@@ -188,23 +191,19 @@ pub(crate) fn failure_cause(error: &AssetLoadError) -> Diagnostic {
             "the file is damaged in a way that Bevy's loader cannot get past".to_owned()
         }
         AssetLoadError::AssetLoaderError(failure) => {
-            match failure.error().downcast_ref::<bevy::gltf::GltfError>() {
-                Some(bevy::gltf::GltfError::UnsupportedPrimitive { mode }) => {
-                    format!(
-                        "Bevy cannot draw the glTF primitive mode {mode:?}; export the model as triangles"
-                    )
-                }
-                _ => match failure.error().downcast_ref::<Diagnostic>() {
-                    Some(own) => return own.clone(),
-                    None => failure
-                        .error()
-                        .to_string()
-                        .lines()
-                        .next()
-                        .unwrap_or_default()
-                        .to_owned(),
-                },
+            let cause = failure.error();
+            if let Some(own) = cause.downcast_ref::<Diagnostic>() {
+                return own.clone();
             }
+            #[cfg(feature = "3d")]
+            if let Some(GltfError::UnsupportedPrimitive { mode }) = cause.downcast_ref() {
+                let message = format!(
+                    "Bevy cannot draw the glTF primitive mode {mode:?}; export the model as triangles"
+                );
+                return Diagnostic::error("bad_asset", message);
+            }
+            let text = cause.to_string();
+            text.lines().next().unwrap_or_default().to_owned()
         }
         other => other.to_string(),
     };

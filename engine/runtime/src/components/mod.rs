@@ -1,21 +1,32 @@
 //! Dunlin's own built-in components. Each holds what a person authors, and a system derives from it the
 //! Bevy components that do the work.
 
+#[cfg(feature = "3d")]
 mod cubemap;
+#[cfg(feature = "3d")]
 mod material;
+#[cfg(feature = "3d")]
 mod model;
 mod shape_2d;
+#[cfg(feature = "3d")]
 mod shape_3d;
 mod shared;
+#[cfg(feature = "3d")]
 mod sky;
+mod surface;
 
 use bevy::prelude::*;
+#[cfg(feature = "3d")]
 pub use material::PbrMaterial;
-pub use model::{Model, Surface};
+#[cfg(feature = "3d")]
+pub use model::Model;
 pub use shape_2d::{Primitive2d, Shape2d};
+#[cfg(feature = "3d")]
 pub use shape_3d::{Primitive3d, Shape3d};
 pub(crate) use shared::{Shared, underive};
+#[cfg(feature = "3d")]
 pub use sky::Sky;
+pub use surface::Surface;
 
 use crate::DunlinSystems;
 pub use crate::sound::SoundSource;
@@ -25,6 +36,13 @@ pub use crate::sound::SoundSource;
 pub(crate) struct Meshing;
 
 pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(SpawnScene, shape_2d::derive.in_set(DunlinSystems::Derive));
+    #[cfg(feature = "3d")]
+    add_3d(app);
+}
+
+#[cfg(feature = "3d")]
+fn add_3d(app: &mut App) {
     let materials = (
         material::derive,
         (shape_3d::derive, model::spawn, model::redress),
@@ -33,7 +51,7 @@ pub(crate) fn plugin(app: &mut App) {
         .in_set(Meshing);
     app.add_systems(
         SpawnScene,
-        (shape_2d::derive, materials, sky::derive).in_set(DunlinSystems::Derive),
+        (materials, sky::derive).in_set(DunlinSystems::Derive),
     )
     .add_observer(model::on_spawned);
 }

@@ -11,9 +11,9 @@ use bevy::{
 };
 use dunlin_data::{Diagnostic, SURFACE_BASE};
 
-use super::material::Made;
+use super::{Surface, material::Made};
 use crate::{
-    AssetProblem, Parameters, Properties, PropertyLink,
+    AssetProblem, Properties, PropertyLink,
     assets::Preparing,
     attributes::{FactoryKey, PropertyOf},
 };
@@ -31,10 +31,6 @@ pub struct Model {
     #[reflect(@PropertyOf(SURFACE_BASE))]
     pub surfaces: BTreeMap<String, PropertyLink>,
 }
-
-/// The surface property of one mesh of a [`Model`]: its `friction`, `restitution` and whatever else it has.
-#[derive(Component, Clone, Debug, PartialEq, Deref)]
-pub struct Surface(Parameters);
 
 /// What a [`Model`] shows now.
 #[derive(Component)]

@@ -258,6 +258,7 @@ fn asset_kind(asset: TypeId) -> AssetKind {
         (TypeId::of::<Font>(), AssetKind::Font),
         (TypeId::of::<AudioSource>(), AssetKind::Sound),
         (TypeId::of::<DunlinScene>(), AssetKind::Scene),
+        #[cfg(feature = "3d")]
         (TypeId::of::<Gltf>(), AssetKind::Model),
     ];
     known

@@ -2,10 +2,11 @@
 //!
 //! A field is omitted if Bevy rewrites it or no file can hold it.
 
+#[cfg(feature = "3d")]
+use bevy::pbr::{DistanceFog, FogFalloff};
 use bevy::{
     camera::{ScalingMode, Viewport},
     core_pipeline::tonemapping::Tonemapping,
-    pbr::{DistanceFog, FogFalloff},
     post_process::bloom::Bloom,
     prelude::*,
     sprite::{Anchor, Text2dShadow},
@@ -13,11 +14,11 @@ use bevy::{
 };
 
 use super::Note;
+#[cfg(feature = "3d")]
+use crate::components::{Model, PbrMaterial, Primitive3d, Shape3d, Sky};
 use crate::{
     attributes::{Dimension::*, FieldHandle, HiddenField, MultilineText, ValueRange},
-    components::{
-        Model, PbrMaterial, Primitive2d, Primitive3d, Shape2d, Shape3d, Sky, SoundSource,
-    },
+    components::{Primitive2d, Shape2d, SoundSource},
 };
 
 pub(super) fn table() -> Vec<Note> {
@@ -33,6 +34,9 @@ pub(super) fn table() -> Vec<Note> {
         crate::sound::notes(),
         crate::ui::notes(),
         cameras(),
+        #[cfg(feature = "3d")]
+        solids(),
+        #[cfg(feature = "3d")]
         lights(),
         effects(),
         super::levels::table(),
@@ -69,11 +73,6 @@ fn general() -> Vec<Note> {
             .field("rotation", "Which way it is turned.")
             .field("scale", "Its size along each axis. A negative number mirrors it.").with(Scale),
         Note::foreign::<Visibility>("bevy.Visibility", "General", "Whether the entity is drawn. Inherited follows its parent.").inputs(),
-        Note::ours::<Shape3d>(),
-        Note::part::<Primitive3d>().variants(Primitive3d::STARTS),
-        Note::ours::<PbrMaterial>(),
-        Note::part::<AlphaMode>().variants([AlphaMode::Mask(0.5)]),
-        Note::ours::<Model>(),
         Note::ours::<SoundSource>(),
         Note::foreign::<SpatialListener>("bevy.SpatialListener", "Sound", "The ears that hear spatial sounds. Put one on the camera or the player.")
             .field("left_ear_offset", "Where the left ear is.").with(Length)
@@ -155,6 +154,7 @@ fn text() -> Vec<Note> {
 fn cameras() -> Vec<Note> {
     vec![
         Note::foreign::<Camera2d>("bevy.Camera2d", "Camera", "Shows a 2D scene."),
+        #[cfg(feature = "3d")]
         Note::foreign::<Camera3d>("bevy.Camera3d", "Camera", "Shows a 3D scene, looking along its own -z.")
             .omit(&["depth_load_op", "depth_texture_usages"]),
         Note::foreign::<Camera>("bevy.Camera", "Camera", "What 2D and 3D cameras have in common. Each of them brings it along.")
@@ -218,6 +218,18 @@ fn cameras() -> Vec<Note> {
     ]
 }
 
+#[cfg(feature = "3d")]
+fn solids() -> Vec<Note> {
+    vec![
+        Note::ours::<Shape3d>(),
+        Note::part::<Primitive3d>().variants(Primitive3d::STARTS),
+        Note::ours::<PbrMaterial>(),
+        Note::part::<AlphaMode>().variants([AlphaMode::Mask(0.5)]),
+        Note::ours::<Model>(),
+    ]
+}
+
+#[cfg(feature = "3d")]
 #[rustfmt::skip]
 fn lights() -> Vec<Note> {
     let light = |note: Note| {
@@ -253,12 +265,15 @@ fn lights() -> Vec<Note> {
 #[rustfmt::skip]
 fn effects() -> Vec<Note> {
     vec![
+        #[cfg(feature = "3d")]
         Note::ours::<Sky>(),
+        #[cfg(feature = "3d")]
         Note::foreign::<DistanceFog>("bevy.DistanceFog", "Effects", "Fades distant things into a colour. Put it on a 3D camera.")
             .field("color", "The colour of the fog. Its alpha is how thick the fog can get.")
             .field("directional_light_color", "The glow around directional lights. Transparent gives none.")
             .field("directional_light_exponent", "A greater number keeps the glow closer to the light.").with(positive())
             .field("falloff", "How the fog thickens with distance."),
+        #[cfg(feature = "3d")]
         Note::part::<FogFalloff>()
             .start(|| Box::new(DistanceFog::default().falloff))
             .variants([
