@@ -316,3 +316,13 @@ fn a_components_values_become_a_property() {
     );
     assert_eq!(project.get("e", "Enemy")["hp"], 10);
 }
+
+#[test]
+fn a_file_that_the_default_names_is_used_through_a_property() {
+    let mut project = Fixture::new(&[]);
+    project.rebuild(&[("speed: 1.0)", r#"speed: 1.0, icon: "skull.png")"#)]);
+    inherit(&mut project, "heavy", "Enemy");
+    assert_eq!(project.codes(), ["missing_asset"]);
+    set(&mut project, "heavy", "icon", Json::Null);
+    assert_eq!(project.codes(), [] as [&str; 0]);
+}

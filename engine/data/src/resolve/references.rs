@@ -48,9 +48,15 @@ impl Library {
                 place: at("parent"),
             }));
             if let Some((component, value)) = self.properties().resolve(node, self.schema()) {
+                // No other file stands for the type's default, which may itself name one.
+                let is_first = parent.is_none_or(|parent| parent.file.is_none());
                 self.value_references(
                     component,
-                    if node.is_type { &value } else { &node.patch },
+                    if node.is_type || is_first {
+                        &value
+                    } else {
+                        &node.patch
+                    },
                     &at("values"),
                     &mut found,
                 );
