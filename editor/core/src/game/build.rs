@@ -146,6 +146,9 @@ fn attempt(
     } else {
         "dev"
     };
+    if Record::read(&home).is_some_and(|last| last.source_went_back()) {
+        folder.disown(&game, profile, target)?;
+    }
     let Compiled {
         executable,
         errors: found,

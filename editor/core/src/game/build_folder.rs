@@ -70,6 +70,18 @@ impl BuildFolder {
         self.borrowed && !has_bevy(&self.path, "debug") && has_bevy(&self.path, "release")
     }
 
+    fn note(&self, package: &str, profile: &str, target: Option<&str>) -> PathBuf {
+        let notes = self.path.join(OWNERS).join(target.unwrap_or_default());
+        notes.join(profile).join(format!("{package}.txt"))
+    }
+
+    /// Has the next build compile the game's own packages anew, whatever the age of their files.
+    pub(super) fn disown(&self, game: &Binary, profile: &str, target: Option<&str>) -> Result {
+        let mut packages = game.workspace.packages.iter();
+        packages
+            .try_for_each(|package| disk::write(&self.note(&package.name, profile, target), b""))
+    }
+
     /// Cargo tells packages apart by their name and their path within their workspace, and then goes
     /// by the age of files. So it takes one game's output for another's, unless that is cleaned away.
     pub(super) fn evict_namesakes(
@@ -79,15 +91,10 @@ impl BuildFolder {
         target: Option<&str>,
         progress: &Progress,
     ) -> Result {
-        let notes = self
-            .path
-            .join(OWNERS)
-            .join(target.unwrap_or_default())
-            .join(profile);
         let is_private = self.path.starts_with(&game.workspace.workspace_root);
         for package in &game.workspace.packages {
             let (note, owner) = (
-                notes.join(format!("{}.txt", package.name)),
+                self.note(&package.name, profile, target),
                 package.manifest_path.as_str(),
             );
             let last = fs::read_to_string(&note).ok();

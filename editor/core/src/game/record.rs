@@ -137,6 +137,15 @@ impl Record {
         })
     }
 
+    /// Whether a file has been replaced by one that is older than this build, which cargo does not notice.
+    pub(super) fn source_went_back(&self) -> bool {
+        let built = stamp(&self.executable).map(|(_, time)| time);
+        self.sources.0.iter().any(|(file, then)| {
+            let now = stamp(file);
+            then.is_some() && now != *then && now.is_some_and(|(_, time)| Some(time) < built)
+        })
+    }
+
     pub(super) fn write(&self, folder: &Path) -> Result {
         write(&folder.join(Self::FILE), self)
     }

@@ -26,13 +26,12 @@ fn schema(project: &Project) -> String {
 #[test]
 fn a_new_game_is_authored_played_shared_and_exported() {
     let project = Project::new("Документы/My Game", &["--rust"]);
-    project.hasten_builds();
     let bar = json!({ "Twirl": { "speed": FRAC_PI_2 }, "Sprite": { "color": color([255, 0, 0]), "custom_size": [200, 200] } });
     project.add(MAIN, &[("camera", json!({ "Camera2d": {} })), ("bar", bar)]);
     let committed = schema(&project);
     let built = project.run("build", &[]).ok();
     assert!(
-        !built.stderr.contains("Compiling bevy") && !built.stderr.contains("warning"),
+        !built.stderr.contains("Compiling bevy") && !built.stderr.contains(" --> "),
         "{}",
         built.stderr
     );
@@ -93,17 +92,15 @@ fn a_new_game_is_authored_played_shared_and_exported() {
 fn no_value_is_lost_as_the_code_changes() {
     // The package has the name of the other test's, and source that is older than any build of that.
     let project = Project::new("My Game", &["--rust"]);
-    project.hasten_builds();
     let main = project.path().join("src/main.rs");
     let generated = fs::read_to_string(&main).unwrap();
     let write_source = |more: &str| fs::write(&main, format!("{generated}\n{more}")).unwrap();
-    write_source(include_str!("games/first.rs"));
-    File::options()
-        .write(true)
-        .open(&main)
-        .unwrap()
-        .set_modified(SystemTime::UNIX_EPOCH)
-        .unwrap();
+    let write_old_source = |more: &str| {
+        write_source(more);
+        let file = File::options().write(true).open(&main).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    };
+    write_old_source(include_str!("games/first.rs"));
     project.run("build", &[]).ok();
 
     project.paint("a#b.png", 2, [1, 2, 3]);
@@ -169,7 +166,8 @@ fn no_value_is_lost_as_the_code_changes() {
         ),
     ]);
 
-    write_source(include_str!("games/last.rs"));
+    // It comes back as from a backup, older than the last build.
+    write_old_source(include_str!("games/last.rs"));
     let exported = project.dump_of(&mut project.command(project.export().path()), 0);
     assert_eq!(
         component(&exported, "guard", "Guard")["stats"],
