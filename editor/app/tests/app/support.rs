@@ -90,6 +90,9 @@ impl Project {
     pub fn new(name: &str, flags: &[&str]) -> Self {
         let project = Self::at(name);
         project.run("new", flags).ok();
+        if flags.contains(&"--rust") {
+            project.hasten_builds();
+        }
         project
     }
 
@@ -105,8 +108,10 @@ impl Project {
     }
 
     /// Has cargo compile the engine unoptimised for this game, which takes a third of the time.
+    ///
+    /// Every game of the tests does so, since one with other profiles would compile the engine again.
     pub fn hasten_builds(&self) {
-        let tables = ["data", "geometry", "engine", "player"]
+        let tables = ["data", "geometry", "tiles", "engine", "player"]
             .map(|name| format!("[profile.dev.package.dunlin_{name}]\nopt-level = 0\n"));
         fs::create_dir_all(self.beside(".cargo")).unwrap();
         fs::write(self.beside(".cargo/config.toml"), tables.concat()).unwrap();

@@ -1,10 +1,10 @@
 //! What may end up in a game.
 
-use std::{collections::BTreeSet, fs};
+use std::{collections::BTreeSet, fs, process::Command};
 
 use cargo_metadata::{DependencyKind, MetadataCommand};
 
-use crate::support::{Project, repository};
+use crate::support::{Project, repository, run};
 
 #[test]
 fn the_player_depends_on_nothing_of_the_editor() {
@@ -50,6 +50,40 @@ fn the_player_depends_on_nothing_of_the_editor() {
     }
 }
 
+/// Each crate that cargo compiles for a selection of packages, as `NAME VERSION|FEATURES`.
+fn compiled(selection: &str) -> BTreeSet<String> {
+    let mut tree = Command::new(env!("CARGO"));
+    tree.args(["tree", "--locked", "--prefix=none", "--format={p}|{f}"])
+        .args(selection.split(' '))
+        .current_dir(repository(""));
+    let listed = run(&mut tree, "").ok().stdout;
+    let lines = listed.lines().map(|line| line.trim_end_matches(" (*)"));
+    lines.map(str::to_owned).collect()
+}
+
+#[test]
+fn a_game_reuses_every_crate_that_the_workspace_has_compiled() {
+    let game = compiled("--package=dunlin_player --edges=normal,build");
+    let workspace = compiled("--workspace");
+    let again: Vec<_> = game.difference(&workspace).collect();
+    assert!(
+        again.is_empty(),
+        "name the workspace's other features of these in the engine's Cargo.toml: {again:#?}"
+    );
+}
+
+#[test]
+fn a_2d_game_can_leave_3d_out() {
+    let flat = compiled(
+        "--package=dunlin_player --edges=normal --no-default-features --features=physics_2d",
+    );
+    let has = |name: &str| flat.iter().any(|line| line.split(' ').next() == Some(name));
+    assert!(has("bevy_sprite_render") && has("avian2d"));
+    for name in ["bevy_pbr", "bevy_gltf", "bevy_anti_alias", "avian3d"] {
+        assert!(!has(name), "a 2D game would link {name}");
+    }
+}
+
 #[test]
 fn a_generated_game_repeats_the_profiles_of_the_workspace() {
     let profiles = |manifest| {
@@ -66,14 +100,10 @@ fn a_generated_game_repeats_the_profiles_of_the_workspace() {
             .collect::<Vec<_>>()
     };
     let project = Project::new("game", &["--rust"]);
-    let examples = [
-        "examples/beacon/Cargo.toml",
-        "examples/existing_game/Cargo.toml",
-        "examples/custom_editor/Cargo.toml",
-    ]
-    .map(repository);
-    for manifest in examples
-        .into_iter()
+    let examples = fs::read_dir(repository("examples")).unwrap().flatten();
+    let manifests = examples.map(|example| example.path().join("Cargo.toml"));
+    for manifest in manifests
+        .filter(|manifest| manifest.is_file())
         .chain([project.path().join("Cargo.toml")])
     {
         assert_eq!(profiles(manifest), profiles(repository("Cargo.toml")));
