@@ -90,6 +90,7 @@ pub(crate) fn supply_camera(world: &mut World) -> bool {
         return true;
     }
     world.spawn((Camera3d::default(), view));
+    #[cfg(feature = "3d")]
     if !has::<DirectionalLight>(world) {
         let light = DirectionalLight {
             illuminance: 3500.0,
