@@ -9,7 +9,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::{Command, Done, Effect, Result, Session};
+use crate::{
+    Command, Done, Effect, Result, Session,
+    spatial::{Pose, TRANSFORM},
+};
 
 /// Sets one field of a component on some entities. Their other fields stay as they are.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -38,6 +41,12 @@ impl Command for FieldSet {
         let schema = session.schema().clone();
         let component = schema.require(&self.component)?;
         for id in &ids {
+            // In the game every entity has a place, whether or not it stores one.
+            if component.identity() == TRANSFORM
+                && Pose::of(&session.view(&self.document)?.require(id)?).is_none()
+            {
+                session.add_component(&self.document, id, TRANSFORM, None)?;
+            }
             let slot = session.slot(&session.view(&self.document)?.require(id)?, component)?;
             let patch = set(
                 &schema,

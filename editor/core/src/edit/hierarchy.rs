@@ -139,8 +139,9 @@ impl Session {
             };
             let new_from_world =
                 spatial::inverse(spatial::world_from_local(view, parent)).ok_or_else(zero)?;
-            moved = placed_pose(view, id)
-                .map(|pose| pose.carried(new_from_world * spatial::world_from_parent(view, id)));
+            // In the game every entity has a place, whether or not it stores one.
+            let pose = Pose::of(&view.require(id)?).unwrap_or(Pose::IDENTITY);
+            moved = Some(pose.carried(new_from_world * spatial::world_from_parent(view, id)));
         }
         self.place(
             document,
@@ -173,16 +174,6 @@ impl Session {
             .try_for_each(|id| self.put_entity(document, id, None))?;
         Ok(doomed)
     }
-}
-
-/// An entity's pose, unless neither it nor anything under it has a place.
-pub(super) fn placed_pose(view: View<'_>, id: &EntityId) -> Option<Pose> {
-    let pose = |id: &EntityId| Pose::of(&view.node(id)?);
-    pose(id).or_else(|| {
-        view.walk(Some(id))
-            .any(|below| pose(&below).is_some())
-            .then_some(Pose::IDENTITY)
-    })
 }
 
 fn order(

@@ -208,7 +208,19 @@ fn reparenting_warns_of_shear_and_refuses_the_impossible() {
         matches!(result["warnings"].as_array().unwrap().as_slice(), [only] if only.as_str().unwrap().contains("shear")),
         "{result}"
     );
-    assert_eq!(project.get("bare", "Transform"), Json::Null);
+}
+
+#[test]
+fn an_entity_that_stores_no_transform_still_has_a_place() {
+    let mut project = Fixture::with(r#""a": (), "b": (), "c": (),"#);
+    project.set("a", "Transform", "translation.y", json!(4));
+    project.ok("entity.reparent", json!({"entities": ["c"], "parent": "b"}));
+    assert_eq!(project.get("c", "Transform"), Json::Null);
+    project.ok("entity.reparent", json!({"entities": ["b"], "parent": "a"}));
+    assert_eq!(
+        project.get("b", "Transform")["translation"],
+        json!([0.0, -4.0, 0.0])
+    );
 }
 
 #[test]
