@@ -26,7 +26,7 @@ fn schema(project: &Project) -> String {
 #[test]
 fn a_new_game_is_authored_played_shared_and_exported() {
     let project = Project::new("Документы/My Game", &["--rust"]);
-    let bar = json!({ "Twirl": { "speed": FRAC_PI_2 }, "Sprite": { "color": color([255, 0, 0]), "custom_size": [200, 200] } });
+    let bar = json!({ "Transform": {}, "Twirl": { "speed": FRAC_PI_2 }, "Sprite": { "color": color([255, 0, 0]), "custom_size": [200, 200] } });
     project.add(MAIN, &[("camera", json!({ "Camera2d": {} })), ("bar", bar)]);
     let committed = schema(&project);
     let built = project.run("build", &[]).ok();
