@@ -21,14 +21,15 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(wrong.len()) <= 4 * allowed)
         .map(|candidate| {
-            (
-                strsim::osa_distance(&wrong, &candidate.to_lowercase()),
-                candidate,
-            )
+            let lower = candidate.to_lowercase();
+            // People seldom mistype the first letter, so that settles a tie.
+            let starts_otherwise = lower.chars().next() != wrong.chars().next();
+            let distance = strsim::osa_distance(&wrong, &lower);
+            (distance, starts_otherwise, candidate)
         })
-        .filter(|(distance, _)| *distance <= allowed)
+        .filter(|(distance, ..)| *distance <= allowed)
         .min()
-        .map(|(_, candidate)| candidate)
+        .map(|(.., candidate)| candidate)
 }
 
 /// `; did you mean "range"?` to end a message with, or nothing if no candidate is close.
