@@ -10,6 +10,7 @@ mod history;
 mod migrations;
 mod prefabs;
 mod properties;
+mod reference;
 mod resources;
 mod rooms;
 mod safety;
