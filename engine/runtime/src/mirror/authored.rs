@@ -50,6 +50,15 @@ impl Authored {
         self.origin.serial
     }
 
+    /// Where its scene puts it within its parent.
+    pub(crate) fn translation(&self) -> Option<Vec3> {
+        let transform = self
+            .held
+            .iter()
+            .find(|it| it.path == Transform::type_path())?;
+        Some(transform.value.field("translation")?.as_floats()?.into())
+    }
+
     /// The stored entities that it refers to, or into.
     pub(super) fn targets(&self) -> impl Iterator<Item = EntityId> {
         targets(&self.held)

@@ -176,7 +176,10 @@ impl Mirror {
             camera.is_active = false;
         }
         if !wires.is_empty() {
-            entity.insert(Wires::bind(&wires, catalog, |end| self.entity(&end.entity)));
+            let wires = Wires::bind(&wires, catalog, |end| self.entity(&end.entity));
+            if entity.get::<Wires>() != Some(&wires) {
+                entity.insert(wires);
+            }
         } else if entity.contains::<Wires>() {
             entity.remove::<Wires>();
         }
@@ -226,6 +229,7 @@ impl Mirror {
             target
         })?;
         let changed = tuned.as_ref().map(|tuned| &*tuned.fields);
+        Wires::resend(world, (entity, binding.id), changed);
         if binding.resource {
             resources::claim(world, catalog, binding, entity, written, changed);
         } else if let Ok(mut entity) = world.get_entity_mut(entity) {

@@ -90,7 +90,9 @@ pub trait Module: Resource<Mutability = bevy::ecs::component::Mutable> {
     fn update(&mut self, world: &mut World, mode: AppMode) {}
 
     /// Runs for each managed entity unless the game is paused, after those that feed its inputs.
-    fn update_entity(&mut self, world: &mut World, entity: Entity) {}
+    fn update_entity(&mut self, world: &mut World, entity: Entity) {
+        Modules::skip_entities(world, TypeId::of::<Self>());
+    }
 
     /// Runs each frame after physics and `Update`, before transforms propagate and the frame is drawn.
     fn post_update(&mut self, world: &mut World, mode: AppMode) {}

@@ -118,6 +118,15 @@ impl Modules {
         self.slots.iter().any(|slot| slot.managed.contains(&entity))
     }
 
+    /// Spares later frames the walk over the entities of a module that does nothing with them.
+    pub(super) fn skip_entities(world: &mut World, module: TypeId) {
+        if let Some(mut modules) = world.get_resource_mut::<Self>()
+            && let Some(slot) = modules.slots.iter_mut().find(|slot| slot.id == module)
+        {
+            slot.updates_entities = false;
+        }
+    }
+
     /// The modules that have joined, in the order of one of their priorities.
     pub(super) fn in_order(&self, priority: fn(&Priorities) -> i32) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.slots.len())
@@ -138,6 +147,8 @@ pub(super) struct Slot {
     /// Runs a hook, and says whether `added` accepted.
     pub call: fn(&mut World, Hook) -> bool,
     pub joined: bool,
+    /// False once it has turned out to have no `update_entity` of its own.
+    pub updates_entities: bool,
     pub components: Vec<(TypeId, ComponentId)>,
     pub observers: Vec<Entity>,
     pub managed: EntityIndexSet,
@@ -168,6 +179,7 @@ impl Slot {
             mark: mark::<M>,
             call: call::<M>,
             joined: false,
+            updates_entities: true,
             components: Vec::new(),
             observers: Vec::new(),
             managed: EntityIndexSet::default(),
@@ -188,10 +200,8 @@ fn call<M: Module>(world: &mut World, hook: Hook) -> bool {
             Hook::Update(mode) => module.update(world, mode),
             Hook::Entities(at, entities) => {
                 for entity in entities {
-                    if world.resource::<Modules>().slots[at]
-                        .managed
-                        .contains(entity)
-                    {
+                    let slot = &world.resource::<Modules>().slots[at];
+                    if slot.updates_entities && slot.managed.contains(entity) {
                         module.update_entity(world, *entity);
                     }
                 }

@@ -4,22 +4,25 @@ use std::any::TypeId;
 
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
-    platform::collections::HashMap,
+    platform::collections::{HashMap, HashSet},
     prelude::*,
     reflect::{ParsedPath, ReflectPath},
 };
-use dunlin_data::resolve::{End, Wire};
+use dunlin_data::{
+    SmolStr,
+    resolve::{End, Wire},
+};
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
-use super::registry::{Hook, Modules};
-use crate::schema::Catalog;
+use super::registry::{Hook, Modules, Slot};
+use crate::{reflect::among, schema::Catalog};
 
 /// The connections to an entity's inputs.
-#[derive(Component)]
+#[derive(Component, PartialEq)]
 #[component(immutable, on_insert = changed, on_discard = changed)]
 pub(crate) struct Wires(pub Vec<Link>);
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct Link {
     from: Field,
     to: Field,
@@ -33,6 +36,14 @@ struct Field {
     resource: bool,
     reflect: ReflectComponent,
     path: ParsedPath,
+    /// The first step of the path, unless that is the whole component.
+    top: Option<SmolStr>,
+}
+
+impl PartialEq for Field {
+    fn eq(&self, other: &Self) -> bool {
+        (self.entity, self.component, &self.path) == (other.entity, other.component, &other.path)
+    }
 }
 
 impl Field {
@@ -53,6 +64,7 @@ impl Wires {
                 resource: binding.resource,
                 reflect: binding.reflect.clone(),
                 path,
+                top: end.field.steps().first().map(|step| step.text()),
             })
         };
         Self(
@@ -68,6 +80,22 @@ impl Wires {
                 .collect(),
         )
     }
+
+    /// The scene has written `fields` of a component, or all, so the wired ones take their values again.
+    pub fn resend(world: &mut World, place: Place, fields: Option<&[SmolStr]>) {
+        if world.get::<Self>(place.0).is_none() {
+            return;
+        }
+        let Some(order) = world.get_resource_mut::<Order>() else {
+            return;
+        };
+        let Order { stages, wired, .. } = order.into_inner();
+        let stage = wired.get(&place).and_then(|at| stages.get_mut(*at));
+        for flow in stage.into_iter().flat_map(|stage| &mut stage.inputs) {
+            let top = flow.link.to.top.as_ref();
+            flow.due |= top.is_none_or(|top| among(fields, top));
+        }
+    }
 }
 
 fn changed(mut world: DeferredWorld, context: HookContext) {
@@ -77,19 +105,24 @@ fn changed(mut world: DeferredWorld, context: HookContext) {
 }
 
 /// One component of one entity.
-type Place = (Entity, TypeId);
+pub(crate) type Place = (Entity, TypeId);
 
 /// The wired components, each after those that feed it. It is sorted again only when the wires change.
 #[derive(Resource, Default)]
 pub(super) struct Order {
     rewired: bevy::ecs::entity::EntityHashSet,
     stages: Vec<Stage>,
-    wired: bevy::platform::collections::HashSet<Place>,
+    /// Where each place is among the stages.
+    wired: HashMap<Place, usize>,
+    /// The modules that the stages were last shared out among.
+    modules: Vec<usize>,
 }
 
 struct Stage {
     place: Place,
     inputs: Vec<Flow>,
+    /// The modules that update the entity once these inputs are written.
+    modules: Vec<usize>,
 }
 
 struct Flow {
@@ -121,6 +154,7 @@ impl Order {
                     graph.add_node(Stage {
                         place,
                         inputs: Vec::new(),
+                        modules: Vec::new(),
                     })
                 })
             });
@@ -134,14 +168,32 @@ impl Order {
             }
         }
         // Unlike a plain topological sort, this also gives an order where a damaged file has a cycle.
+        self.wired.clear();
         for node in kosaraju_scc(&graph).into_iter().flatten() {
             let place = graph[node].place;
             let inputs = kept
                 .remove(&place)
                 .unwrap_or_else(|| std::mem::take(&mut graph[node].inputs));
-            self.stages.push(Stage { place, inputs });
+            self.wired.insert(place, self.stages.len());
+            self.stages.push(Stage {
+                place,
+                inputs,
+                modules: Vec::new(),
+            });
         }
-        self.wired = nodes.into_keys().collect();
+    }
+
+    /// A module that has an entity through several components updates it once, after the last of them.
+    fn share_out(&mut self, slots: &[Slot], modules: Vec<usize>) {
+        let mut later = HashSet::new();
+        for stage in self.stages.iter_mut().rev() {
+            let (entity, component) = stage.place;
+            let manages = |at: &usize| slots[*at].components.iter().any(|it| it.0 == component);
+            stage.modules = (modules.iter().copied().filter(manages))
+                .filter(|at| later.insert((entity, *at)))
+                .collect();
+        }
+        self.modules = modules;
     }
 }
 
@@ -165,13 +217,8 @@ impl Flow {
         }
     }
 
-    fn write(&mut self, world: &mut World, catalog: &Catalog) -> Option<()> {
-        let value = self
-            .value
-            .as_ref()
-            .filter(|_| std::mem::take(&mut self.due))?
-            .reflect_clone()
-            .ok()?;
+    fn write(&self, world: &mut World, catalog: &Catalog) -> Option<()> {
+        let value = self.value.as_ref()?.reflect_clone().ok()?;
         let Field {
             component,
             reflect,
@@ -203,74 +250,47 @@ impl Flow {
 /// Updates every managed entity: first those without connections, and then the others in dependency order.
 pub(super) fn update_entities(world: &mut World, flowing: bool) {
     let mut order = std::mem::take(&mut *world.resource_mut::<Order>());
-    if !order.rewired.is_empty() {
+    let rewired = !order.rewired.is_empty();
+    if rewired {
         order.sort(world);
     }
+    let all = world.resource::<Modules>();
+    let modules = all.in_order(|priorities| priorities.update);
+    if rewired || order.modules != modules {
+        order.share_out(&all.slots, modules);
+    }
     let catalog = Catalog::existing(world).filter(|_| flowing);
-    let delayed = order
-        .stages
-        .iter_mut()
-        .flat_map(|stage| &mut stage.inputs)
-        .filter(|flow| flow.link.delayed);
-    delayed.for_each(|flow| flow.read(world));
+    let flows = order.stages.iter_mut().flat_map(|stage| &mut stage.inputs);
+    for flow in flows.filter(|flow| flowing && flow.link.delayed) {
+        flow.read(world);
+    }
 
-    let modules = world
-        .resource::<Modules>()
-        .in_order(|priorities| priorities.update);
-    for &at in &modules {
+    for &at in &order.modules {
         let slot = &world.resource::<Modules>().slots[at];
+        if !slot.updates_entities {
+            continue;
+        }
         let is_wired = |entity: &Entity| {
-            slot.components
-                .iter()
-                .any(|(component, _)| order.wired.contains(&(*entity, *component)))
+            let mut components = slot.components.iter();
+            components.any(|(component, _)| order.wired.contains_key(&(*entity, *component)))
         };
-        let unwired: Vec<Entity> = slot
-            .managed
-            .iter()
-            .copied()
-            .filter(|entity| !is_wired(entity))
-            .collect();
+        let managed = slot.managed.iter().copied();
+        let unwired: Vec<Entity> = managed.filter(|entity| !is_wired(entity)).collect();
         if !unwired.is_empty() {
             (slot.call)(world, Hook::Entities(at, &unwired));
         }
     }
-    // A module that has an entity through several components updates it once, after the last of them.
-    let mut last: HashMap<(Entity, usize), usize> = HashMap::new();
-    for (
-        index,
-        Stage {
-            place: (entity, component),
-            ..
-        },
-    ) in order.stages.iter().enumerate()
-    {
-        let slots = &world.resource::<Modules>().slots;
-        last.extend(
-            modules
-                .iter()
-                .filter(|at| slots[**at].components.iter().any(|(id, _)| id == component))
-                .map(|at| ((*entity, *at), index)),
-        );
-    }
-    for (
-        index,
-        Stage {
-            place: (entity, _),
-            inputs,
-        },
-    ) in order.stages.iter_mut().enumerate()
-    {
-        for (flow, catalog) in inputs.iter_mut().zip(catalog.iter().cycle()) {
+    for stage in &mut order.stages {
+        for (flow, catalog) in stage.inputs.iter_mut().zip(catalog.iter().cycle()) {
             if !flow.link.delayed {
                 flow.read(world);
             }
-            flow.write(world, catalog);
+            // An input that is not there now takes the value when it comes.
+            flow.due = flow.due && flow.write(world, catalog).is_none();
         }
-        for &at in modules
-            .iter()
-            .filter(|at| last.get(&(*entity, **at)) == Some(&index))
-        {
-            (world.resource::<Modules>().slots[at].call)(world, Hook::Entities(at, &[*entity]));
+        for &at in &stage.modules {
+            let call = world.resource::<Modules>().slots[at].call;
+            call(world, Hook::Entities(at, &[stage.place.0]));
         }
     }
     let mut resource = world.resource_mut::<Order>();

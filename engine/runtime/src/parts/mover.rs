@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Part, settle};
-use crate::attributes::{Dimension, FactoryKey, FieldHandle, InputField, OutputField, ValueRange};
+use crate::{
+    Authored,
+    attributes::{Dimension, FactoryKey, FieldHandle, InputField, OutputField, ValueRange},
+};
 
 /// Moves the entity along a path that starts where it stands: a door, a lift or a patrol.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -65,8 +68,25 @@ struct Journey {
     backwards: bool,
     /// Where the path starts.
     start: Vec3,
-    /// Where the entity was last put. If it is anywhere else, something has moved the start there.
+    /// Where the entity was last put.
     put: Option<Vec3>,
+}
+
+impl Journey {
+    /// Follows whatever else has moved the entity to `now`. An edit to its scene puts it at the start of
+    /// the path, and anything else takes the path along.
+    fn follow(&mut self, now: Vec3, authored: Option<&Authored>) {
+        // Physics rounds a body's place on its way through world space.
+        let is_here = |place: Vec3| place.abs_diff_eq(now, 1e-3 + 1e-5 * now.length());
+        match self.put {
+            None => self.start = now,
+            Some(put) if is_here(put) => {}
+            Some(put) => {
+                let home = authored.and_then(Authored::translation);
+                self.start = (home.filter(|home| is_here(*home))).unwrap_or(self.start + now - put);
+            }
+        }
+    }
 }
 
 impl Part for Mover {
@@ -77,9 +97,7 @@ impl Part for Mover {
             return;
         };
         let mut journey = entity.get::<Journey>().copied().unwrap_or_default();
-        if journey.put != Some(place.translation) {
-            journey.start = place.translation;
-        }
+        journey.follow(place.translation, entity.get());
         let closing = (mover.mode == MoverMode::Loop).then_some(&Vec3::ZERO);
         let points: Vec<Vec3> = [&Vec3::ZERO]
             .into_iter()

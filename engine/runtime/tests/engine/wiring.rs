@@ -1,7 +1,12 @@
 //! Values travelling along connections, and the stock parts.
 
 use bevy::prelude::*;
-use dunlin_engine::parts::{Counter, Mover, Not, Timer};
+use dunlin_data::link::Edit;
+use dunlin_engine::{
+    live,
+    parts::{Counter, Mover, Not, Timer},
+    sound::SoundSource,
+};
 
 use crate::support::{Bench, id};
 
@@ -180,4 +185,56 @@ fn a_wire_inside_a_prefab_is_its_instances_own() {
         ),
         (10, 0.0)
     );
+}
+
+/// As in a game that the editor has changed.
+fn tune(bench: &mut Bench, entity: &str, text: &str) {
+    live::edit(bench.app.world_mut(), Edit::Settings(default()));
+    bench.store(crate::support::MAIN, entity, text);
+    bench.apply();
+    bench.app.update();
+}
+
+#[test]
+fn an_edit_sends_a_value_again_only_to_the_input_that_it_overwrote() {
+    let sound = |values: &str| {
+        let wire = r#""SoundSource.playing": (entity: "plate", output: "Not.output")"#;
+        format!(r#"(components: {{"SoundSource": ({values})}}, connections: {{{wire}}})"#)
+    };
+    let mut bench = Bench::new(&format!(r#"{PLATE} "bell": {}"#, sound("")), &[]);
+    press(&mut bench, true, 1);
+    let bell = bench.entity("bell").id();
+    let mut source = bench.app.world_mut().get_mut::<SoundSource>(bell).unwrap();
+    assert!(std::mem::take(&mut source.playing));
+
+    tune(&mut bench, "bell", &sound("volume: 0.5, looping: true"));
+    assert!(!bench.get::<SoundSource>("bell").playing);
+    tune(&mut bench, "bell", &sound("playing: false"));
+    assert!(bench.get::<SoundSource>("bell").playing);
+}
+
+#[test]
+fn a_mover_keeps_to_its_path_as_a_body_and_when_it_is_pushed_or_edited() {
+    let room = r#""room": (components: {"Transform": (translation: (1234.5, -77.7, 0), rotation: (0, 0, 0.2955202, 0.9553365))}),"#;
+    let lift = |x: u8| {
+        format!(
+            r#"(parent: "room", components: {{"Transform": (translation: ({x}, 0, 0)), "Collider2d": (),
+            "RigidBody2d": (kind: Kinematic), "Mover": (path: [(0, 300, 0)], speed: 60)}})"#
+        )
+    };
+    let mut bench = Bench::new(&format!(r#"{room} "lift": {}"#, lift(10)), &[]);
+    let check = |bench: &Bench, expected: [f32; 2]| {
+        let at = bench.get::<Transform>("lift").translation.xy();
+        assert!(at.abs_diff_eq(expected.into(), 0.05), "{at}");
+    };
+    (0..30).for_each(|_| bench.app.update());
+    check(&bench, [10.0, 30.0]);
+
+    let entity = bench.entity("lift").id();
+    let mut place = bench.app.world_mut().get_mut::<Transform>(entity).unwrap();
+    place.translation.x += 5.0;
+    bench.app.update();
+    check(&bench, [15.0, 31.0]);
+    tune(&mut bench, "lift", &lift(50));
+    check(&bench, [50.0, 32.0]);
 }
