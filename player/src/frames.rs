@@ -172,6 +172,14 @@ fn begin(world: &mut World) {
 }
 
 fn end_frame(world: &mut World) {
+    count_frame(world);
+    // The modules stay for a screenshot, which is to show what they draw.
+    if !world.resource::<Messages<AppExit>>().is_empty() {
+        dunlin_engine::Modules::leave(world);
+    }
+}
+
+fn count_frame(world: &mut World) {
     let run = world.resource_mut::<Run>().into_inner();
     if let Phase::Playing(done) = &mut run.phase {
         *done += u64::from(!run.held);
@@ -200,7 +208,6 @@ fn stop(world: &mut World, exit: AppExit) {
     }
     world.resource_mut::<Run>().phase = Phase::Stopped(exit.clone());
     AppMode::Paused.enter(world);
-    dunlin_engine::Modules::leave(world);
     if !world.resource::<Run>().wants_screenshot {
         world.write_message(exit);
     } else if world

@@ -5,7 +5,7 @@ use crate::{controllers::*, physics::*, shapes::*};
 
 pub(super) fn table() -> Vec<Note> {
     vec![
-        Note::ours::<WorldShape>(),
+        Note::managed::<WorldShape, crate::shapes::Shapes>(),
         Note::ours::<WorldShapeSolid>(),
         Note::ours::<WorldShapeTrigger>(),
         Note::ours::<WorldShapeClone>(),

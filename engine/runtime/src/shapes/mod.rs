@@ -13,7 +13,7 @@ pub use dunlin_geometry::Polygon;
 pub use geometry::{ShapeChanged, ShapeGeometry};
 
 use crate::{
-    DunlinSystems, PropertyLink,
+    DunlinSystems, Managed, Module, ModulesAppExt, PropertyLink,
     attributes::{Dimension, FactoryKey, OutputField, PropertyOf, ValueRange},
     physics::CollisionSettings,
 };
@@ -106,8 +106,32 @@ pub struct WorldShapeClone {
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Reshape;
 
+/// The module `Shapes`. Switched off, it leaves shapes undrawn and without colliders.
+#[derive(Resource, Default)]
+pub(crate) struct Shapes {
+    joined: bool,
+}
+
+impl Module for Shapes {
+    const NAME: &'static str = "Shapes";
+    const WHILE_EDITING: bool = true;
+
+    fn manages(managed: &mut Managed) {
+        managed.component::<WorldShape>();
+    }
+
+    fn join(&mut self, _: &mut World) {
+        self.joined = true;
+    }
+
+    fn leave(&mut self, _: &mut World) {
+        self.joined = false;
+    }
+}
+
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<ShapeChanged>()
+    app.add_module(Shapes::default())
+        .add_message::<ShapeChanged>()
         .init_resource::<texture::Tiles>()
         .add_systems(
             SpawnScene,
@@ -116,6 +140,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (look::mesh, look::material).chain(),
             )
                 .chain()
-                .in_set(DunlinSystems::Derive),
+                .in_set(DunlinSystems::Derive)
+                .run_if(|shapes: Res<Shapes>| shapes.joined),
         );
 }

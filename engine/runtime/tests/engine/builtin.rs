@@ -2,10 +2,12 @@
 
 use std::{env, fs};
 
+use bevy::prelude::Transform;
 use dunlin_data::{
     Value,
     schema::{Schema, SchemaFile, Shape, Source, Type},
 };
+use dunlin_engine::AppMode;
 
 use crate::support::{Bench, MAIN, path};
 
@@ -91,6 +93,13 @@ fn every_builtin_component_and_variant_spawns_and_dumps_as_it_resolves_frames_la
     }
     assert_eq!(bench.library.check(&path(MAIN)), []);
     bench.sync();
+    AppMode::Editing.enter(bench.app.world_mut());
     (0..3).for_each(|_| bench.app.update());
     bench.sync();
+
+    // Playing writes outputs, but no part does anything drastic before it is wired.
+    AppMode::Playing.enter(bench.app.world_mut());
+    (0..3).for_each(|_| bench.app.update());
+    assert_eq!(bench.app.should_exit(), None);
+    assert!((1..=count).all(|at| bench.entity(&format!("e{at}")).contains::<Transform>()));
 }

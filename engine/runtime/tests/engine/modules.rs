@@ -1,7 +1,10 @@
 //! The order and the balance of modules' hooks.
 
 use bevy::{ecs::entity::EntityHashSet, prelude::*, reflect::reflect_trait};
-use dunlin_engine::prelude::*;
+use dunlin_engine::{
+    prelude::*,
+    rooms::{RoomFocus, RoomUnloaded},
+};
 
 use crate::support::{Game, MAIN, scene};
 
@@ -167,7 +170,16 @@ fn activation_balances_whatever_comes_and_goes() {
             r#""a": (components: {{"Bell": ({volume})}}), "b": (parent: "a", components: {{"Horn": (5)}})"#
         ))
     };
-    let mut game = Game::new(&[(MAIN, &room(5))]);
+    let map = (0..4).map(|n| {
+        format!(
+            r#""r{n}": (components: {{"Transform": (translation: (x: {n}000)), "Room": (scene: "{MAIN}", bounds: (max: (100, 100)))}}),"#
+        )
+    });
+    let map = map.collect::<String>() + r#""hero": (components: {"RoomFocus": (distance: 60)})"#;
+    let mut game = Game::new(&[(MAIN, &room(5)), ("map.world.ron", &scene(&map))]);
+    game.app
+        .add_observer(|_: On<RoomUnloaded>, mut log: ResMut<Log>| log.0.push("unloaded".into()))
+        .init_resource::<Log>();
     game.app
         .add_module(Noise::default())
         .init_resource::<Active>();
@@ -179,6 +191,7 @@ fn activation_balances_whatever_comes_and_goes() {
         .add_observer(|event: On<Deactivated>, mut active: ResMut<Active>| {
             assert!(active.0.remove(&event.entity))
         });
+    game.start("map.world.ron");
     let (mut random, mut spawned) = (fastrand::Rng::with_seed(7), vec![game.start(MAIN)]);
     for _ in 0..600 {
         let (volume, streamed) = (random.u8(0..5), DunlinSceneRoot(game.load(MAIN)));
@@ -187,7 +200,7 @@ fn activation_balances_whatever_comes_and_goes() {
             .choice(&spawned)
             .copied()
             .filter(|entity| world.get_entity(*entity).is_ok());
-        match (random.u8(0..9), chosen) {
+        match (random.u8(0..10), chosen) {
             (0, _) | (_, None) => spawned.push(world.spawn(Bell(volume)).id()),
             (1, _) => spawned.push(world.spawn(streamed).id()),
             (2, Some(entity)) => _ = world.entity_mut(entity).insert(Bell(volume)),
@@ -195,6 +208,10 @@ fn activation_balances_whatever_comes_and_goes() {
             (4, Some(entity)) => _ = world.entity_mut(entity).remove::<Bell>(),
             (5, Some(entity)) => world.entity_mut(entity).despawn(),
             (6, _) if volume == 0 => game.rewrite(MAIN, room(random.u8(0..9))),
+            (7, _) => {
+                let mut heroes = world.query_filtered::<&mut Transform, With<RoomFocus>>();
+                heroes.single_mut(world).unwrap().translation.x = f32::from(volume) * 1000.0;
+            }
             _ => {
                 game.app.update();
                 let world = game.app.world();
@@ -217,6 +234,7 @@ fn activation_balances_whatever_comes_and_goes() {
         }
     }
     assert!(!game.app.world().resource::<Noise>().has.is_empty());
+    assert!(game.app.world().resource::<Log>().0.len() > 3);
     game.app.world_mut().write_message(AppExit::Success);
     game.app.update();
     let noise = game.app.world().resource::<Noise>();
@@ -241,8 +259,8 @@ fn the_schema_says_which_module_manages_a_component() {
             .collect::<String>()
     };
     assert_eq!(
-        ["Horn", "Not", "Transform"].map(managers),
-        ["Noise", "Not gates", ""]
+        ["Horn", "Not", "WorldShape", "Transform"].map(managers),
+        ["Noise", "Not gates", "Shapes", ""]
     );
 }
 
