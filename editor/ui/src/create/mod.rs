@@ -4,6 +4,7 @@ mod catalog;
 mod game;
 mod level;
 mod names;
+mod part;
 
 use dunlin_core::{
     Result, Session,
@@ -18,6 +19,7 @@ use serde_json::{Value as Json, json};
 use self::catalog::{Entry, GROUPS};
 pub(crate) use self::level::platform_tint;
 pub(crate) use self::names::tell_apart;
+pub(crate) use self::part::place_part;
 use crate::{
     Context,
     actions::{Action, Shortcut, needs},

@@ -241,6 +241,22 @@ impl Tuning<'_> {
         }
     }
 
+    /// Gives an input of the game the value that the scene has.
+    fn restore(&mut self, path: &FieldPath) {
+        let field = (self.authored.as_ref())
+            .and_then(|whole| self.schema.field(self.component.ty(), whole, path).ok());
+        let Some(value) = field.map(|field| field.value().clone()) else {
+            return;
+        };
+        let request = Request::Set {
+            target: link::Target::Key(self.row.key),
+            component: self.component.name().clone(),
+            field: path.clone(),
+            value: value.into(),
+        };
+        live::order(self.cx, request);
+    }
+
     fn keep(&mut self, path: &FieldPath) {
         let field = self.schema.field(self.component.ty(), self.value, path);
         let (Some((document, entity)), Ok(field)) = (self.row.source.clone(), field) else {
@@ -287,6 +303,14 @@ impl Host for Tuning<'_> {
             keep |= ui
                 .add(item.disabled_because(self.cannot_keep(path)))
                 .clicked();
+            let fixed = (self.schema.role(self.component, path) == Role::Parameter)
+                .then_some("A parameter changes in the scene");
+            let item = MenuItem::new("Back to the scene's value")
+                .icon(icons::ARROW_COUNTER_CLOCKWISE)
+                .disabled_because(self.cannot_keep(path).or(fixed));
+            if ui.add(item).clicked() {
+                self.restore(path);
+            }
         });
         if keep {
             self.keep(path);

@@ -20,6 +20,9 @@ use crate::{
     widgets::{Segment, segmented, toolbar},
 };
 
+/// Seconds from one check that the game still answers to the next.
+const PULSE: f64 = 2.0;
+
 #[derive(Default)]
 struct Live {
     /// The process that all this is about.
@@ -31,6 +34,8 @@ struct Live {
     tree: tree::Tree,
     /// Requests whose answers matter only if they are refusals.
     orders: Vec<Pending>,
+    /// Keeps a request on its way, so that a hang shows even while no panel asks for anything.
+    pulse: Poll,
 }
 
 pub(crate) fn register(cx: &mut Context) {
@@ -51,9 +56,14 @@ pub(crate) fn register(cx: &mut Context) {
         let mut answers = Vec::new();
         live.orders
             .retain(|order| order.take().map(|it| answers.push(it)).is_none());
+        let mut pulse = std::mem::take(&mut live.pulse);
         for answer in answers {
             cx.report(answer);
         }
+        if has_begun(cx).is_ok() {
+            pulse.run_every(PULSE, cx, || Request::Status);
+        }
+        cx.stash.entry::<Live>().pulse = pulse;
     });
 }
 
@@ -76,8 +86,6 @@ pub(crate) fn order(cx: &mut Context, request: Request) {
     let asked = cx.session.ask_game(request);
     let pending = cx.report(asked);
     cx.stash.entry::<Live>().orders.extend(pending);
-    // By then a game that has not answered is shown as hung.
-    cx.egui.request_repaint_after_secs(3.5);
 }
 
 /// The live entity to inspect: the one that was clicked last, in the game's tree or in the scene.

@@ -22,7 +22,17 @@ impl Poll {
         cx: &mut Context,
         request: impl FnOnce() -> Request,
     ) -> Option<Result<Reply>> {
-        cx.egui.request_repaint_after_secs(INTERVAL as f32);
+        self.run_every(INTERVAL, cx, request)
+    }
+
+    /// As [`Self::run`], with so many seconds from one request to the next.
+    pub fn run_every(
+        &mut self,
+        interval: f64,
+        cx: &mut Context,
+        request: impl FnOnce() -> Request,
+    ) -> Option<Result<Reply>> {
+        cx.egui.request_repaint_after_secs(interval as f32);
         if let Some(pending) = &self.pending {
             let answer = pending.take()?;
             self.pending = None;
@@ -30,7 +40,7 @@ impl Poll {
         }
         let now = cx.egui.input(|input| input.time);
         if now >= self.due {
-            self.due = now + INTERVAL;
+            self.due = now + interval;
             self.pending = cx.session.ask_game(request()).ok();
         }
         None

@@ -1,6 +1,6 @@
 //! Wiring in the inspector and the graph, and the project's modules and resources.
 
-use egui::{Key, PointerButton, Pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, vec2};
 use egui_kittest::kittest::Queryable as _;
 use serde_json::json;
 
@@ -63,55 +63,92 @@ fn the_inspector_connects_delays_and_disconnects() {
     assert_eq!(desk.selected(), ["hold"]);
 }
 
-/// Where the socket beside a pin's label is.
-fn socket(desk: &Desk, label: &str, output: bool) -> Pos2 {
-    let rect = desk.get_by_label(label).rect();
-    if output {
-        rect.right_center() + vec2(10.0, 0.0)
-    } else {
-        rect.left_center() - vec2(10.0, 0.0)
-    }
+/// Where a label of the graph is on the screen. Its layer is the only one that is moved or scaled.
+fn in_graph(desk: &Desk, label: &str, point: impl Fn(Rect) -> Pos2) -> Pos2 {
+    let screen_from_graph = desk
+        .ctx
+        .memory(|memory| memory.to_global.values().next().copied());
+    screen_from_graph.unwrap_or_default() * point(desk.get_by_label(label).rect())
+}
+
+fn output(desk: &Desk, label: &str) -> Pos2 {
+    in_graph(desk, label, |rect| rect.right_center() + vec2(10.0, 0.0))
+}
+
+fn input(desk: &Desk, label: &str) -> Pos2 {
+    in_graph(desk, label, |rect| rect.left_center() - vec2(10.0, 0.0))
+}
+
+fn right_click(desk: &mut Desk, at: Pos2) {
+    desk.button_at(at, PointerButton::Secondary, true);
+    desk.button_at(at, PointerButton::Secondary, false);
+    desk.settle();
+}
+
+fn graph() -> Desk {
+    let mut desk = parts();
+    desk.cx().show_panel(dunlin_ui::panels::ids::CONNECTIONS);
+    desk.run_steps(8);
+    desk
 }
 
 fn drag(desk: &mut Desk, from: Pos2, to: Pos2) {
     desk.button_at(from, PointerButton::Primary, true);
     for step in 1..=4_u8 {
-        desk.send(egui::Event::PointerMoved(
-            from.lerp(to, f32::from(step) / 4.0),
-        ));
+        desk.send(Event::PointerMoved(from.lerp(to, f32::from(step) / 4.0)));
     }
     desk.release(to);
 }
 
 #[test]
 fn the_graph_connects_by_dragging_and_follows_undo() {
-    let mut desk = parts();
-    desk.cx().show_panel(dunlin_ui::panels::ids::CONNECTIONS);
-    desk.run_steps(8);
-    let (output, input) = (
-        socket(&desk, "Output of Hold", true),
-        socket(&desk, "Active of Door", false),
+    let mut desk = graph();
+    let (hold, active) = (
+        output(&desk, "Output of Hold"),
+        input(&desk, "Active of Door"),
     );
-    drag(&mut desk, output, input);
+    drag(&mut desk, hold, active);
     assert_eq!(wires(&mut desk)[0], "hold.output>door.active");
     desk.act("edit.undo");
     assert_eq!(wires(&mut desk).len(), 1);
 
-    let speed = socket(&desk, "Speed of Door", false);
-    drag(&mut desk, output, speed);
+    let speed = input(&desk, "Speed of Door");
+    drag(&mut desk, hold, speed);
     assert!(desk.mentions("gives Bool"));
-    let progress = socket(&desk, "Progress of Door", true);
-    drag(&mut desk, progress, progress + vec2(150.0, 20.0));
+    let progress = output(&desk, "Progress of Door");
+    drag(&mut desk, progress, progress + vec2(50.0, 0.0));
     pick(&mut desk, "Door Scale y");
     assert_eq!(wires(&mut desk)[0], "door.progress>door.scale.y");
 
-    let input = socket(&desk, "Input of Hold", false);
-    desk.button_at(input, PointerButton::Secondary, true);
-    desk.button_at(input, PointerButton::Secondary, false);
+    let timer = input(&desk, "Input of Hold");
+    right_click(&mut desk, timer);
     assert_eq!(wires(&mut desk).len(), 1);
-    desk.click("Add a part");
-    desk.click("Counter");
-    assert!(desk.shows("Counter of Counter"));
+}
+
+#[test]
+fn the_graph_moves_and_delays_a_wire_and_adds_a_part() {
+    let mut desk = graph();
+    let (timer, active) = (
+        input(&desk, "Input of Hold"),
+        input(&desk, "Active of Door"),
+    );
+    desk.send(Event::ModifiersChanged(Modifiers::COMMAND));
+    drag(&mut desk, timer, active);
+    desk.send(Event::ModifiersChanged(Modifiers::NONE));
+    assert_eq!(wires(&mut desk), ["plate.output>door.active"]);
+    desk.act("edit.undo");
+    assert_eq!(wires(&mut desk), ["plate.output>hold.input"]);
+
+    let header = in_graph(&desk, "Timer of Hold", |rect| rect.center());
+    right_click(&mut desk, header);
+    desk.click("Delay Input by a frame");
+    assert_eq!(wires(&mut desk), ["plate.output~hold.input"]);
+
+    for _ in 0..2 {
+        desk.click("Add a part");
+        pick(&mut desk, "Counter");
+    }
+    assert!(desk.shows("Up of Counter") && desk.shows("Up of Counter 2"));
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::{
 use serde_json::{Value as Json, json};
 
 use super::{Script, assert_near, at, doorway, until, wire};
-use crate::support::{MAIN, component, run};
+use crate::support::{MAIN, Project, component, run};
 
 fn height(script: &mut Script) -> Json {
     script.live("door")["Transform"]["translation"][1].take()
@@ -184,18 +184,59 @@ fn the_game_ends_when_its_editor_is_killed() {
 }
 
 #[test]
-fn an_export_opens_the_door_and_answers_no_editor() {
-    let project = doorway();
-    let press = json!({ "document": MAIN, "entities": ["switch"], "component": "Not", "field": "input", "value": false });
-    project.exec(&[("field.set", press)]);
-    let mut game = project.command(project.export().path());
-    game.args(["--headless", "--frames=120", "--dump=dump.json"]);
-    game.env(dunlin_data::link::VARIABLE, dunlin_data::link::PAUSED)
-        .env("DUNLIN_ATTACHED", "1");
-    let ran = run(&mut game, "{\"Ask\":[1,\"Status\"]}\n").ok();
-    assert_eq!(ran.stdout, "");
-    let dump: Json =
-        serde_json::from_slice(&fs::read(project.beside("dump.json")).unwrap()).unwrap();
-    let door = component(dump["entities"].as_array().unwrap(), "door", "Mover");
-    assert_near(&door["progress"], 0.2);
+fn a_plate_opens_a_door_in_an_export_which_answers_no_editor() {
+    let square = json!({ "shape": { "Rectangle": { "size": [20, 20] } } });
+    // The crate slides over the plate from frame 30 to frame 70.
+    let project = Project::with(&[
+        (
+            "plate",
+            json!({ "TriggerVolume": {}, "Collider2d": square }),
+        ),
+        (
+            "crate",
+            json!({
+                "Transform": { "translation": [-50, 0, 0] }, "Collider2d": square,
+                "RigidBody2d": { "velocity": [60, 0], "gravity_scale": 0 },
+            }),
+        ),
+        (
+            "timer",
+            json!({ "Timer": { "mode": "Hold", "duration": 1 } }),
+        ),
+        (
+            "door",
+            json!({ "Mover": { "path": [[0, 10, 0]], "speed": 20 } }),
+        ),
+    ]);
+    project.exec(&[
+        wire("plate TriggerVolume occupied", "timer Timer input"),
+        wire("timer Timer output", "door Mover active"),
+    ]);
+    let executable = project.export().path();
+    for (frames, occupied, height) in [
+        (20, false, 0.0),
+        (65, true, 10.0),
+        (120, false, 10.0),
+        (180, false, 0.0),
+    ] {
+        let mut game = project.command(&executable);
+        game.args([
+            "--headless",
+            "--dump=dump.json",
+            &format!("--frames={frames}"),
+        ]);
+        game.env(dunlin_data::link::VARIABLE, dunlin_data::link::PAUSED)
+            .env("DUNLIN_ATTACHED", "1");
+        let ran = run(&mut game, "{\"Ask\":[1,\"Status\"]}\n").ok();
+        assert_eq!(ran.stdout, "");
+        let dump = fs::read(project.beside("dump.json")).unwrap();
+        let dump: Json = serde_json::from_slice(&dump).unwrap();
+        let of = |id, name| component(dump["entities"].as_array().unwrap(), id, name);
+        assert_eq!(
+            of("plate", "TriggerVolume")["occupied"],
+            occupied,
+            "at {frames}"
+        );
+        assert_near(&of("door", "Transform")["translation"][1], height);
+    }
 }

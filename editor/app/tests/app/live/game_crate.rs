@@ -11,6 +11,7 @@ use crate::support::{MAIN, Project};
 #[test]
 fn a_games_own_code_is_paused_and_tuned_and_can_panic_or_hang() {
     let project = Project::new("Probed", &["--rust"]);
+    project.hasten_builds();
     fs::write(project.path().join("src/main.rs"), include_str!("game.rs")).unwrap();
     project.run("build", &[]).ok();
     project.add(MAIN, &[("probe", json!({ "Probe": {} }))]);

@@ -96,6 +96,15 @@ fn the_panels_show_the_running_game_and_keep_a_value_from_it() {
     cx(&mut window).act("edit.undo");
     assert_eq!(stored_speed(&mut window), 1.0);
 
+    enter(&mut window, "Speed", "7");
+    wait_for(&mut window, "Keep this value");
+    window.get_by_label("Speed:").click_secondary();
+    window.run_steps(3);
+    click(&mut window, "Back to the scene's value");
+    wait(&mut window, |window| {
+        (window.get_by_label("Speed").value()).is_some_and(|text| text.starts_with('1'))
+    });
+
     click(&mut window, "Pause");
     wait_for(&mut window, "Playing");
     click(&mut window, "Stop");

@@ -19,8 +19,6 @@ use crate::{
     wiring::{Pin, Wired, readings::Readings},
 };
 
-/// The stock parts that the menus offer.
-const PARTS: [&str; 5] = ["Timer", "Counter", "And", "Or", "Not"];
 const GRID: f32 = 24.0;
 
 /// What the user has asked for.
@@ -30,7 +28,7 @@ pub(super) enum Wish {
     /// A wire was dropped on the background.
     Search(Pin, dunlin_data::schema::Role),
     Select(Key),
-    Add(&'static str, Option<Pos2>),
+    Add(Option<Pos2>),
 }
 
 pub(super) struct Canvas<'a> {
@@ -78,17 +76,6 @@ pub(super) fn style(palette: &Palette) -> SnarlStyle {
         select_fill: Some(palette.accent.gamma_multiply(0.15)),
         ..SnarlStyle::new()
     }
-}
-
-/// The items that add a part, and the one that was clicked.
-pub(super) fn part_items(ui: &mut Ui) -> Option<&'static str> {
-    let mut chosen = None;
-    for part in PARTS {
-        if ui.add(MenuItem::new(part).icon(icons::CIRCUITRY)).clicked() {
-            chosen = Some(part);
-        }
-    }
-    chosen
 }
 
 impl Canvas<'_> {
@@ -182,9 +169,13 @@ impl SnarlViewer<Part> for Canvas<'_> {
         if part.name != part.title && rect.width() > space::XL {
             paint::text(ui, rect, &part.title, font::small(), palette.text_faint);
         }
-        if response.clicked() && !part.missing {
+        if part.missing {
+            return;
+        }
+        if response.clicked() {
             self.wishes.push(Wish::Select(part.key.clone()));
         }
+        response.context_menu(|ui| self.show_node_menu(node, &[], &[], ui, snarl));
     }
 
     fn inputs(&mut self, part: &Part) -> usize {
@@ -280,8 +271,10 @@ impl SnarlViewer<Part> for Canvas<'_> {
     }
 
     fn show_graph_menu(&mut self, at: Pos2, ui: &mut Ui, _: &mut Snarl<Part>) {
-        self.wishes
-            .extend(part_items(ui).map(|part| Wish::Add(part, Some(at))));
+        let item = MenuItem::new("Add a part here…").icon(icons::PLUS);
+        if ui.add(item).clicked() {
+            self.wishes.push(Wish::Add(Some(at)));
+        }
     }
 
     fn has_node_menu(&mut self, part: &Part) -> bool {

@@ -2,11 +2,11 @@
 
 mod canvas;
 mod model;
+mod parts;
 
-use dunlin_data::{AssetPath, EntityId, Place};
-use egui::{Popup, Rect, Ui, emath::TSTransform};
+use dunlin_data::{AssetPath, Place};
+use egui::{Pos2, Rect, Ui, emath::TSTransform};
 use egui_snarl::ui::SnarlWidget;
-use serde_json::json;
 
 use self::{
     canvas::{Canvas, Wish},
@@ -34,6 +34,8 @@ struct Graph {
     read_for: Option<(Generation, u64)>,
     places: Places,
     framed: bool,
+    /// The node of a part that has just been added, and where it was asked for.
+    added: Option<(String, Option<Pos2>)>,
     readings: Readings,
 }
 
@@ -89,6 +91,11 @@ impl Panel for GraphPanel {
 impl Graph {
     fn show(&mut self, ui: &mut Ui, cx: &mut Context, document: &AssetPath) {
         let mut wishes = Vec::from_iter(toolbar(ui, |ui| self.toolbar(ui)));
+        match self.added.take() {
+            Some((node, Some(at))) => drop(self.places.insert(node, at.into())),
+            Some((_, None)) => self.framed = false,
+            None => {}
+        }
         self.refresh(cx);
         if self.model.snarl.nodes().next().is_none() {
             let hint = "Add a part above, or select an entity that has inputs or outputs.";
@@ -101,7 +108,7 @@ impl Graph {
             let one_step = wishes.len() > 1 && cx.session.begin_gesture("Change connections");
             wishes
                 .into_iter()
-                .for_each(|wish| self.grant(cx, document, wish));
+                .for_each(|wish| grant(cx, document, wish));
             if one_step {
                 let committed = cx.session.commit_gesture();
                 cx.report(committed);
@@ -127,9 +134,6 @@ impl Graph {
 
     fn toolbar(&mut self, ui: &mut Ui) -> Option<Wish> {
         let add = ui.add(Button::quiet("Add a part").icon(icons::PLUS));
-        let part = Popup::menu(&add)
-            .show(canvas::part_items)
-            .and_then(|menu| menu.inner);
         if ui
             .add(IconButton::new(icons::TREE_STRUCTURE, "Arrange the nodes"))
             .clicked()
@@ -145,7 +149,7 @@ impl Graph {
                 "Showing what is nearest to the selection, and not {hidden}"
             ));
         }
-        part.map(|part| Wish::Add(part, None))
+        add.clicked().then_some(Wish::Add(None))
     }
 
     fn canvas(&mut self, ui: &mut Ui, cx: &mut Context, document: &AssetPath) -> Vec<Wish> {
@@ -162,6 +166,7 @@ impl Graph {
             .is_some_and(|at| area.contains(at))
         {
             cx.hint("Drag a socket", "Connect");
+            cx.hint("Ctrl+drag", "Move a wire");
             cx.hint("Right-click a wire", "Disconnect");
             cx.hint("Ctrl+wheel", "Zoom");
         }
@@ -182,52 +187,52 @@ impl Graph {
         self.places.extend(
             snarl
                 .nodes_pos()
-                .map(|(at, part)| (part.place_name(), at.into())),
+                .map(|(at, part)| (model::place_name(&part.key), at.into())),
         );
-        canvas.wishes
-    }
-
-    fn grant(&mut self, cx: &mut Context, document: &AssetPath, wish: Wish) {
-        match wish {
-            Wish::Connect(from, to, delayed) => super::connect(cx, document, &from, &to, delayed),
-            Wish::Disconnect(from, to) => super::disconnect(cx, document, &from, &to),
-            Wish::Search(pin, role) => {
-                let (choices, (search, none)) =
-                    (super::choices(cx, document, &pin), super::prompts(role));
-                if choices.is_empty() {
-                    return cx.toast(crate::theme::Tone::Info, none);
-                }
-                let document = document.clone();
-                dialogs::pick(
-                    cx,
-                    search,
-                    choices,
-                    |_| None,
-                    move |cx, (from, to)| {
-                        super::connect(cx, &document, &from, &to, false);
-                    },
-                );
-            }
-            Wish::Select((entity, component)) => {
-                let place = Place {
-                    entity: Some(entity),
-                    component: Some(component),
-                    ..Place::default()
-                };
-                cx.reveal(document, &place);
-            }
-            Wish::Add(part, at) => {
-                let id = EntityId::random();
-                let arguments = json!({ "document": document, "id": id, "name": part, "components": { part: {} } });
-                let created = cx.session.execute("entity.create", arguments);
-                if cx.report(created).is_some() {
-                    self.places
-                        .extend(at.map(|at| (format!("{id} {part}"), at.into())));
-                    self.framed &= at.is_some();
-                    cx.documents.select().set([id]);
-                }
-            }
+        let wishes = canvas.wishes;
+        // With Ctrl held, the widget itself takes the wires off a socket, for them to be dropped on another.
+        let dropped = ui.ctx().drag_stopped_id();
+        let torn = dropped.map_or_else(Vec::new, |_| self.model.torn());
+        if !torn.is_empty() {
+            self.read_for = None;
         }
+        let cuts = (torn.into_iter())
+            .filter(|_| !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+            .map(|wire| Wish::Disconnect(wire.from, wire.to));
+        cuts.chain(wishes).collect()
+    }
+}
+
+fn grant(cx: &mut Context, document: &AssetPath, wish: Wish) {
+    match wish {
+        Wish::Connect(from, to, delayed) => super::connect(cx, document, &from, &to, delayed),
+        Wish::Disconnect(from, to) => super::disconnect(cx, document, &from, &to),
+        Wish::Search(pin, role) => {
+            let (choices, (search, none)) =
+                (super::choices(cx, document, &pin), super::prompts(role));
+            if choices.is_empty() {
+                return cx.toast(crate::theme::Tone::Info, none);
+            }
+            let document = document.clone();
+            dialogs::pick(
+                cx,
+                search,
+                choices,
+                |_| None,
+                move |cx, (from, to)| {
+                    super::connect(cx, &document, &from, &to, false);
+                },
+            );
+        }
+        Wish::Select((entity, component)) => {
+            let place = Place {
+                entity: Some(entity),
+                component: Some(component),
+                ..Place::default()
+            };
+            cx.reveal(document, &place);
+        }
+        Wish::Add(at) => parts::add(cx, at),
     }
 }
 

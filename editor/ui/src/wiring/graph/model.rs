@@ -10,6 +10,7 @@ use dunlin_data::{
 use egui::{Pos2, Rect, pos2, vec2};
 use egui_snarl::{InPinId, OutPinId, Snarl};
 
+use super::parts::wirable;
 use crate::{
     context::Selection,
     inspector::component_title,
@@ -29,7 +30,7 @@ const GAP: egui::Vec2 = vec2(80.0, 20.0);
 /// One component of one entity.
 pub(super) type Key = (EntityId, SmolStr);
 
-/// Where each node is, by [`Part::place_name`].
+/// Where each node is, by [`place_name`].
 pub(super) type Places = BTreeMap<String, (f32, f32)>;
 
 /// A node.
@@ -55,6 +56,10 @@ pub(super) struct Model {
 
 fn key(pin: &Pin) -> Key {
     (pin.entity.clone(), pin.component.clone())
+}
+
+pub(super) fn place_name((entity, component): &Key) -> String {
+    format!("{entity} {component}")
 }
 
 impl Part {
@@ -101,10 +106,6 @@ impl Part {
         }
     }
 
-    pub fn place_name(&self) -> String {
-        format!("{} {}", self.key.0, self.key.1)
-    }
-
     /// About the room that it takes.
     pub fn rect(&self, at: Pos2) -> Rect {
         let rows = self.inputs.len().max(self.outputs.len()) as f32;
@@ -140,13 +141,13 @@ impl Model {
         // Those that have a place go first, so that the others keep clear of them.
         parts.sort_by_cached_key(|it| {
             (
-                !places.contains_key(&it.place_name()),
+                !places.contains_key(&place_name(&it.key)),
                 touching[&it.key].is_empty(),
             )
         });
         let (mut taken, mut outputs, mut inputs) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
         for part in parts {
-            let at = match places.get(&part.place_name()) {
+            let at = match places.get(&place_name(&part.key)) {
                 Some(place) => Pos2::from(*place),
                 None => free_place(&part, depths.get(&part.key).copied().unwrap_or(0), &taken),
             };
@@ -170,71 +171,49 @@ impl Model {
         }
         model
     }
+
+    /// The connections that the widget no longer shows.
+    pub fn torn(&self) -> Vec<Wired> {
+        let shown: BTreeSet<&Pin> = (self.snarl.wires())
+            .map(|(_, to)| &self.snarl[to.node].inputs[to.input])
+            .collect();
+        let torn = self.wires.values().filter(|wire| !shown.contains(&wire.to));
+        torn.cloned().collect()
+    }
 }
 
-/// The components that could be wired: any of the selection's, and in a small scene all that have an output.
+/// The components that could be wired: the selection's, and in a small scene all.
 fn unwired(view: View<'_>, selection: &Selection) -> Vec<Key> {
-    let schema = view.library().schema();
-    let having = |wanted: fn(Role) -> bool| -> BTreeSet<&SmolStr> {
-        let has = |it: &&Component| {
-            schema
-                .terminals(it)
-                .iter()
-                .any(|terminal| wanted(terminal.role))
-        };
-        schema
-            .components()
-            .iter()
-            .filter(has)
-            .map(Component::name)
-            .collect()
-    };
-    let (sources, wirable) = (having(|role| role == Role::Output), having(|_| true));
+    let wirable: BTreeSet<_> = wirable(view.library().schema())
+        .map(Component::name)
+        .collect();
     let small = view.scene().entities().len() <= SEARCHED;
-    let all = small
-        .then(|| view.walk(None).take(SEARCHED))
-        .into_iter()
-        .flatten();
+    let all = small.then(|| view.walk(None).take(SEARCHED));
     let selected = selection.iter().rev().take(MOST_NODES).cloned();
-    let ids = all
-        .map(|id| (id, &sources))
-        .chain(selected.map(|id| (id, &wirable)));
-    let keys = ids.flat_map(|(id, wanted)| {
-        let slots = view
-            .node(&id)
-            .map(|node| node.components())
-            .unwrap_or_default();
-        // Nearly every entity has a transform. A wire that is dropped on the background reaches one.
-        let is_own = |it: &&dunlin_data::resolve::Slot<'_>| {
-            it.presence() != Presence::Required && it.component().role != Role::Input
-        };
-        let names = slots
-            .iter()
-            .filter(is_own)
-            .map(|slot| slot.component().name());
-        let names = names.filter(|name| wanted.contains(name));
-        names
-            .map(|name| (id.clone(), name.clone()))
-            .collect::<Vec<_>>()
-    });
-    keys.collect()
+    let mut keys = Vec::new();
+    for node in (all.into_iter().flatten().chain(selected)).filter_map(|id| view.node(&id)) {
+        for slot in node.components() {
+            let name = slot.component().name();
+            if slot.presence() != Presence::Required && wirable.contains(name) {
+                keys.push((node.id().clone(), name.clone()));
+            }
+        }
+    }
+    keys
 }
 
-/// Every node if they are few, and otherwise those that wires lead to from the selection.
+/// As many nodes as are shown: those that wires lead to from the selection, then other wired ones, then the rest.
 fn nearest<'a>(
     touching: &'a BTreeMap<Key, Vec<&Wired>>,
     selection: &Selection,
 ) -> BTreeSet<&'a Key> {
-    if touching.len() <= MOST_NODES {
-        return touching.keys().collect();
-    }
-    let mut open: VecDeque<_> = touching
-        .keys()
-        .filter(|key| selection.contains(&key.0))
-        .collect();
-    open.extend(touching.keys().next().filter(|_| open.is_empty()));
-    let mut shown = BTreeSet::new();
-    while let Some(next) = open.pop_front().filter(|_| shown.len() < MOST_NODES) {
+    let selected = touching.keys().filter(|key| selection.contains(&key.0));
+    let mut open: VecDeque<_> = selected.collect();
+    let wired = touching.keys().filter(|key| !touching[*key].is_empty());
+    let (mut others, mut shown) = (wired.chain(touching.keys()), BTreeSet::new());
+    while shown.len() < MOST_NODES
+        && let Some(next) = open.pop_front().or_else(|| others.next())
+    {
         if shown.insert(next) {
             let ends = touching[next]
                 .iter()
