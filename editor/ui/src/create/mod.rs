@@ -19,7 +19,7 @@ use serde_json::{Value as Json, json};
 use self::catalog::{Entry, GROUPS};
 pub(crate) use self::level::platform_tint;
 pub(crate) use self::names::tell_apart;
-pub(crate) use self::part::place_part;
+pub(crate) use self::part::{place_part, starting_values};
 use crate::{
     Context,
     actions::{Action, Shortcut, needs},

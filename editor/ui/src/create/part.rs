@@ -2,10 +2,18 @@
 
 use dunlin_core::commands::EntityCreate;
 use dunlin_data::EntityId;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use super::{names, selected, site};
 use crate::{Context, inspector::component_title};
+
+/// What a new component is given where its defaults are of no use: a mover's are in metres, and would not
+/// show in a scene that measures in pixels.
+pub(crate) fn starting_values(cx: &Context, component: &str) -> Option<Json> {
+    let is_flat = !cx.documents.state()?.spot.is_3d;
+    let is_mover = cx.session.schema().component(component)?.identity() == "dunlin.Mover";
+    (is_flat && is_mover).then(|| json!({ "path": [[0, 128, 0]], "speed": 128 }))
+}
 
 /// Adds it where the viewport looks, and selects it.
 pub(crate) fn place_part(cx: &mut Context, component: &str) -> Option<EntityId> {
@@ -13,7 +21,8 @@ pub(crate) fn place_part(cx: &mut Context, component: &str) -> Option<EntityId> 
     let (document, parent, position) = site(cx, None, None)?;
     let name = names::free(cx.view()?, parent.as_ref(), &title);
     let transform = json!({ "translation": position.to_array() });
-    let components = [("Transform", transform), (component, json!({}))];
+    let values = starting_values(cx, component).unwrap_or_else(|| json!({}));
+    let components = [("Transform", transform), (component, values)];
     let create = EntityCreate {
         document,
         name,

@@ -103,12 +103,13 @@ fn add(cx: &mut Context, component: SmolStr) {
         return;
     };
     let entities = cx.documents.selection().to_vec();
+    let value = crate::create::starting_values(cx, &component);
     if cx
         .run(ComponentAdd {
             document,
             entities,
             component: component.to_string(),
-            value: None,
+            value,
         })
         .is_some()
     {

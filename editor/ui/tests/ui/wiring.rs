@@ -149,6 +149,9 @@ fn the_graph_moves_and_delays_a_wire_and_adds_a_part() {
         pick(&mut desk, "Counter");
     }
     assert!(desk.shows("Up of Counter") && desk.shows("Up of Counter 2"));
+    desk.click("Add a part");
+    pick(&mut desk, "Mover");
+    assert_eq!(desk.component("Mover")["speed"], 128.0, "in pixels");
 }
 
 #[test]
