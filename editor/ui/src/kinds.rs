@@ -48,7 +48,9 @@ pub fn of_entity(node: &Node<'_>) -> &'static str {
     match telling {
         Some((_, icon)) => icon,
         None if plain => icons::CIRCLE_DASHED,
-        None => icons::DIAMOND,
+        None => (slots.iter().map(|slot| slot.component()))
+            .find(|component| component.category.as_deref() == Some("Logic"))
+            .map_or(icons::DIAMOND, of_component),
     }
 }
 
@@ -64,6 +66,9 @@ pub fn of_component(component: &Component) -> &'static str {
         (_, "Visibility", _) => icons::EYE,
         (_, "Anchor", _) => icons::CROSSHAIR_SIMPLE,
         (_, "PbrMaterial", _) => icons::SPHERE,
+        (_, "Timer", _) => icons::TIMER,
+        (_, "Counter", _) => icons::HASH,
+        (_, "Mover", _) => icons::PATH,
         _ => match component.category.as_deref() {
             Some("Camera") => icons::VIDEO_CAMERA,
             Some("Light") => icons::LIGHTBULB,

@@ -3,10 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_data::{AssetPath, EntityId};
-use egui::{Align2, Color32, Pos2, Shape, Stroke, epaint::QuadraticBezierShape};
+use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, Vec2, epaint::QuadraticBezierShape, vec2};
 
 use super::{Generation, Wired, readings::Readings};
-use crate::viewport::{Overlay, Sketch, Stage, colors};
+use crate::{
+    theme::{font, size},
+    viewport::{Overlay, Sketch, Stage, colors},
+};
 
 /// Of a larger selection only the newest entities count, so that a frame's work has a limit.
 const MOST_ENTITIES: usize = 50;
@@ -47,6 +50,7 @@ impl Overlay for Wires {
         let outputs = self.wires.iter().map(|wire| &wire.from);
         self.readings.refresh(stage.cx, &stage.document, outputs);
         let mut earlier: BTreeMap<(&EntityId, &EntityId), f32> = BTreeMap::new();
+        let mut labels = Vec::new();
         for wire in &self.wires {
             let [from, to] = [&wire.from, &wire.to]
                 .map(|end| stage.world_from_local(&end.entity).translation.into());
@@ -64,24 +68,51 @@ impl Overlay for Wires {
             } else {
                 colors().accent_text
             };
-            let Some(middle) = arrow(sketch, from, to, bow, color, wire.delayed) else {
+            let Some(curve) = arrow(sketch, from, to, bow, color, wire.delayed) else {
                 continue;
             };
-            if self.wires.len() <= MOST_LABELS && stage.lens.rect.contains(middle) {
-                let value = self.readings.text(&wire.from).map(|it| format!(": {it}"));
-                let text = format!(
-                    "{} → {}{}",
-                    wire.from.title(),
-                    wire.to.title(),
-                    value.unwrap_or_default()
-                );
-                sketch.plate(middle, Align2::CENTER_CENTER, &text, color);
+            let value = self.readings.text(&wire.from).map(|it| format!(": {it}"));
+            let (from, to) = (wire.from.title(), wire.to.title());
+            let text = format!("{from} → {to}{}", value.unwrap_or_default());
+            labels.extend((self.wires.len() <= MOST_LABELS).then_some((curve, text, color)));
+        }
+        // Labels keep clear of the entities at the ends, and of one another.
+        let ends = labels
+            .iter()
+            .flat_map(|(curve, ..)| [curve.points[0], curve.points[2]]);
+        let mut taken: Vec<_> =
+            (ends.map(|end| Rect::from_center_size(end, Vec2::splat(32.0)))).collect();
+        for (curve, text, color) in labels {
+            let words = (sketch.painter()).layout_no_wrap(text.clone(), font::body(), color);
+            // With room for a value that changes, so that the label does not jump about.
+            let size = vec2((words.size().x / 48.0).ceil() * 48.0 + 12.0, size::ROW);
+            if let Some(place) = free_place(&curve, size, stage.lens.rect, &taken) {
+                sketch.plate(place.center(), Align2::CENTER_CENTER, &text, color);
+                taken.push(place);
             }
         }
     }
 }
 
-/// Draws a bowed arrow, and returns its middle.
+/// Room for a label on a wire or else beside it, as near to its middle as can be.
+fn free_place(
+    curve: &QuadraticBezierShape,
+    size: Vec2,
+    view: Rect,
+    taken: &[Rect],
+) -> Option<Rect> {
+    let shifts = [0.0, 0.6, -0.6].map(|share| vec2(share * size.x, 0.0));
+    let along = |shift| [0.5, 0.35, 0.65, 0.2, 0.8].map(|share| curve.sample(share) + shift);
+    let places = shifts
+        .into_iter()
+        .flat_map(along)
+        .filter(|at| view.contains(*at));
+    places
+        .map(|at| Rect::from_center_size(at, size))
+        .find(|place| taken.iter().all(|other| !other.intersects(*place)))
+}
+
+/// Draws a bowed arrow, and returns its curve.
 fn arrow(
     sketch: &Sketch<'_>,
     from: Pos2,
@@ -89,7 +120,7 @@ fn arrow(
     bow: f32,
     color: Color32,
     dashed: bool,
-) -> Option<Pos2> {
+) -> Option<QuadraticBezierShape> {
     const STEPS: u8 = 24;
     let side = (from.distance(to) > 4.0).then(|| (to - from).normalized().rot90())?;
     let control = from.lerp(to, 0.5) + side * bow;
@@ -120,5 +151,5 @@ fn arrow(
         color,
         Stroke::NONE,
     ));
-    Some(curve.sample(0.5))
+    Some(curve)
 }

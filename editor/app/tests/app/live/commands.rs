@@ -205,7 +205,7 @@ fn a_plate_opens_a_door_in_an_export_which_answers_no_editor() {
         ),
         (
             "door",
-            json!({ "Mover": { "path": [[0, 10, 0]], "speed": 20 } }),
+            json!({ "Transform": {}, "Mover": { "path": [[0, 10, 0]], "speed": 20 } }),
         ),
     ]);
     project.exec(&[

@@ -68,7 +68,7 @@ pub(super) fn style(palette: &Palette) -> SnarlStyle {
         pin_size: Some(10.0),
         pin_placement: Some(PinPlacement::Edge),
         wire_width: Some(2.0),
-        wire_frame_size: Some(60.0),
+        wire_frame_size: Some(40.0),
         bg_frame: Some(Frame::new().fill(palette.canvas)),
         min_scale: Some(0.25),
         max_scale: Some(1.0),
@@ -217,9 +217,12 @@ impl SnarlViewer<Part> for Canvas<'_> {
         let (own, wired) = (&part.outputs[pin.id.output], !pin.remotes.is_empty());
         self.label(ui, part, own, wired);
         if let Some(value) = self.readings.text(own) {
-            let value = RichText::new(value)
-                .font(font::small())
-                .color(self.palette.success);
+            let color = if self.readings.is_on(own) {
+                self.palette.success
+            } else {
+                self.palette.accent_text
+            };
+            let value = RichText::new(value).font(font::small()).color(color);
             ui.allocate_ui_with_layout(
                 vec2(28.0, space::L),
                 Layout::right_to_left(Align::Center),

@@ -238,7 +238,7 @@ fn grant(cx: &mut Context, document: &AssetPath, wish: Wish) {
 
 /// The view that shows all of `nodes` in `area`, at no more than their own size.
 fn framing(nodes: Rect, area: Rect) -> TSTransform {
-    let scale = (area.size() / nodes.expand(space::XL).size())
+    let scale = (area.size() / nodes.expand(space::M).size())
         .min_elem()
         .clamp(0.25, 1.0);
     TSTransform::new(

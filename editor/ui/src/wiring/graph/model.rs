@@ -24,8 +24,8 @@ use crate::{
 const MOST_NODES: usize = 120;
 /// A scene of more entities is not searched for parts that are not wired yet.
 const SEARCHED: usize = 2_000;
-pub(super) const WIDTH: f32 = 190.0;
-const GAP: egui::Vec2 = vec2(80.0, 20.0);
+pub(super) const WIDTH: f32 = 168.0;
+const GAP: egui::Vec2 = vec2(48.0, 16.0);
 
 /// One component of one entity.
 pub(super) type Key = (EntityId, SmolStr);
@@ -109,7 +109,7 @@ impl Part {
     /// About the room that it takes.
     pub fn rect(&self, at: Pos2) -> Rect {
         let rows = self.inputs.len().max(self.outputs.len()) as f32;
-        Rect::from_min_size(at, vec2(WIDTH + 30.0, 52.0 + 22.0 * rows))
+        Rect::from_min_size(at, vec2(WIDTH + 8.0, 40.0 + 19.0 * rows))
     }
 }
 
