@@ -319,7 +319,13 @@ impl Reader<'_> {
                 _ if members.len() == 0 => "no value".to_owned(),
                 _ => format!("the fields {}", members.names().join(", ")),
             };
-            mismatch(&wanted, patch)
+            let (code, mut cause) = mismatch(&wanted, patch);
+            let items = patch.items().filter(|items| items.len() > members.len());
+            let is_split = |pair: &[Value]| matches!(pair, [Value::Int(_), Value::Int(0..)]);
+            if items.is_some_and(|items| items.windows(2).any(is_split)) {
+                cause += "; if one has a decimal comma, write a point";
+            }
+            (code, cause)
         })?;
         let inherited = |at| {
             members

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 
 use super::{check_format, decode, parse, position};
 use crate::{
-    Diagnostic, Position, limits,
+    Diagnostic, Position, Value, limits,
     merge::Conflict,
     wording::{did_you_mean, quoted, shortened},
 };
@@ -21,11 +21,16 @@ pub fn read_typed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Diagnostic> {
     if let Some(format) = value.field("format") {
         check_format(format).map_err(|problem| problem.at(at("format")))?;
     }
-    Options::default()
+    let options = Options::default()
         .with_default_extension(Extensions::IMPLICIT_SOME)
         // `ron` counts several steps for one pair of brackets.
-        .with_recursion_limit(4 * limits::VALUE_DEPTH)
+        .with_recursion_limit(4 * limits::VALUE_DEPTH);
+    options
         .from_str(&text.replace("\r\n", "\n"))
+        .or_else(|error| {
+            let respelt = with_integers(&value).to_string();
+            options.from_str(&respelt).map_err(|_| error)
+        })
         .map_err(|error| {
             if let Ok([conflict, ..]) = Conflict::listed_in(&value).as_deref() {
                 return conflict.diagnostic().at(at("conflicts"));
@@ -35,6 +40,24 @@ pub fn read_typed<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Diagnostic> {
                 column: error.span.start.col,
             })
         })
+}
+
+/// `ron` takes `1` for a float, but neither `1.0` nor `1e3` for an integer.
+fn with_integers(value: &Value) -> Value {
+    match value {
+        Value::F64(number) if number.fract() == 0.0 && number.abs() < 1e15 => {
+            Value::Int(*number as i128)
+        }
+        Value::Option(Some(inner)) => Value::some(with_integers(inner)),
+        Value::List(items) => Value::list(items.iter().map(with_integers)),
+        Value::Tuple(items) => Value::tuple(items.iter().map(with_integers)),
+        Value::Map(pairs) => Value::map(pairs.iter().map(|(k, v)| (k.clone(), with_integers(v)))),
+        Value::Struct(fields) => {
+            Value::structure(fields.iter().map(|(k, v)| (k.clone(), with_integers(v))))
+        }
+        Value::Named(named) => Value::named(named.0.clone(), with_integers(&named.1)),
+        other => other.clone(),
+    }
 }
 
 fn describe(error: &Error) -> Diagnostic {

@@ -189,3 +189,13 @@ fn typed_files_have_the_same_tolerance_and_errors() {
     assert_refused(read("(speed: 1,5)"), (1, 9), "decimal comma");
     assert_refused(read("(format: 2)"), (1, 2), "newer version");
 }
+
+#[test]
+fn a_whole_float_stands_for_an_integer_in_a_typed_file() {
+    let read = |width: &str| {
+        let text = format!("Project(format: 1.0, window: (width: {width}))");
+        dunlin_data::ProjectFile::read(text.as_bytes()).map(|file| file.window.width)
+    };
+    assert_eq!((read("1e3"), read("640.0")), (Ok(1000), Ok(640)));
+    assert!(read("640.5").is_err());
+}
