@@ -43,6 +43,8 @@ pub(crate) struct Server {
     /// The extensions as they were after the last call.
     plugins: Mutex<Option<Json>>,
     pages: Mutex<Pages>,
+    /// Calls take turns, so that those that a client sends without waiting run in the order sent.
+    turn: tokio::sync::Mutex<()>,
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -62,6 +64,7 @@ impl Server {
             commands: Mutex::default(),
             plugins: Mutex::default(),
             pages: Mutex::default(),
+            turn: Default::default(),
         }
     }
 
@@ -116,7 +119,9 @@ impl Server {
         work: fn(A, Workplace) -> Result<T>,
     ) -> Result<T> {
         let args = read(A::NAME, args)?;
+        let turn = self.turn.lock().await;
         let mut unsaved = self.run("project.unsaved", None).await?;
+        drop(turn);
         let unsaved = read("project.unsaved", unsaved["documents"].take())?;
         let project = Project::open(&self.root)?;
         let (wake, mut woken) = unbounded_channel();
@@ -196,6 +201,7 @@ impl Server {
                     .await?
             }
             _ => {
+                let _turn = self.turn.lock().await;
                 if self.command_of(tool).is_none() {
                     self.list_commands().await?;
                 }
