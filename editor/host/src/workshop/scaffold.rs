@@ -47,6 +47,11 @@ pub fn scaffold(folders: &Folders, id: &str) -> Result<PathBuf> {
             include_str!("../../templates/lib.rs.in"),
         ),
         (source.join(".gitignore"), "/target\n"),
+        // Cargo keeps only what the crate uses: versions that are tested, and need no download.
+        (
+            source.join("Cargo.lock"),
+            include_str!("../../../../Cargo.lock"),
+        ),
         (manifest, include_str!("../../templates/plugin.ron.in")),
     ] {
         let text = template.replace("{{id}}", id).replace("{{title}}", &title);
