@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use dunlin_data::{Diagnostic, json, limits};
+use dunlin_data::{Diagnostic, json, limits, text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -82,12 +82,24 @@ pub fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<boo
     Ok(!line.is_empty())
 }
 
+/// `input` as UTF-8. Requests in UTF-16 come from a file, as Windows saves one, so they are read whole.
+pub(crate) fn decoded<'a>(mut input: impl BufRead + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+    if !matches!(input.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Ok(Box::new(input));
+    }
+    let mut bytes = Vec::new();
+    input.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    let requests = text::decode(&bytes).map_err(|cause| io::Error::other(cause.to_string()))?;
+    Ok(Box::new(io::Cursor::new(requests.into_owned())))
+}
+
 /// Answers every line of `input`, and returns whether all the requests succeeded.
 pub fn serve(
     session: &mut Session,
-    mut input: impl BufRead,
+    input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<bool> {
+    let mut input = decoded(input)?;
     let (mut line, mut succeeded) = (Vec::new(), true);
     while read_line(&mut input, &mut line)? {
         let outcome = Request::parse(&line).and_then(|request| answer(session, request));

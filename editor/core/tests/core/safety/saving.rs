@@ -121,3 +121,16 @@ fn a_copy_keeps_the_comments() {
     project.ok("document.save_as", json!({"to": "copy.scene.ron"}));
     assert_eq!(project.read("copy.scene.ron"), project.saved());
 }
+
+#[test]
+fn requests_that_were_saved_as_utf_16_are_run() {
+    let mut project = Fixture::with(TWO);
+    let rename = json!({"command": "entity.rename", "args": {"document": MAIN, "entity": "a", "name": "Маяк"}});
+    let requests = format!(
+        "\u{feff}{rename}\r\n{}\r\n",
+        json!({"command": "project.save"})
+    );
+    let input: Vec<_> = requests.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let served = dunlin_core::protocol::serve(&mut project.session, &input[..], Vec::new());
+    assert!(served.unwrap() && project.read(MAIN).contains("Маяк"));
+}
