@@ -6,7 +6,8 @@ use dunlin_data::{AssetKind, AssetPath, Diagnostic, wording::did_you_mean};
 use foldhash::HashMap;
 use walkdir::WalkDir;
 
-/// The files and folders under `assets/` when they were last listed. Hidden ones are left out.
+/// The files and folders under `assets/` when they were last listed. Hidden ones are left out, and
+/// so is a folder that a link leads out of the project to.
 ///
 /// Names are looked up here and not on the disk, so that letter case counts on every system.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,8 +21,16 @@ impl AssetIndex {
     /// Lists a project's `assets` folder.
     pub fn scan(assets: &Path) -> Self {
         let mut index = Self::default();
+        let root = assets.parent().and_then(|root| root.canonicalize().ok());
+        let leads_out = |entry: &walkdir::DirEntry| {
+            entry.path_is_symlink()
+                && entry.file_type().is_dir()
+                && (entry.path().canonicalize().ok().zip(root.as_ref()))
+                    .is_none_or(|(real, root)| !real.starts_with(root))
+        };
         let shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            let hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            entry.depth() == 0 || !(hidden || leads_out(entry))
         };
         for entry in WalkDir::new(assets)
             .follow_links(true)

@@ -140,6 +140,7 @@ impl Session {
         self.assets
             .fault(asset)
             .filter(|_| !self.documents.contains_key(asset))
+            .map(|fault| self.project.file(asset).err().unwrap_or(fault))
     }
 
     /// The files that could not be read, and why.

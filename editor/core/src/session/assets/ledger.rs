@@ -46,7 +46,7 @@ impl Ledger {
                 Some(known) if Stamp::unchanged(known.stamp, &file) => *known,
                 _ => Known {
                     stamp: Stamp::of(&file),
-                    digest: Digest::of_file(&file).ok()?,
+                    digest: Digest::of_file(&project.file(path).ok()?).ok()?,
                     since: known.map_or(old.surveys, |known| known.since),
                 },
             };

@@ -216,3 +216,14 @@ fn a_file_that_was_moved_outside_is_known_by_its_content() {
     assert!(project.read("art/box.gltf").contains("../hero.png"));
     assert_eq!(project.ok("asset.moved", json!({}))["moves"], json!([]));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_behind_a_link_out_of_the_project_is_not_listed_and_its_use_is_explained() {
+    let mut project = Fixture::with(r#""a": (components: {"Sprite": (image: "out/a.png")}),"#);
+    let outside = tempfile::tempdir().unwrap();
+    std::fs::write(outside.path().join("a.png"), "image").unwrap();
+    std::os::unix::fs::symlink(outside.path(), project.file("out")).unwrap();
+    assert_eq!(project.codes(), ["outside_project"]);
+    assert_eq!(project.session.assets().files().len(), 1);
+}
