@@ -18,6 +18,10 @@ use crate::{
 const CHEAP: Duration = Duration::from_millis(2);
 /// How many times as long as such a look the pause after it is.
 const PAUSE: u32 = 20;
+/// The pauses that may be owed before one is made. So a short script always sees the disk as it is.
+const CREDIT: Duration = Duration::from_secs(5);
+/// The longest pause.
+const LONGEST: Duration = Duration::from_millis(250);
 
 pub(super) struct Lookout {
     watcher: Option<Watcher>,
@@ -25,7 +29,8 @@ pub(super) struct Lookout {
     stamps: BTreeMap<PathBuf, Option<Stamp>>,
     settings: Tracked,
     schema: Tracked,
-    next_look: Instant,
+    /// When the pauses that the looks so far have earned would be over.
+    owed_until: Instant,
 }
 
 /// A file that is read again when its content changes.
@@ -61,7 +66,7 @@ impl Lookout {
             stamps: BTreeMap::new(),
             settings: Tracked::new(root.join(ProjectFile::NAME)),
             schema: Tracked::new(root.join(Project::SCHEMA)),
-            next_look: Instant::now(),
+            owed_until: Instant::now(),
         }
     }
 }
@@ -138,13 +143,11 @@ impl Session {
             *known = stamps;
             self.relist();
         }
-        let took = start.elapsed();
-        let pause = if took > CHEAP {
-            took * PAUSE
-        } else {
-            Duration::ZERO
-        };
-        self.safety.lookout.next_look = Instant::now() + pause.min(Duration::from_millis(250));
+        let (took, now) = (start.elapsed(), Instant::now());
+        if took > CHEAP {
+            let owed = &mut self.safety.lookout.owed_until;
+            *owed = (now.max(*owed) + took * PAUSE).min(now + CREDIT + LONGEST);
+        }
     }
 
     /// Lists the assets again, and opens the prefabs that were missing and are back.
@@ -164,7 +167,7 @@ impl Session {
         if self.open.is_some() {
             return;
         }
-        if Instant::now() >= self.safety.lookout.next_look {
+        if Instant::now() + CREDIT >= self.safety.lookout.owed_until {
             self.refresh();
         } else if let Some(Ok(path)) = arguments["document"].as_str().map(str::parse) {
             let mut documents = self.library.prefabs_under(&path);
