@@ -4,6 +4,7 @@ use dunlin_core::extensions::{
     fill,
     message::{Action, Widget},
 };
+use dunlin_data::EntityId;
 use egui::Ui;
 use serde_json::Value as Json;
 
@@ -26,6 +27,22 @@ impl Owner<'_> {
     pub fn run(&mut self, action: &Action, value: &Json) -> bool {
         let outcome = self.cx.session.run_action(self.extension, action, value);
         self.cx.report(outcome).is_some()
+    }
+
+    /// Runs the action of a button or an item, and selects the entities that it says it has made.
+    pub fn press(&mut self, action: &Action) {
+        let cx = &mut *self.cx;
+        let outcome = cx.session.run_action(self.extension, action, &Json::Null);
+        let (Some(result), Some(view)) = (cx.report(outcome), cx.view()) else {
+            return;
+        };
+        let named = result["ids"].as_array().into_iter().flatten();
+        let made: Vec<EntityId> = (named.chain([&result["id"]]))
+            .filter_map(|id| view.canonical(&id.as_str()?.parse().ok()?))
+            .collect();
+        if !made.is_empty() {
+            cx.documents.select().set(made);
+        }
     }
 
     /// Carries out one step of an edit of a field, so that a whole scrub is one undo step.
@@ -83,6 +100,6 @@ pub(super) fn button(
         button = button.tooltip(&widget.tooltip);
     }
     if ui.add(button).clicked() {
-        owner.run(action, &Json::Null);
+        owner.press(action);
     }
 }

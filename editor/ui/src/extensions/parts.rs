@@ -6,7 +6,6 @@ use dunlin_core::extensions::{
     Entry,
     message::{Dock, Item},
 };
-use serde_json::Value as Json;
 
 use super::{
     Inspectors, Part, icon,
@@ -113,8 +112,8 @@ impl Parts {
         let (id, owner, call) = (part.id("item"), part.extension.clone(), item.action);
         let needs = call.clone();
         let mut action = Action::new(&id, item.label, move |cx| {
-            let outcome = cx.session.run_action(&owner, &call, &Json::Null);
-            cx.report(outcome);
+            let extension = owner.as_str();
+            super::controls::Owner { cx, extension }.press(&call);
         })
         .needs(move |cx| super::controls::refusal(cx, &needs).map_or(Ok(()), Err));
         if !item.menu.is_empty() {

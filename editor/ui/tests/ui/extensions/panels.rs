@@ -47,6 +47,7 @@ fn wait_for(rig: &mut Rig, what: &str, holds: impl Fn(&mut Rig) -> bool) {
             start.elapsed() < Duration::from_secs(60),
             "gave up waiting for {what}"
         );
+        std::thread::sleep(Duration::from_millis(20));
         rig.window.step();
     }
 }
@@ -57,6 +58,7 @@ fn switching_off_and_on_three_times_leaves_one_panel_and_undo_whole() {
     let mut rig = open(&site, &[]);
     choose(&mut rig, "Window", "Beacon tools");
     rig.window.click("Add Beacon");
+    assert_eq!(json!(rig.selected()[0]), rig.dump()["entities"][0]["id"]);
     for _ in 0..3 {
         for (command, panels) in [("plugin.disable", 0), ("plugin.enable", 1)] {
             rig.cx()
