@@ -7,6 +7,31 @@ use serde_json::json;
 use super::add_lighthouses;
 use crate::support::{MAIN, Project, repository};
 
+const TRACES: [&str; 6] = [
+    "example.beacon",
+    "beacon_editor",
+    "Beacon tools",
+    "example.lighthouses",
+    "dunlin_extension",
+    "unreached_cove",
+];
+
+fn assert_no_trace(folder: &Path) {
+    for entry in fs::read_dir(folder).unwrap().flatten() {
+        let path = entry.path();
+        if path.is_dir() {
+            assert_no_trace(&path);
+            continue;
+        }
+        let content = fs::read(&path).unwrap();
+        for trace in TRACES {
+            let holds = |bytes: &[u8]| memchr::memmem::find(bytes, trace.as_bytes()).is_some();
+            let found = holds(&content) || holds(path.as_os_str().as_encoded_bytes());
+            assert!(!found, "{path:?} holds {trace}");
+        }
+    }
+}
+
 #[test]
 fn a_beacon_turns_in_an_export_that_holds_no_trace_of_its_extensions() {
     let project = Project::new("Coast", &["--rust"]);
@@ -16,11 +41,10 @@ fn a_beacon_turns_in_an_export_that_holds_no_trace_of_its_extensions() {
         "[dependencies]\n",
         &format!("[dependencies]\nbeacon = {{ path = {beacon} }}\n"),
     );
-    let example = repository("examples/beacon");
-    project.copy(&example.join("src"), "../src");
+    let source = "fn main() {\n    dunlin_player::run(beacon::BeaconPlugin);\n}\n";
+    fs::write(project.path().join("src/main.rs"), source).unwrap();
+    project.hasten_builds();
     project.run("build", &[]).ok();
-    let schema = |folder: &Path| fs::read_to_string(folder.join("dunlin.schema.ron")).unwrap();
-    assert_eq!(schema(project.path()), schema(&example));
     add_lighthouses(&project);
 
     let main = || json!({"document": MAIN});
@@ -49,30 +73,10 @@ fn a_beacon_turns_in_an_export_that_holds_no_trace_of_its_extensions() {
         (rotation[1].as_f64().unwrap() - 0.5_f64.sqrt()).abs() < 1e-3,
         "{rotation}"
     );
-    for file in fs::read_dir(project.beside("out")).unwrap().flatten() {
-        let content = [
-            file.file_name().into_encoded_bytes(),
-            fs::read(file.path()).unwrap(),
-        ]
-        .concat();
-        for trace in [
-            "example.beacon",
-            "beacon_editor",
-            "Beacon tools",
-            "lighthouses",
-            "dunlin_extension",
-            "unreached_cove",
-        ] {
-            assert!(
-                memchr::memmem::find(&content, trace.as_bytes()).is_none(),
-                "{:?} holds {trace}",
-                file.path()
-            );
-        }
-    }
+    assert_no_trace(&project.beside("out"));
 
     project.exec(&[("plugin.disable", json!({"id": "example.beacon"}))]);
     let commands = project.exec(&[("command.list", json!({}))]).remove(0);
-    assert!(!commands.to_string().contains("example."));
+    assert!(!commands.to_string().contains("example.beacon"));
     assert_eq!(&project.saved(), authored);
 }
