@@ -7,21 +7,34 @@ use std::{
 
 use dunlin_data::Diagnostic;
 
-/// Marks a file as in use. Where the file system has no locks, work goes on without one.
-pub(crate) fn hold(file: &File) {
-    if let Err(error) = file.lock() {
-        tracing::debug!("cannot lock a file: {error}");
+/// A locked file.
+pub(crate) struct Held(pub File);
+
+impl Drop for Held {
+    /// Closing the file is not enough: a child that another thread is starting shares it for a moment.
+    fn drop(&mut self) {
+        if let Err(error) = self.0.unlock() {
+            tracing::debug!("cannot unlock a file: {error}");
+        }
     }
 }
 
+/// Marks a file as in use. Where the file system has no locks, work goes on without one.
+pub(crate) fn hold(file: File) -> Held {
+    if let Err(error) = file.lock() {
+        tracing::debug!("cannot lock a file: {error}");
+    }
+    Held(file)
+}
+
 /// The file, locked, unless a running session holds it.
-pub(crate) fn abandoned(path: &Path) -> Option<File> {
+pub(crate) fn abandoned(path: &Path) -> Option<Held> {
     let file = File::open(path).ok()?;
-    (!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then_some(file)
+    (!matches!(file.try_lock(), Err(TryLockError::WouldBlock))).then(|| Held(file))
 }
 
 /// Takes the lock that one editor holds on a project. There is none if the project is read-only.
-pub(crate) fn claim(root: &Path) -> Result<Option<File>, Diagnostic> {
+pub(crate) fn claim(root: &Path) -> Result<Option<Held>, Diagnostic> {
     let open = |folder: std::path::PathBuf| {
         let mut options = File::options();
         options
@@ -37,6 +50,6 @@ pub(crate) fn claim(root: &Path) -> Result<Option<File>, Diagnostic> {
             "already_open",
             "this project is already open in another editor",
         )),
-        _ => Ok(Some(file)),
+        _ => Ok(Some(Held(file))),
     }
 }

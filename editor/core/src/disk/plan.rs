@@ -13,7 +13,7 @@ use std::{
 use dunlin_data::Diagnostic;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, replace, write_error};
+use super::{Digest, lock::Held, replace, write_error};
 
 const FOLDER: &str = ".dunlin/plans";
 const COMMITTED: &str = "\ncommitted\n";
@@ -87,7 +87,7 @@ impl Plan {
             intent.stage(root, &contents)?;
             if !one_step {
                 let refuse = |error: &io::Error| write_error("write to", FOLDER, error);
-                let record = record.as_mut().map_err(|error| refuse(error))?;
+                let record = &mut record.as_mut().map_err(|error| refuse(error))?.0;
                 let committed = record.write_all(COMMITTED.as_bytes());
                 (committed.and_then(|()| record.sync_all())).map_err(|error| refuse(&error))?;
                 replace::sync_folder_of(&path);
@@ -110,12 +110,11 @@ impl Plan {
 
 impl Intent {
     /// The lock tells other sessions that the plan is still being run.
-    fn record(&self, root: &Path, path: &Path) -> io::Result<File> {
+    fn record(&self, root: &Path, path: &Path) -> io::Result<Held> {
         super::private_folder(root, FOLDER)?;
-        let mut file = File::create_new(path)?;
-        super::lock::hold(&file);
-        file.write_all(&serde_json::to_vec(self)?)?;
-        Ok(file)
+        let mut record = super::lock::hold(File::create_new(path)?);
+        record.0.write_all(&serde_json::to_vec(self)?)?;
+        Ok(record)
     }
 
     fn staged(&self, file: &Path, at: usize) -> PathBuf {
@@ -238,7 +237,7 @@ pub(crate) fn finish_interrupted(root: &Path) -> bool {
         let Some(mut record) = super::lock::abandoned(&path) else {
             continue;
         };
-        let read = record.read_to_string(&mut text);
+        let read = record.0.read_to_string(&mut text);
         let intent = read
             .ok()
             .and_then(|_| serde_json::from_str(text.lines().next()?).ok());

@@ -33,7 +33,7 @@ pub(crate) struct Journal {
 
 struct Open {
     /// Held while the session lives. It is a file of its own because the journal's gets replaced.
-    _lock: File,
+    _lock: disk::lock::Held,
     /// `None` once the file has been replaced, or a write to it has failed and may have torn a record.
     file: Option<Arc<File>>,
     length: usize,
@@ -120,8 +120,7 @@ impl Journal {
 impl Open {
     fn new(root: &Path, journal: &Path) -> io::Result<Self> {
         disk::private_folder(root, FOLDER)?;
-        let lock = File::create(lock_of(journal))?;
-        disk::lock::hold(&lock);
+        let lock = disk::lock::hold(File::create(lock_of(journal))?);
         let (syncer, written) = mpsc::channel::<Arc<File>>();
         thread::Builder::new()
             .name("journal".into())

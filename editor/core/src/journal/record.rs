@@ -3,7 +3,10 @@
 //! A record is one line: a checksum, a space, and a list of entries in RON. An entry holds a state
 //! before and after, so recovery is a three-way merge with whatever the file holds by then.
 
-use std::{collections::BTreeMap, sync::Arc};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    sync::Arc,
+};
 
 use dunlin_data::{AssetPath, Diagnostic, Entity, EntityId, Header, Property, Value, text};
 
@@ -16,6 +19,8 @@ pub(crate) struct Unsaved {
     pub created: bool,
     /// One operation for each entity, and under `None` one for the header or the property.
     pub ops: BTreeMap<Option<EntityId>, Op>,
+    /// The marks of the steps that changed other documents too.
+    pub shared: BTreeSet<u32>,
 }
 
 /// The unsaved work of a session.
@@ -26,6 +31,8 @@ pub(crate) type Work = BTreeMap<AssetPath, Unsaved>;
 pub(crate) enum Entry {
     Created,
     Changed(Op),
+    /// The step also changed the other documents that have this mark.
+    Shared(u32),
     /// It was saved, or its edits were dropped.
     Settled,
 }
@@ -38,6 +45,7 @@ impl Unsaved {
     pub(crate) fn add(&mut self, entry: Entry) {
         match entry {
             Entry::Created => self.created = true,
+            Entry::Shared(mark) => drop(self.shared.insert(mark)),
             Entry::Settled => *self = Self::default(),
             Entry::Changed(op) => match self.ops.get_mut(&op.entity().cloned()) {
                 Some(earlier) => earlier.extend(op),
@@ -52,6 +60,7 @@ impl Unsaved {
             .then_some(Entry::Created)
             .into_iter()
             .chain(changes)
+            .chain(self.shared.iter().copied().map(Entry::Shared))
     }
 }
 
@@ -100,6 +109,7 @@ fn spell((path, entry): &(AssetPath, Entry)) -> Value {
     let (name, parts) = match entry {
         Entry::Created => ("Created", Vec::new()),
         Entry::Settled => ("Settled", Vec::new()),
+        Entry::Shared(mark) => ("Shared", vec![Value::Int((*mark).into())]),
         Entry::Changed(Op::Entity { id, old, new }) => {
             let states = states([old.as_ref(), new.as_ref()], Entity::to_value);
             ("Entity", [vec![id.into()], states].concat())
@@ -128,6 +138,7 @@ fn read(entry: &Value) -> Option<(AssetPath, Entry)> {
     let entry = match (name.as_str(), parts) {
         ("Created", []) => Entry::Created,
         ("Settled", []) => Entry::Settled,
+        ("Shared", [Value::Int(mark)]) => Entry::Shared((*mark).try_into().ok()?),
         ("Entity", [id, old, new]) => Entry::Changed(Op::Entity {
             id: id
                 .as_str()?

@@ -47,6 +47,8 @@ struct Guard {
     relinking: offers::Relinker,
     /// How many of the session's moves the tabs have followed.
     followed: usize,
+    /// Whether the user knows that the journal cannot be written.
+    warned: bool,
 }
 
 impl Service for Guard {
@@ -57,6 +59,12 @@ impl Service for Guard {
         for step in &cx.session.moved_documents()[self.followed..] {
             cx.documents.rename_tab(&step.from, &step.to);
             self.followed += 1;
+        }
+        let warning = cx.session.unprotected();
+        let known = std::mem::replace(&mut self.warned, warning.is_some());
+        if let Some(warning) = warning.filter(|_| !known) {
+            cx.toasts
+                .push(Tone::Warning, crate::words::sentence(warning));
         }
         if !cx.session.in_gesture() {
             self.conflicts.look(cx);

@@ -92,6 +92,9 @@ pub(super) fn driver_action() -> Action {
 pub(super) fn driver(cx: &mut Context) {
     let project = cx.session.project();
     let (root, marker) = (project.root().to_owned(), project.private().join(OFFERED));
+    if !root.ancestors().any(|folder| folder.join(".git").exists()) {
+        return;
+    }
     let found = move |cx: &mut Context, outcome: Outcome<git::Driver>| {
         let Some(Ok(state @ (git::Driver::Wanted | git::Driver::Unused))) = outcome.result else {
             return;

@@ -205,3 +205,15 @@ fn a_clone_that_lacks_the_merge_driver_is_offered_it() {
     window.click("Register");
     assert_eq!(git::driver(project.0.path()), git::Driver::Registered);
 }
+
+#[test]
+fn an_edit_that_cannot_be_journalled_stands_with_a_warning() {
+    let project = Project::new();
+    let mut window = project.open();
+    project.write("../.dunlin/journal", "a file in the folder's place");
+    rename(&mut context(&mut window).session, "Exposed");
+    window.settle();
+    let warns = |(_, text): (_, &str)| text.contains("would not survive a crash");
+    assert!(context(&mut window).toasts.messages().any(warns));
+    assert!(project.saved(&mut window).contains("Exposed"));
+}

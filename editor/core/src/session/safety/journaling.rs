@@ -26,6 +26,15 @@ impl Session {
                 document.unsaved.add(entry.clone());
             }
         }
+        if changed.len() > 1 {
+            let mark = Entry::Shared(fastrand::u32(..));
+            for path in &changed {
+                if let Some(document) = self.documents.get_mut(path) {
+                    document.unsaved.add(mark.clone());
+                }
+                entries.push((path.clone(), mark.clone()));
+            }
+        }
         // Values mean nothing without the versions that they were written for.
         for path in changed {
             if let Some((document, scene)) =
@@ -60,13 +69,14 @@ impl Session {
             .iter()
             .map(|(path, document)| (path, &document.unsaved));
         let written = self.safety.journal.rewrite(&journal::snapshot(work));
-        if let (Err(error), false) = (&written, self.safety.unprotected) {
-            let cause = disk::cause(error);
-            tracing::warn!(
-                "unsaved edits would not survive a crash: cannot write to .dunlin: {cause}"
-            );
+        let warning = written.err().map(|error| {
+            let cause = disk::cause(&error);
+            format!("unsaved edits would not survive a crash: cannot write to .dunlin: {cause}")
+        });
+        if let (Some(warning), None) = (&warning, &self.safety.unprotected) {
+            tracing::warn!("{warning}");
         }
-        self.safety.unprotected = written.is_err();
-        written.is_ok()
+        self.safety.unprotected = warning;
+        self.safety.unprotected.is_none()
     }
 }

@@ -6,8 +6,9 @@ mod outside;
 mod recovery;
 mod refresh;
 
-use std::{fs::File, path::Path};
+use std::{collections::BTreeMap, path::Path};
 
+use dunlin_data::AssetPath;
 pub use outside::Clash;
 pub(super) use outside::OnDisk;
 
@@ -17,19 +18,22 @@ use crate::{Result, disk, journal::Journal};
 /// The part of a session that looks after the disk.
 pub(super) struct Safety {
     pub(super) journal: Journal,
-    /// Whether the user has been told that the journal cannot be written.
-    unprotected: bool,
+    /// Why the journal could not be written at the last attempt.
+    unprotected: Option<String>,
     lookout: refresh::Lookout,
-    claim: Option<File>,
+    claim: Option<disk::lock::Held>,
+    /// The documents that were recovered along with another, each with the one that holds its work.
+    brought_along: BTreeMap<AssetPath, AssetPath>,
 }
 
 impl Safety {
     pub(super) fn new(root: &Path) -> Self {
         Self {
             journal: Journal::new(root),
-            unprotected: false,
+            unprotected: None,
             lookout: refresh::Lookout::new(root),
             claim: None,
+            brought_along: BTreeMap::new(),
         }
     }
 }
@@ -43,6 +47,11 @@ impl Session {
             self.safety.claim = disk::lock::claim(self.project.root())?;
         }
         Ok(())
+    }
+
+    /// The warning that stands while the journal cannot be written.
+    pub fn unprotected(&self) -> Option<&str> {
+        self.safety.unprotected.as_deref()
     }
 
     /// Gives up the unsaved edits on purpose, as the session is about to end. If a session is

@@ -10,6 +10,8 @@ use crate::{
     session::{Op, content::Content},
 };
 
+const TITLE: &str = "Recover unsaved work";
+
 impl Session {
     /// The documents that have unsaved work left from a crash.
     pub fn recoverable(&mut self) -> Vec<AssetPath> {
@@ -59,38 +61,72 @@ impl Session {
         })
     }
 
+    /// The other documents that share an unsaved step with this one, or with one another.
+    fn partners(&mut self, path: &AssetPath) -> Vec<AssetPath> {
+        let orphans = Orphan::all(self.project.root()).into_iter();
+        let mut rest: Vec<_> = orphans.flat_map(|orphan| orphan.work).collect();
+        let (mut found, mut marks) = (BTreeSet::from([path.clone()]), BTreeSet::new());
+        while let Some(at) = (rest.iter())
+            .position(|(other, work)| found.contains(other) || !work.shared.is_disjoint(&marks))
+        {
+            let (other, work) = rest.swap_remove(at);
+            found.insert(other);
+            marks.extend(work.shared);
+        }
+        found.retain(|other| other != path && self.is_recoverable(other));
+        found.into_iter().collect()
+    }
+
     /// Merges the unsaved work of crashed sessions into a document, as one undo step, and returns the
     /// document that holds it. That is a new one beside the file if the file cannot be read.
+    ///
+    /// Half of a step that spans documents is nobody's work, so the other documents come along.
     pub(crate) fn recover(&mut self, path: &AssetPath) -> Result<AssetPath> {
         if !self.is_recoverable(path) {
             let message = format!("{path} has no unsaved work to recover");
-            return Err(Diagnostic::error("nothing_to_recover", message));
+            let nothing = Diagnostic::error("nothing_to_recover", message);
+            return self.safety.brought_along.remove(path).ok_or(nothing);
         }
+        let (partners, mut brought) = (self.partners(path), Vec::new());
+        let target = self.transaction(TITLE, |session| {
+            let target = session.bring_back(path)?;
+            for other in partners {
+                match session.transaction(TITLE, |session| session.bring_back(&other)) {
+                    Ok(holder) => brought.push((other, holder)),
+                    Err(problem) => tracing::warn!("{other} is yet to be recovered: {problem}"),
+                }
+            }
+            Ok(target)
+        })?;
+        if self.rewrite_journal() {
+            for done in brought.iter().map(|(other, _)| other).chain([path]) {
+                self.discard_recovery(done)?;
+            }
+        }
+        self.safety.brought_along.extend(brought);
+        Ok(target)
+    }
+
+    /// Recovers one document, as part of the open transaction.
+    fn bring_back(&mut self, path: &AssetPath) -> Result<AssetPath> {
         let work = self.orphaned(path);
-        let opened = self.open_document(path);
-        let target = match &opened {
+        let target = match self.open_document(path) {
+            Ok(()) => {
+                let merged = self.merged_with(path, &work, self.content(path)?)?;
+                return self.set_content(path, &merged).map(|()| path.clone());
+            }
             Err(problem) if self.project.file(path)?.exists() => {
                 let beside = self.unused_name(path, "recovered")?;
                 tracing::warn!("the work is recovered into {beside}, because of this: {problem}");
                 beside
             }
-            _ => path.clone(),
+            Err(_) => path.clone(),
         };
-        self.transaction("Recover unsaved work", |session| {
-            let content = if opened.is_ok() {
-                session.merged_with(path, &work, session.content(path)?)?
-            } else {
-                session.create_document(&target, false)?;
-                let ops = work
-                    .iter()
-                    .flat_map(|unsaved| unsaved.ops.values().cloned());
-                Content::blank(path).with(ops)
-            };
-            session.set_content(&target, &content)
-        })?;
-        if self.rewrite_journal() {
-            self.discard_recovery(path)?;
-        }
+        self.create_document(&target, false)?;
+        let ops = work
+            .into_iter()
+            .flat_map(|unsaved| unsaved.ops.into_values());
+        self.set_content(&target, &Content::blank(path).with(ops))?;
         Ok(target)
     }
 

@@ -6,7 +6,7 @@ use dunlin_core::Session;
 use serde_json::json;
 
 use super::TWO;
-use crate::support::{Fixture, MAIN};
+use crate::support::{Fixture, MAIN, path, scene};
 
 fn edited() -> Fixture {
     let mut project = Fixture::with(TWO);
@@ -197,4 +197,25 @@ fn a_second_editor_is_told_and_is_offered_nothing_of_the_first() {
     let mut second = Session::open(project.folder.path()).unwrap();
     assert_eq!(second.claim().unwrap_err().code, "already_open");
     assert_eq!(second.recoverable(), []);
+}
+
+#[test]
+fn a_step_that_spans_documents_is_recovered_whole() {
+    const PREFAB: &str = "p.scene.ron";
+    let prefab = scene(r#""root": (components: {"Enemy": (hp: 1)}),"#);
+    let main = scene(r#""a": (prefab: "p.scene.ron", components: {"Enemy": (hp: 9)}),"#);
+    let mut project = Fixture::new(&[(PREFAB, &prefab), (MAIN, &main)]);
+    project.ok("document.create", json!({"document": "apart.scene.ron"}));
+    let field = json!({"entities": ["a"], "component": "Enemy", "field": "hp"});
+    project.ok("field.apply", field);
+    for _ in 0..2 {
+        project.reopen();
+        project.ok("document.recover", json!({}));
+        assert_eq!(project.hp(), 9);
+        assert_eq!(project.session.recoverable(), [path("apart.scene.ron")]);
+        // A script that goes through the list that it got before is not refused.
+        project.ok("document.recover", json!({"document": PREFAB}));
+    }
+    project.undo();
+    assert_eq!((project.saved(), project.read(PREFAB)), (main, prefab));
 }
