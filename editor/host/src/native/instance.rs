@@ -40,6 +40,8 @@ pub(crate) enum Outcome {
 pub(crate) struct Instance {
     id: String,
     stamp: String,
+    /// Its start is tested with the editor's, so a run that ends there was interrupted, and is no crash.
+    bundled: bool,
     run: Arc<RunFolder>,
     thread: ThreadId,
     token: usize,
@@ -70,7 +72,6 @@ thread_local! {
 impl Instance {
     /// Opens the library and creates the extension's state.
     pub fn create(found: &Found, run: &Arc<RunFolder>) -> Result<Self, String> {
-        run.note(Some((&found.id, &found.stamp)));
         let instance = Self::open(found, run);
         run.note(None);
         instance
@@ -78,7 +79,9 @@ impl Instance {
 
     fn open(found: &Found, run: &Arc<RunFolder>) -> Result<Self, String> {
         static TOKENS: AtomicUsize = AtomicUsize::new(1);
-        let table = library::open(&found.library, run.path(), found.file.is_some())?;
+        let bundled = found.file.is_none();
+        let entering = || run.note((!bundled).then_some((found.id.as_str(), found.stamp.as_str())));
+        let table = library::open(&found.library, run.path(), !bundled, entering)?;
         let (Some(create), Some(call), Some(destroy)) = (table.create, table.call, table.destroy)
         else {
             return Err("its library leaves create, call or destroy NULL".to_owned());
@@ -92,6 +95,7 @@ impl Instance {
         Ok(Self {
             id: found.id.clone(),
             stamp: found.stamp.clone(),
+            bundled,
             run: run.clone(),
             thread: thread::current().id(),
             token,
@@ -115,7 +119,8 @@ impl Instance {
                 "cannot be called while it is already in a call",
             );
         }
-        let inside = Some((self.id.as_str(), self.stamp.as_str()));
+        let blamed = !(self.bundled && method == "init");
+        let inside = blamed.then_some((self.id.as_str(), self.stamp.as_str()));
         let serve: &mut Serve = &mut |method, name, params| {
             self.run.note(None);
             let result = serve(method, name, params);

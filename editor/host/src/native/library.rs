@@ -16,14 +16,21 @@ use libloading::Library;
 
 /// Opens `library` from a copy under `scratch`, and returns its table.
 ///
-/// With `neighbours`, the libraries beside it are put beside the copy too.
-pub(super) fn open(library: &Path, scratch: &Path, neighbours: bool) -> Result<abi::Table, String> {
+/// With `neighbours`, the libraries beside it are put beside the copy too. `entering` is called
+/// just before any of the library's code can run.
+pub(super) fn open(
+    library: &Path,
+    scratch: &Path,
+    neighbours: bool,
+    entering: impl FnOnce(),
+) -> Result<abi::Table, String> {
     let shown = library.display();
     if !library.is_file() {
         return Err(format!("its library {shown} is missing"));
     }
     let (copy, mut beside) = copy(library, scratch, neighbours)
         .map_err(|error| format!("cannot copy its library {shown}: {error}"))?;
+    entering();
     let opened = load_with(&copy, &mut beside).map_err(|error| {
         let error = error.replace(&format!("{}: ", copy.display()), "");
         format!("cannot open its library {shown}: {error}")
