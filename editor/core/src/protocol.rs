@@ -99,6 +99,7 @@ pub fn serve(
     input: impl BufRead,
     mut output: impl Write,
 ) -> io::Result<bool> {
+    session.claim_for_script();
     let mut input = decoded(input)?;
     let (mut line, mut succeeded) = (Vec::new(), true);
     while read_line(&mut input, &mut line)? {

@@ -80,6 +80,7 @@ impl Backend {
             Some(session) => session,
             None => {
                 let mut session = Session::open(self.project.root())?;
+                session.claim_for_script();
                 session.start_extensions(&self.options);
                 session
             }

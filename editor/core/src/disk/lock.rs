@@ -53,3 +53,17 @@ pub(crate) fn claim(root: &Path) -> Result<Option<Held>, Diagnostic> {
         _ => Ok(Some(Held(file))),
     }
 }
+
+/// Takes the lock that one script holds on a project, or warns that another has it. It is on the
+/// folder itself, so that a script that only reads leaves nothing behind.
+pub(crate) fn claim_for_script(root: &Path) -> Option<Held> {
+    let folder = File::open(root).ok()?;
+    if matches!(folder.try_lock(), Err(TryLockError::WouldBlock)) {
+        tracing::warn!(
+            "this project is already open in another `dunlin exec` or `dunlin mcp`; \
+             each sees the other's edits only once they are saved"
+        );
+        return None;
+    }
+    Some(Held(folder))
+}

@@ -112,3 +112,19 @@ fn a_deleted_asset_is_in_the_trash() {
     let trashed = project.path().join(".home/Trash/files/a.png");
     assert_eq!(fs::read_to_string(trashed).unwrap(), "image");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_second_script_is_told_of_the_first() {
+    let project = project(&[]);
+    let second = || {
+        let mut dunlin = Command::new(DUNLIN);
+        dunlin.env("DUNLIN_HOME", project.path().join(".home"));
+        crate::support::run(dunlin.arg("exec").arg(project.path()), "").ok()
+    };
+    let mut first = Exec::start(project.path());
+    first.ok("project.save", json!({}));
+    assert!(second().stderr.contains("already open"));
+    drop(first);
+    assert!(!second().stderr.contains("already open"));
+}

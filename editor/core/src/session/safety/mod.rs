@@ -49,6 +49,13 @@ impl Session {
         Ok(())
     }
 
+    /// As [`Self::claim`], for a session with no window. It warns of another such, and keeps no editor out.
+    pub fn claim_for_script(&mut self) {
+        if self.safety.claim.is_none() {
+            self.safety.claim = disk::lock::claim_for_script(self.project.root());
+        }
+    }
+
     /// The warning that stands while the journal cannot be written.
     pub fn unprotected(&self) -> Option<&str> {
         self.safety.unprotected.as_deref()
