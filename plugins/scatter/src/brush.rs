@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 const SETTING: &str = "brush";
 const LENGTHS: [f64; 2] = [0.01, 100_000.0];
+/// The radius and the spacing to start with: in metres for 3D, and in pixels for 2D.
+const METRES: [f32; 2] = [3.0, 1.5];
+const PIXELS: [f32; 2] = [96.0, 48.0];
 
 #[derive(Deserialize, Serialize)]
 #[serde(default)]
@@ -23,8 +26,8 @@ impl Default for Brush {
     fn default() -> Self {
         Self {
             prefab: None,
-            radius: 3.0,
-            spacing: 1.5,
+            radius: METRES[0],
+            spacing: METRES[1],
             turn: PI,
             least_scale: 0.8,
             greatest_scale: 1.2,
@@ -104,6 +107,13 @@ impl Brush {
         *self = Self::deserialize(&all)?;
         editor.set_setting(SETTING, &all)?;
         Ok(all)
+    }
+
+    /// Has a brush that the user never sized suit the scene's unit.
+    pub fn suit(&mut self, flat: bool) {
+        if [METRES, PIXELS].contains(&[self.radius, self.spacing]) {
+            [self.radius, self.spacing] = if flat { PIXELS } else { METRES };
+        }
     }
 
     pub fn resize(&mut self, editor: &Editor, factor: f64) -> Result<()> {

@@ -56,7 +56,7 @@ impl Extension for Scatter {
         setup.panel(panel, |this, _, _| Ok(this.brush.panel()))?;
         let tool = Tool::new("paint", "Scatter")
             .icon("tree")
-            .shortcut("Shift+P")
+            .shortcut("Shift+S")
             .panel("brush");
         setup.tool(tool, Self::tool)?;
         Ok(Self {
@@ -83,6 +83,7 @@ impl Scatter {
 
     fn tool(&mut self, editor: &Editor, input: ToolInput) -> Result<ToolOutput> {
         let plane = Plane::of(input.flat);
+        self.brush.suit(input.flat);
         let point = input.pointer.map(|pointer| pointer.point);
         if let (ToolEvent::Press, Some(prefab)) = (input.event, &self.brush.prefab) {
             self.painted.survey(editor, &input.document, prefab)?;

@@ -31,14 +31,16 @@ fn a_stroke_of_scatter_is_one_undo_step_and_escape_takes_it_back() {
     let mut rig = open(&site, &[at("ground", "Sprite", [0.0; 3])]);
     let start = rig.screen([-150.0, 150.0, 0.0]);
     rig.move_to(start);
-    rig.window.chord(Modifiers::SHIFT, Key::P);
+    rig.window.chord(Modifiers::SHIFT, Key::S);
     assert!(rig.window.shows("Spacing"), "the tool opens its panel");
+    let brush = rig.cx().session.execute("scatter.brush", json!({}));
+    assert_eq!(brush.expect("a brush")["radius"], 96.0, "2D is in pixels");
     rig.drag(start, vec2(200.0, 0.0));
     assert_eq!(
         rig.cx()
             .toasts
             .messages()
-            .filter(|(_, text)| text.contains("choose a prefab"))
+            .filter(|(_, text)| text.contains("Choose a prefab"))
             .count(),
         1
     );
