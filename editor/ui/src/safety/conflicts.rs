@@ -6,14 +6,16 @@ use dunlin_core::{Clash, commands::DocumentResolve};
 use dunlin_data::{
     AssetPath,
     merge::{Conflict, Side},
+    resolve::View,
+    wording::quoted,
 };
-use egui::{ScrollArea, Ui};
+use egui::{Frame, Label, RichText, ScrollArea, Ui};
 
 use crate::{
     Context,
     actions::{Action, needs},
     dialogs::{Flow, Modal},
-    theme::{Tone, size},
+    theme::{Tone, font, palette, size, space},
     widgets::{Button, Dialog, dialog_buttons, notice},
     words::{count, sentence},
 };
@@ -106,7 +108,7 @@ impl Modal for Choice {
             .and_then(|it| it.clash());
         let shown = Dialog::new(title).width(520.0).show(ctx, |ui| match clash {
             Some(Clash::Unreadable(problem)) => unreadable(ui, &problem.to_string()),
-            _ => self.overlaps(ui, &cx.session.conflicts(&self.document)),
+            _ => self.overlaps(ui, cx),
         });
         let (answer, later) = shown.inner;
         if let Some((side, one)) = answer {
@@ -138,7 +140,9 @@ fn unreadable(ui: &mut Ui, problem: &str) -> (Answer, bool) {
 }
 
 impl Choice {
-    fn overlaps(&self, ui: &mut Ui, conflicts: &[Conflict]) -> (Answer, bool) {
+    fn overlaps(&self, ui: &mut Ui, cx: &Context) -> (Answer, bool) {
+        let conflicts = cx.session.conflicts(&self.document);
+        let view = cx.session.view(&self.document).ok();
         let (document, places) = (&self.document, count(conflicts.len(), "place"));
         let (text, names) = if self.with_disk {
             let text = format!(
@@ -159,18 +163,8 @@ impl Choice {
             .min_scrolled_height(height);
         area.show(ui, |ui| {
             for (at, conflict) in conflicts.iter().enumerate().take(MOST_LISTED) {
-                ui.strong(sentence(&conflict.subject()));
-                for (side, name) in sides {
-                    ui.horizontal(|ui| {
-                        let label = format!("Use {name}");
-                        if ui
-                            .add(Button::new(&label).small().min_width(4.0 * size::ROW))
-                            .clicked()
-                        {
-                            answer = Some((side, Some(at)));
-                        }
-                        ui.add(egui::Label::new(sentence(&conflict.describe(side))).truncate());
-                    });
+                if let Some(side) = card(ui, &subject(conflict, view), conflict, sides) {
+                    answer = Some((side, Some(at)));
                 }
             }
         });
@@ -186,4 +180,43 @@ impl Choice {
             (answer, later(ui))
         })
     }
+}
+
+/// What a conflict is about, with its entity called by name, since most ids are random.
+fn subject(conflict: &Conflict, view: Option<View<'_>>) -> String {
+    let text = conflict.subject();
+    let named = conflict.place().entity.and_then(|id| {
+        let name = crate::words::entity_name(&view?.node(&id)?);
+        Some(text.replace(&quoted(id.as_str()), &quoted(&name)))
+    });
+    sentence(&named.unwrap_or(text))
+}
+
+/// One conflict, with a button for each side. Returns the side that was chosen.
+fn card(ui: &mut Ui, title: &str, conflict: &Conflict, sides: [(Side, &str); 2]) -> Option<Side> {
+    let frame = Frame::new()
+        .fill(palette(ui).sunken)
+        .corner_radius(size::RADIUS);
+    let mut chosen = None;
+    frame.inner_margin(space::S).show(ui, |ui| {
+        ui.take_available_width();
+        ui.spacing_mut().item_spacing.y = space::XS;
+        ui.label(RichText::new(title).font(font::strong(ui.ctx())));
+        for (side, name) in sides {
+            let (label, effect) = (format!("Use {name}"), conflict.describe(side));
+            let value = effect
+                .strip_prefix("has ")
+                .map_or_else(|| sentence(&effect), str::to_owned);
+            ui.horizontal(|ui| {
+                if ui
+                    .add(Button::new(&label).small().min_width(4.0 * size::ROW))
+                    .clicked()
+                {
+                    chosen = Some(side);
+                }
+                ui.add(Label::new(value).truncate());
+            });
+        }
+    });
+    chosen
 }

@@ -119,7 +119,8 @@ fn a_change_under_unsaved_edits_offers_both_values() {
         rename(&mut context(&mut window).session, "Mine");
         project.write(MAIN, &SCENE.replace("Old", "Pulled"));
         wait_until(&mut window, |window| window.shows(button));
-        assert!(window.shows("Has \"Mine\"") && window.shows("Has \"Pulled\""));
+        assert!(window.shows("\"Mine\"") && window.shows("\"Pulled\""));
+        assert!(window.shows("Name of entity \"Mine\""));
         window.click(button);
         window.settle();
         assert!(project.saved(&mut window).contains(name));
