@@ -169,7 +169,7 @@ fn details(ui: &mut Ui, entry: &Entry) -> Option<bool> {
         prose(ui, RichText::new(&manifest.description));
     }
     if let Some(error) = entry.error() {
-        notice(ui, Tone::Error, error, |_| ());
+        notice(ui, Tone::Error, &crate::words::sentence(error), |_| ());
     }
     ui.add_space(size::ROW / 3.0);
     let thrown = entry.manifest().and_then(|_| {
@@ -201,9 +201,9 @@ fn details(ui: &mut Ui, entry: &Entry) -> Option<bool> {
         .enumerate()
         .filter(|(_, (_, fact))| !fact.is_empty())
     {
-        PropertyRow::new(label)
-            .id_salt(index)
-            .show(ui, |ui| ui.add(Label::new(fact).truncate()));
+        PropertyRow::new(label).id_salt(index).show(ui, |ui| {
+            ui.horizontal_centered(|ui| ui.add(Label::new(fact).truncate()))
+        });
     }
     thrown
 }

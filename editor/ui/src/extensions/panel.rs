@@ -1,6 +1,6 @@
 //! An extension's panel, docked or in a window of its own.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_core::extensions::message::{self, Dock};
 use egui::{Frame, Id, ScrollArea, Ui};
@@ -64,6 +64,8 @@ impl Panel for ExtensionPanel {
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
+        let drawn = &mut cx.stash.entry::<LastDrawn>().0;
+        drawn.insert(self.id.clone(), ui.ctx().cumulative_frame_nr());
         let Part { extension, name } = &self.part;
         let answer = self.tree.get(cx, |cx| {
             cx.session
@@ -78,6 +80,16 @@ impl Panel for ExtensionPanel {
                     .show(ui, |ui| tree::show(ui, cx, extension, &answer));
             });
     }
+}
+
+/// The frame in which each panel was last drawn.
+#[derive(Default)]
+struct LastDrawn(BTreeMap<String, u64>);
+
+/// Whether a panel was on show in the frame before this one.
+pub(super) fn is_in_front(cx: &Context, id: &str) -> bool {
+    let drawn = cx.stash.get::<LastDrawn>().and_then(|all| all.0.get(id));
+    drawn.is_some_and(|frame| frame + 1 >= cx.egui.cumulative_frame_nr())
 }
 
 /// The ids of the floating panels that are open. It outlasts a reload.
@@ -109,12 +121,13 @@ impl Floating {
     pub fn show(&mut self, cx: &mut Context) {
         let mut open = cx.stash.entry::<OpenWindows>().0.contains(&self.0.id);
         let egui = cx.egui.clone();
+        let screen = egui.content_rect();
         egui::Window::new(self.0.title())
             .id(Id::new(&self.0.id))
             .open(&mut open)
             .collapsible(false)
-            .default_width(320.0)
-            .default_pos(egui.content_rect().center() - egui::vec2(160.0, 120.0))
+            .default_size([320.0, screen.height() * 0.7])
+            .default_pos(screen.center() - egui::vec2(160.0, screen.height() * 0.35))
             .show(&egui, |ui| self.0.ui(ui, cx));
         if !open {
             cx.stash.entry::<OpenWindows>().0.remove(&self.0.id);

@@ -10,7 +10,7 @@ use dunlin_core::extensions::{
 use super::{
     Inspectors, Part, icon,
     overlay::ExtensionOverlay,
-    panel::{ExtensionPanel, Floating},
+    panel::{ExtensionPanel, Floating, is_in_front},
     tool::ExtensionTool,
 };
 use crate::{
@@ -33,6 +33,8 @@ pub(super) struct Parts {
     generation: Option<u64>,
     added: BTreeSet<(Kind, String)>,
     windows: Vec<Floating>,
+    /// The panels that were on show when their extension stopped, and are again once it is back.
+    awaited: BTreeSet<String>,
     /// The failures that the user has been told of.
     failures: BTreeSet<String>,
 }
@@ -73,8 +75,12 @@ impl Parts {
                     self.added.insert((Kind::Action, panel.id.clone()));
                     self.windows.push(Floating::new(cx, panel));
                 } else {
-                    self.added.insert((Kind::Panel, panel.id.clone()));
+                    let id = panel.id.clone();
                     cx.add_panel(panel);
+                    if self.awaited.remove(&id) {
+                        cx.show_panel(&id);
+                    }
+                    self.added.insert((Kind::Panel, id));
                 }
             }
             for overlay in added.overlays {
@@ -101,7 +107,10 @@ impl Parts {
         for (kind, id) in before.difference(&self.added) {
             match kind {
                 Kind::Action => cx.actions.remove(id),
-                Kind::Panel => cx.remove_panel(id),
+                Kind::Panel => {
+                    self.awaited.extend(is_in_front(cx, id).then(|| id.clone()));
+                    cx.remove_panel(id);
+                }
                 Kind::Overlay => cx.remove_overlay(id),
                 Kind::Tool => cx.remove_tool(id),
             }
@@ -140,7 +149,8 @@ impl Parts {
             .filter_map(Entry::diagnostic);
         let failures: BTreeSet<_> = failures.map(|problem| problem.to_string()).collect();
         for failure in failures.difference(&self.failures) {
-            cx.toasts.push(Tone::Warning, failure);
+            cx.toasts
+                .push(Tone::Warning, crate::words::sentence(failure));
         }
         self.failures = failures;
     }
