@@ -168,6 +168,9 @@ impl FromStr for AssetPath {
                         .pop()
                         .ok_or_else(|| refuse("it leads outside assets/"))?;
                 }
+                part if part.len() > 255 => {
+                    return Err(refuse("a name in it is longer than a disk allows"));
+                }
                 part => parts.push(part),
             }
         }
