@@ -38,6 +38,13 @@ fn seeds() -> Vec<Vec<u8>> {
             json!({"property": "q", "field": "hp", "value": 7}),
         ),
         ("document.create", json!({"document": "new.scene.ron"})),
+        (
+            "batch",
+            json!({"document": MAIN, "commands": [
+                {"command": "entity.rename", "args": {"entity": "a", "name": "Both"}},
+                {"command": "property.set", "args": {"property": "q", "field": "hp", "value": 7}},
+            ]}),
+        ),
     ];
     let journal_of = |(command, args)| {
         let sandbox = Sandbox::new();
