@@ -46,6 +46,11 @@ impl Command for RoomCreate {
                 format!("{} cannot be a room: it is a world", self.scene),
             ));
         }
+        let has_area = |size: [f32; 2]| size.iter().all(|side| side.is_finite() && *side > 0.0);
+        if !self.size.is_none_or(has_area) {
+            let message = "a room's width and height must be greater than zero";
+            return Err(Diagnostic::error("out_of_range", message));
+        }
         if session.asset_fault(&self.scene).is_some()
             && !session.project().file(&self.scene)?.exists()
         {

@@ -54,6 +54,11 @@ fn rooms_that_share_an_area_overlap_and_those_that_touch_do_not() {
         json!({"document": WORLD, "scene": WORLD}),
         "bad_arguments",
     );
+    project.refused(
+        "room.create",
+        json!({"document": WORLD, "scene": "flat.scene.ron", "size": [10, 0]}),
+        "out_of_range",
+    );
 }
 
 #[test]

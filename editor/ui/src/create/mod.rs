@@ -245,7 +245,7 @@ fn instantiate(
         && cx
             .session
             .scene(prefab)
-            .is_ok_and(|view| view.scene().root().is_none())
+            .is_ok_and(|view| usual_parent(view).is_none())
     {
         let on_ground = cx.documents.state()?.spot.is_3d;
         let made = cx.session.run(RoomCreate {

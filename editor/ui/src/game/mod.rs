@@ -28,20 +28,21 @@ pub(crate) const BUILD: &str = "game.build";
 pub(crate) const EXPORT: &str = "game.export";
 
 /// What to play once the game that is running has stopped.
-struct Replay(Option<AssetPath>);
+struct Replay(Option<AssetPath>, Option<AssetPath>);
 
 pub(crate) fn register(cx: &mut Context) {
     let start_scene = |cx: &Context| cx.session.project().settings().start_scene.clone();
     let actions = [
         Action::new(PLAY, "Play", move |cx| {
-            play(cx, start_scene(cx).or(cx.documents.active().cloned()))
+            play(cx, start_scene(cx).or(cx.documents.active().cloned()), None)
         })
         .icon(icons::PLAY)
         .shortcut(Shortcut::key(Key::F5))
         .menu("Game", "play")
         .needs(move |cx| start_scene(cx).map_or_else(|| needs::scene(cx), |_| Ok(()))),
         Action::new(PLAY_SCENE, "Play this scene", |cx| {
-            play(cx, cx.documents.active().cloned())
+            let scene = cx.world_around().or(cx.documents.active());
+            play(cx, scene.cloned(), cx.streamed_room().cloned())
         })
         .icon(icons::MONITOR_PLAY)
         .shortcut(Shortcut::key(Key::F6))
@@ -87,9 +88,9 @@ pub(crate) fn register(cx: &mut Context) {
     cx.session.wake_for_game(move || window.request_repaint());
     cx.add_service(|cx: &mut Context| {
         if !is_under_way(cx)
-            && let Some(Replay(scene)) = cx.stash.take()
+            && let Some(Replay(scene, room)) = cx.stash.take()
         {
-            play(cx, scene);
+            play(cx, scene, room);
         }
     });
     live::register(cx);
@@ -118,17 +119,18 @@ fn stop(cx: &mut Context) {
     cx.session.game().iter().for_each(|game| game.stop());
 }
 
-/// Starts the game, after stopping it if it is running.
-fn play(cx: &mut Context, scene: Option<AssetPath>) {
+/// Starts the game, after stopping it if it is running. A world starts in `room`.
+fn play(cx: &mut Context, scene: Option<AssetPath>, room: Option<AssetPath>) {
     if is_under_way(cx) {
         stop(cx);
-        return cx.stash.insert(Replay(scene));
+        return cx.stash.insert(Replay(scene, room));
     }
     let (project, linked) = (cx.session.project().clone(), cx.session.link_game());
     let Some(mut options) = cx.report(linked) else {
         return;
     };
     options.scene = scene;
+    (options.flags).extend(room.map(|room| format!("--spawn={room}").into()));
     let work = move |progress: &_| game::play(&project, &options, progress);
     cx.jobs
         .start(PLAY, "Starting the game", work, |cx, outcome| {

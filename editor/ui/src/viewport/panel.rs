@@ -88,6 +88,7 @@ impl ViewportPanel {
         let (view, state) = (cx.view()?, cx.documents.state()?);
         let remembered = || state.recall(Camera::KEY).filter(Camera::is_usable);
         let camera = cx.camera().or_else(remembered);
+        let camera = camera.or_else(|| world::first_camera(cx, self.rect));
         let mut camera = camera.unwrap_or_else(|| dimension::first_camera(view, self.rect));
         let newest = state.selection().primary();
         let before = self.noticed.replace((document.clone(), newest.cloned()));

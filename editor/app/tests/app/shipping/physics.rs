@@ -1,4 +1,6 @@
-//! A level of shapes, with no code, in an exported game.
+//! A level of shapes and a world of rooms, with no code, in an exported game.
+
+use std::fs;
 
 use serde_json::{Value as Json, json};
 
@@ -54,5 +56,52 @@ fn an_exported_game_has_ground_one_way_edges_ice_and_triggers() {
     assert_eq!(
         *component(&dump, "zone", "WorldShapeTrigger"),
         json!({"occupied": true, "entries": 1})
+    );
+}
+
+#[test]
+fn a_character_runs_through_the_hundred_rooms_of_an_exported_world_and_back() {
+    const WORLD: &str = "land.world.ron";
+    let project = Project::new("game", &["--template", "empty"]);
+    project.replace("dunlin.ron", crate::support::MAIN, WORLD);
+    let floor = r#"Scene(format: 1, entities: {"floor": (components: {
+        "WorldShape": (outline: [(0, -20), (200, -20), (200, 0), (0, 0)]), "WorldShapeSolid": ()})})"#;
+    let mut requests = vec![("document.create", json!({"document": WORLD}))];
+    for room in 0..100 {
+        let scene = format!("rooms/{room}.scene.ron");
+        project.write(&scene, floor);
+        requests.push((
+            "room.create",
+            json!({"document": WORLD, "scene": scene, "position": [room * 200, 0], "size": [200, 200]}),
+        ));
+    }
+    project.exec(&requests);
+    let at = |x, name: &str, value| json!({"Transform": {"translation": [x, 32, 0]}, name: value});
+    let sprinter = json!({"speed": 3000, "acceleration": 100_000});
+    project.add(
+        WORLD,
+        &[
+            ("hero", at(100, "CharacterController2d", sprinter)),
+            ("west", at(-64, "WorldShapeSolid", json!({}))),
+            ("goal", at(19_900, "WorldShapeTrigger", json!({}))),
+            ("east", at(20_064, "WorldShapeSolid", json!({}))),
+        ],
+    );
+    fs::write(project.beside("run.txt"), "420 right\n420 left\n").unwrap();
+    let game = project.export().path();
+    let run = |flags: &[&str], frames| project.dump_of(project.command(&game).args(flags), frames);
+    let place = |dump: &[Json]| {
+        let at = &component(dump, "hero", "Transform")["translation"];
+        [0, 1].map(|axis| at[axis].as_f64().unwrap().round())
+    };
+
+    let back = run(&["--replay", "run.txt"], 840);
+    assert_eq!(place(&back), [16.0, 32.0]);
+    assert_eq!(component(&back, "goal", "WorldShapeTrigger")["entries"], 1);
+    // The world's own entities, and the floors within the focus's distance and margin.
+    assert!(back.len() <= 104 + 6, "{} entities", back.len());
+    assert_eq!(
+        place(&run(&["--spawn", "rooms/50.scene.ron"], 40)),
+        [10_100.0, 32.0]
     );
 }

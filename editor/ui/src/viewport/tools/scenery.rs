@@ -41,6 +41,8 @@ struct Figure {
     /// Whether the shape has a collider, or draws nothing itself.
     outlined: bool,
     velocity: Vec3,
+    /// Its name, if it is a spawn point.
+    sign: Option<String>,
     world_from_local: Affine3A,
     color: Color32,
     /// The entities that it was read from, unless it is a clone, which may depend on any.
@@ -86,7 +88,8 @@ impl Figure {
                 .is_some_and(|(kind, _)| kind != "Static")
         };
         let collider = colliders::lines(&node, flat);
-        let draws = shape.is_some() || collider.is_some() || body.is_some();
+        let sign = has("dunlin.SpawnPoint").then(|| node.name().to_owned());
+        let draws = shape.is_some() || collider.is_some() || body.is_some() || sign.is_some();
         let color = if has(TRIGGER) || has("dunlin.TriggerVolume") {
             colors().property
         } else if body.as_ref().is_some_and(moves) {
@@ -110,6 +113,7 @@ impl Figure {
             },
             sources: (!has(CLONE)).then(|| view.ancestors(id).chain([id.clone()]).collect()),
             shape: shape.map(Rc::new),
+            sign,
             problems,
             collider,
             color,
@@ -227,6 +231,13 @@ impl Overlay for Scenery {
                         is_selected && selection.len() == 1,
                     );
                 }
+            }
+            if let Some(name) = &figure.sign {
+                sketch.label(
+                    figure.world_from_local.translation.into(),
+                    name,
+                    colors().warning,
+                );
             }
             if !(shows_all || is_selected) {
                 continue;

@@ -124,7 +124,9 @@ impl Tool for TransformTool {
             (State::Ready, ToolEvent::Key(Key::Escape), _)
                 if stage.cx.eyedropper.owner().is_none() =>
             {
-                stage.cx.documents.select().clear();
+                if !shape::unpick(stage.cx) {
+                    stage.cx.documents.select().clear();
+                }
                 State::Ready
             }
             (_, ToolEvent::Release | ToolEvent::Cancel | ToolEvent::Deactivate, _) => State::Ready,

@@ -46,6 +46,12 @@ impl Context {
         atlas?.world.as_ref()
     }
 
+    /// The active scene, if it is a room that the player can be in.
+    pub(crate) fn streamed_room(&self) -> Option<&AssetPath> {
+        let here = self.atlas()?.here.as_ref();
+        here.filter(|room| !room.always_loaded)?.scene.as_ref()
+    }
+
     /// The rooms of the active scene, if it is a world.
     pub(super) fn rooms(&self) -> &[PlacedRoom] {
         let atlas = self.atlas().filter(|atlas| atlas.here.is_none());

@@ -7,12 +7,12 @@ mod plan;
 mod tool;
 
 use dunlin_data::EntityId;
-use egui::{Key, Pos2};
+use egui::{Key, Pos2, Rect};
 
 pub use atlas::Backdrop;
 
 use self::plan::Area;
-use super::{Bounds, Hit, Stage, ToolInfo};
+use super::{Bounds, Hit, Stage, ToolInfo, view::Camera};
 use crate::{Context, actions::Shortcut, theme::icons};
 
 const TOOL: &str = "tool.room";
@@ -62,11 +62,24 @@ pub(super) fn rooms_at(stage: &Stage<'_>, at: Pos2) -> Vec<Hit> {
     hits.into_iter().map(|(_, hit)| hit).collect()
 }
 
-/// What a room of the active world covers, or with no id, what they all do.
+/// What a room of the active world covers. With no id it is what they all do, or the room that is being edited.
 pub(super) fn bounds(cx: &Context, id: Option<&EntityId>) -> Option<Bounds> {
-    let rooms = cx.rooms().iter().filter(|room| !room.always_loaded);
-    rooms
-        .filter(|room| id.is_none_or(|id| room.id == *id))
-        .map(|room| Area::of(room).bounds())
+    let atlas = cx.atlas()?;
+    let here = atlas.here.iter().filter(|_| id.is_none());
+    (cx.rooms().iter().chain(here))
+        .filter(|room| !room.always_loaded && id.is_none_or(|id| room.id == *id))
+        .map(|room| {
+            Area::of(room)
+                .bounds()
+                .transformed(&atlas.active_from_world)
+        })
         .reduce(Bounds::union)
+}
+
+/// The view of a world or a room that is opened for the first time, which shows all of it.
+pub(super) fn first_camera(cx: &Context, rect: Rect) -> Option<Camera> {
+    let on_ground = cx.atlas()?.rooms.iter().any(|room| room.on_ground);
+    let mut camera = Camera::new(!on_ground);
+    camera.frame(rect, bounds(cx, None)?);
+    Some(camera)
 }

@@ -10,7 +10,7 @@ use super::{
     plan::{Area, settle},
 };
 use crate::viewport::{
-    Constraint, Drag, Handle, HandleShape, Lens, Overlay, Phase, Sketch, Stage, colors,
+    Constraint, Drag, Handle, HandleShape, Lens, Overlay, Phase, Sketch, Stage, colors, tools,
 };
 
 /// Each handle, by the sides that it moves: -1 for the least and 1 for the greatest.
@@ -56,7 +56,7 @@ impl Overlay for Outlines {
         }
         // In a room, other tools have their own use for a double click, and so has an entity that juts out.
         let leads_on = atlas.here.is_none()
-            || (stage.cx.tool() == "tool.move" && stage.cx.documents.selection().is_empty());
+            || (tools::selects(stage.cx) && stage.cx.documents.selection().is_empty());
         if let Some(scene) = double_clicked(stage, atlas).filter(|_| leads_on) {
             stage.cx.open(&scene);
         }

@@ -1,7 +1,7 @@
 //! The tool that draws new rooms on the map, and moves rooms so that they meet.
 
 use dunlin_data::EntityId;
-use egui::Pos2;
+use egui::{Align2, Pos2};
 use glam::{Vec2, Vec3};
 
 use super::{
@@ -31,7 +31,16 @@ pub(super) enum RoomTool {
 }
 
 impl Overlay for RoomTool {
-    fn sketch(&mut self, _stage: &mut Stage<'_>, sketch: &mut Sketch<'_>) {
+    fn sketch(&mut self, stage: &mut Stage<'_>, sketch: &mut Sketch<'_>) {
+        if matches!(self, Self::Idle) && stage.cx.rooms().is_empty() {
+            let words = "Drag out a rectangle to make the first room";
+            sketch.plate(
+                stage.lens.rect.center(),
+                Align2::CENTER_CENTER,
+                words,
+                colors().text,
+            );
+        }
         if let Self::Drawing { area, .. } = self {
             outlines::frame(sketch, area.corners(), (2.0, colors().accent_text));
             outlines::show_size(sketch, *area);

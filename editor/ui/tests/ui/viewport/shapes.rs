@@ -458,3 +458,14 @@ fn the_strip_combines_flips_and_centres_shapes() {
         (Vec3::X * -100.0, [50.0, -20.0])
     );
 }
+
+#[test]
+fn escape_lets_go_of_the_vertices_before_the_shape() {
+    let mut rig = square(&[]);
+    rig.click_handle("Move vertex 0");
+    assert!(rig.window.shows("Vertex position Y"));
+    rig.key(Key::Escape);
+    assert!(!rig.window.shows("Vertex position Y") && rig.selected() == ["a"]);
+    rig.key(Key::Escape);
+    assert!(rig.selected().is_empty());
+}

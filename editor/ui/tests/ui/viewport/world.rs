@@ -1,3 +1,5 @@
+//! The World editor.
+
 use dunlin_core::commands::PlacedRoom;
 use dunlin_data::AssetPath;
 use egui::{Key, Vec2};
@@ -22,6 +24,10 @@ fn world() -> Rig {
     let session = &mut rig.cx().session;
     let made = session.execute("document.create", json!({"document": WORLD}));
     made.expect("the world is made");
+    rig.cx().open(&path(WORLD));
+    rig.window.settle();
+    assert!(rig.painted().iter().any(|text| text.contains("first room")));
+    let session = &mut rig.cx().session;
     for (scene, x) in [
         (MAIN, -200),
         ("hall.scene.ron", 100),
@@ -33,7 +39,6 @@ fn world() -> Rig {
             .execute("room.create", room)
             .expect("the room is made");
     }
-    rig.cx().open(&path(WORLD));
     rig.window.settle();
     rig
 }
@@ -126,4 +131,30 @@ fn a_double_click_opens_a_room_among_its_neighbours() {
 
     rig.act("world.open");
     assert_eq!(rig.cx().documents.active(), Some(&path(WORLD)));
+}
+
+#[test]
+fn a_room_that_is_opened_for_the_first_time_fills_the_view() {
+    let mut rig = world();
+    rig.cx().open(&path("far.scene.ron"));
+    rig.window.settle();
+    let rect = rig.lens().rect;
+    let seen = egui::Rect::from_two_pos(rig.flat(0.0, 0.0), rig.flat(200.0, 100.0));
+    assert!(rect.contains_rect(seen) && seen.width() > rect.width() / 2.0);
+}
+
+#[test]
+fn a_spawn_point_shows_its_name_on_the_map() {
+    let mut rig = world();
+    let signs = |rig: &Rig| {
+        rig.painted()
+            .iter()
+            .filter(|it| *it == "Spawn point")
+            .count()
+    };
+    rig.act("create.spawn_point");
+    rig.select(&[]);
+    let with_icons = signs(&rig);
+    rig.act("view.icons");
+    assert_eq!(with_icons, signs(&rig) + 1);
 }
