@@ -68,7 +68,7 @@ pub(super) fn along(stage: &Stage<'_>, from: Vec3, direction: Vec3, wanted: Vec3
     from + direction * round_to(distance, stage.step_at(from))
 }
 
-/// The place near `wanted` that is seen at a round angle from one of `anchors`, or from two where their lines meet.
+/// The place near `wanted` that is seen at a round angle from one of `anchors`, or from two where their lines meet squarely.
 pub(super) fn angled(stage: &Stage<'_>, anchors: &[Vec3], wanted: Vec3) -> Option<Vec3> {
     let step = stage.cx.preferences.snapping.degrees;
     let line = |anchor: &Vec3| {
@@ -80,7 +80,8 @@ pub(super) fn angled(stage: &Stage<'_>, anchors: &[Vec3], wanted: Vec3) -> Optio
     let lines: Vec<(Vec3, Vec3)> = anchors.iter().map(line).collect();
     if let [(a, u), (b, v)] = lines[..] {
         let corner = a + u * (b - a).xy().perp_dot(v.xy()) / u.xy().perp_dot(v.xy());
-        if corner.distance(wanted) <= REACH * stage.lens.point_size(wanted) {
+        if u.dot(v).abs() < 1e-3 && corner.distance(wanted) <= REACH * stage.lens.point_size(wanted)
+        {
             return Some(corner);
         }
     }
