@@ -8,6 +8,7 @@ mod open;
 mod scale;
 mod scenes;
 mod table;
+mod tiles;
 
 use std::path::PathBuf;
 
@@ -37,6 +38,8 @@ enum Group {
     Frame,
     /// Memory, and a million entities.
     Scale,
+    /// A stroke on a tile layer.
+    Tiles,
 }
 
 fn main() -> Result {
@@ -56,6 +59,7 @@ fn main() -> Result {
             Group::Edit => edit::run()?,
             Group::Frame => frame::run()?,
             Group::Scale => scale::run()?,
+            Group::Tiles => tiles::run()?,
         }
     }
     Ok(())

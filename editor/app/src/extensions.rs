@@ -13,6 +13,7 @@ use dunlin_ui::Context;
 const BUNDLED: &[&str] = &[
     include_str!("../../../plugins/beacon/editor/beacon.plugin.ron"),
     include_str!("../../../plugins/scatter/scatter.plugin.ron"),
+    include_str!("../../../plugins/tiled/tiled.plugin.ron"),
 ];
 
 /// Tells a custom editor which executable started it, so that it finds the same extensions.

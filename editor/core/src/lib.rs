@@ -24,6 +24,7 @@ pub mod scaffold;
 mod session;
 pub mod shapes;
 pub mod spatial;
+pub mod tiles;
 
 pub use command::{Command, CommandInfo, Done, Effect};
 pub use home::home;

@@ -206,6 +206,7 @@ impl Examined {
     fn new(view: View<'_>, id: &EntityId) -> Option<Self> {
         let (mut found, mut sources) = (view.check_entity(id), Vec::new());
         found.extend(crate::shapes::check_entity(view, id, &mut sources));
+        found.extend(crate::tiles::check_entity(view, id));
         let references = view.references_of(id);
         let plain = found.is_empty() && sources.is_empty() && references.is_empty();
         (!plain).then(|| Self {

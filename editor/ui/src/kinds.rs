@@ -23,6 +23,8 @@ const TELLING: &[(&str, &str)] = &[
     ("Sprite", icons::IMAGE),
     ("Text2d", icons::TEXT_T),
     ("Shape2d", icons::SHAPES),
+    ("TileLayer", icons::GRID_NINE),
+    ("TileSet", icons::SQUARES_FOUR),
     ("WorldShape", icons::POLYGON),
     ("WorldShapeClone", icons::POLYGON),
     ("Collider2d", icons::BOUNDING_BOX),

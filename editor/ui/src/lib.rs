@@ -21,6 +21,7 @@ pub mod properties;
 mod safety;
 mod shell;
 pub mod theme;
+mod tiles;
 pub mod viewport;
 pub mod widgets;
 mod wiring;

@@ -61,6 +61,7 @@ pub mod schema;
 pub mod shapes;
 pub mod sound;
 mod stock;
+pub mod tiles;
 pub mod ui;
 mod weak;
 

@@ -84,6 +84,7 @@ impl Plugin for DunlinPlugin {
             crate::animation::plugin,
             crate::flow::plugin,
             crate::sound::plugin,
+            crate::tiles::plugin,
             crate::ui::plugin,
         ));
         crate::resources::plugin(app, &self.project);

@@ -33,7 +33,7 @@ pub use chunk::Chunk;
 pub use glam::{IVec2, UVec2, Vec2};
 pub use outline::{Collision, Side, Solid, solids};
 pub use row::RowError;
-pub use sheet::Sheet;
+pub use sheet::{Sheet, cell_size};
 pub use stamp::Stamp;
 pub use terrain::{Neighbours, Terrain};
 

@@ -8,6 +8,9 @@ use crate::{Area, Cell, Chunk};
 /// How far from an edge, in cells, one looks to see what lies on each side of it.
 const BESIDE: f32 = 1.0 / 512.0;
 
+/// How much of the top of a wall beside a ledge, in cells, is a seam, so that nothing trips as it leaves the ledge.
+const LIP: f32 = 0.125;
+
 /// What a tile does to bodies.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Collision<'a> {
@@ -36,7 +39,7 @@ pub enum Side<S> {
     Face(S),
     /// The same, which stops only what comes from outside.
     OneWay(S),
-    /// A cut where the ground goes on in the next chunk. Nothing should catch on it.
+    /// A cut where the ground goes on, in the next chunk or as a ledge. Nothing should catch on it.
     Seam,
 }
 
@@ -92,10 +95,16 @@ pub fn solids<'a, S: Copy + PartialEq>(
     };
     let surface_at =
         |point: Vec2| ground(point.floor().as_ivec2()).map(|(_, (_, surface))| surface);
+    let is_ledge = |point: Vec2| {
+        matches!(
+            ground(point.floor().as_ivec2()),
+            Some((_, (Collision::OneWay, _)))
+        )
+    };
     for piece in Polygon::union_all(&parts) {
         let rings = piece
             .rings()
-            .map(|(_, ring)| sides(ring, &shapes_at, &surface_at));
+            .map(|(_, ring)| sides(ring, &shapes_at, &surface_at, &is_ledge));
         found.push(Solid {
             rings: rings.collect(),
         });
@@ -126,7 +135,9 @@ fn sides<S: Copy + PartialEq>(
     ring: &[Vec2],
     shapes_at: &impl Fn(Vec2) -> Vec<Polygon>,
     surface_at: &impl Fn(Vec2) -> Option<S>,
+    is_ledge: &impl Fn(Vec2) -> bool,
 ) -> Vec<(Vec2, Side<S>)> {
+    let is_ground = |point: Vec2| shapes_at(point).iter().any(|shape| shape.contains(point));
     let mut found = Vec::new();
     for (&start, &end) in ring.iter().zip(ring.iter().cycle().skip(1)) {
         let inwards = (end - start).perp().normalize_or_zero() * BESIDE;
@@ -149,17 +160,26 @@ fn sides<S: Copy + PartialEq>(
             cuts.extend(corners);
             put_in_order(&mut cuts, start);
         }
+        let (top, down) = (start.min(end), Vec2::Y * BESIDE);
+        let has_lip = start.x == end.x
+            && top.y.fract() == 0.0
+            && start.distance(end) > LIP
+            && is_ledge(top + down - inwards)
+            && !is_ground(top - down + inwards);
+        if has_lip {
+            cuts.push(top + Vec2::Y * LIP);
+            put_in_order(&mut cuts, start);
+        }
         let mut last = None;
         for pair in cuts.windows(2) {
             let middle = pair[0].midpoint(pair[1]);
-            let beyond = middle - inwards;
-            let side =
-                match on_border && shapes_at(beyond).iter().any(|shape| shape.contains(beyond)) {
-                    true => Side::Seam,
-                    false => surface_at(middle + inwards)
-                        .or_else(|| surface_at(middle))
-                        .map_or(Side::Seam, Side::Face),
-                };
+            let in_lip = has_lip && middle.y < top.y + LIP;
+            let side = match in_lip || (on_border && is_ground(middle - inwards)) {
+                true => Side::Seam,
+                false => surface_at(middle + inwards)
+                    .or_else(|| surface_at(middle))
+                    .map_or(Side::Seam, Side::Face),
+            };
             if last.replace(side) != Some(side) {
                 found.push((pair[0], side));
             }

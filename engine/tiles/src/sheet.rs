@@ -17,6 +17,11 @@ pub struct Sheet {
     pub columns: u32,
 }
 
+/// The size of a layer's cells, where a side of 0 stands for that of a tile.
+pub fn cell_size(wanted: UVec2, tile: UVec2) -> UVec2 {
+    UVec2::select(wanted.cmpeq(UVec2::ZERO), tile, wanted).max(UVec2::ONE)
+}
+
 impl Sheet {
     fn step(&self) -> UVec2 {
         self.tile

@@ -41,7 +41,7 @@ impl Import<'_> {
             objects.sort_by(|a, b| a.y.total_cmp(&b.y));
         }
         // A power of two spells briefly, and keeps them all behind the next layer.
-        let step = self.depth_step / (objects.len() + 1).next_power_of_two() as f32;
+        let step = self.depth_step / 2.0 / (objects.len() + 1).next_power_of_two() as f32;
         for (index, object) in objects.iter().enumerate() {
             self.object(
                 object,

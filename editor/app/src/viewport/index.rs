@@ -11,7 +11,7 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use dunlin_engine::{Authored, components::SoundSource};
+use dunlin_engine::{Authored, components::SoundSource, tiles::TileChunk};
 use dunlin_ui::viewport::{Bounds, MarkerKind};
 
 use super::studio::InStudio;
@@ -179,7 +179,8 @@ fn classify(world: &World, entity: EntityRef<'_>) -> Option<(usize, Bounds)> {
         // Its place is on the game's screen, and not in the world.
         None if entity.contains::<Node>() => return None,
         None => {
-            let kind = entity.contains::<Authored>().then(|| marker_kind(entity))?;
+            let is_marked = entity.contains::<Authored>() && !entity.contains::<TileChunk>();
+            let kind = is_marked.then(|| marker_kind(entity))?;
             let mut children = entity.get::<Children>().into_iter().flatten();
             // A model is picked by its meshes, once it has some.
             if kind == MarkerKind::Empty

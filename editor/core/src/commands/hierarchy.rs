@@ -162,7 +162,7 @@ impl Command for EntityUngroup {
             let view = session.view(document)?;
             let (node, children, parent) = (
                 view.require(&group)?,
-                view.children(Some(&group)),
+                crate::tiles::children(view, Some(&group)),
                 view.parent(&group),
             );
             let plain = node.prefab().is_none() && node.unknown().is_empty() && !group.is_inner();

@@ -22,6 +22,7 @@ mod room;
 mod safety;
 mod settings;
 mod shape;
+mod tiles;
 
 pub use asset::*;
 pub use batch::*;
@@ -45,6 +46,7 @@ pub use room::*;
 pub use safety::*;
 pub use settings::*;
 pub use shape::*;
+pub use tiles::*;
 
 use crate::CommandInfo;
 
@@ -153,5 +155,10 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<ShapeSplit>(),
         CommandInfo::of::<ShapeSubtract>(),
         CommandInfo::of::<ShapeUnion>(),
+        CommandInfo::of::<TilesFill>(),
+        CommandInfo::of::<TilesGet>(),
+        CommandInfo::of::<TilesLine>(),
+        CommandInfo::of::<TilesPaint>(),
+        CommandInfo::of::<TilesRectangle>(),
     ]
 }

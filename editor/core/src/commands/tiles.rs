@@ -27,7 +27,9 @@ pub enum TileBrush {
 impl TileBrush {
     fn ready(&self, layer: &Layer<'_>) -> Result<Brush> {
         Ok(match self {
-            Self::Tiles(rows) => Brush::Tiles(Stamp::parse(rows).map_err(|cause| bad(format!("in the brush, {cause}")))?),
+            Self::Tiles(rows) => Brush::Tiles(
+                Stamp::parse(rows).map_err(|cause| bad(format!("in the brush, {cause}")))?,
+            ),
             Self::Terrain(name) => {
                 let set = layer.tile_set()?;
                 Brush::Terrain(set.read_terrains()?, set.terrain(name)?)
@@ -44,15 +46,24 @@ fn bad(message: String) -> Diagnostic {
 
 fn cell([x, y]: [i32; 2]) -> Result<IVec2> {
     let near = (-REACH..=REACH).contains(&x) && (-REACH..=REACH).contains(&y);
-    near.then_some(IVec2::new(x, y)).ok_or_else(|| bad(format!("the cell ({x}, {y}) is more than {REACH} columns or rows from the origin")))
+    near.then_some(IVec2::new(x, y)).ok_or_else(|| {
+        bad(format!(
+            "the cell ({x}, {y}) is more than {REACH} columns or rows from the origin"
+        ))
+    })
 }
 
 fn too_many() -> Diagnostic {
-    Diagnostic::error("too_large", format!("that would be more than {MOST_CELLS} cells at once"))
+    Diagnostic::error(
+        "too_large",
+        format!("that would be more than {MOST_CELLS} cells at once"),
+    )
 }
 
 fn area(from: [i32; 2], to: [i32; 2]) -> Result<Area> {
-    Some(Area::between(cell(from)?, cell(to)?)).filter(|area| area.count() <= MOST_CELLS).ok_or_else(too_many)
+    Some(Area::between(cell(from)?, cell(to)?))
+        .filter(|area| area.count() <= MOST_CELLS)
+        .ok_or_else(too_many)
 }
 
 type Cells<'a> = Canvas<&'a mut dyn FnMut(IVec2) -> Chunk>;
@@ -65,15 +76,18 @@ fn paint(
     brush: &TileBrush,
     work: impl FnOnce(&Layer<'_>, &mut Cells<'_>, &Brush) -> Result,
 ) -> Result<Done> {
-    for id in session.targets(document, &[entity])? {
-        let layer = Layer::of(session.view(document)?, &id)?;
-        let brush = brush.ready(&layer)?;
-        let (outcome, changes) = layer.on_canvas(|canvas| work(&layer, canvas, &brush))?;
-        outcome?;
-        for (at, chunk) in changes {
-            Chunk::area(at).ok_or_else(|| bad(format!("the brush reaches more than {REACH} columns or rows from the origin")))?;
-            session.store_chunk(document, &id, at, &chunk)?;
-        }
+    let id = session.target(document, Some(&entity))?.unwrap_or(entity);
+    let layer = Layer::of(session.view(document)?, &id)?;
+    let brush = brush.ready(&layer)?;
+    let (outcome, changes) = layer.on_canvas(|canvas| work(&layer, canvas, &brush))?;
+    outcome?;
+    for (at, chunk) in changes {
+        Chunk::area(at).ok_or_else(|| {
+            bad(format!(
+                "the brush reaches more than {REACH} columns or rows from the origin"
+            ))
+        })?;
+        session.store_chunk(document, &id, at, &chunk)?;
     }
     Ok(Done {})
 }
@@ -110,8 +124,18 @@ impl Command for TilesPaint {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
-        let cells = self.cells.into_iter().map(cell).collect::<Result<Vec<_>>>()?;
-        paint(session, &self.document, self.entity, &self.brush, |_, canvas, brush| dab(canvas, brush, &cells))
+        let cells = self
+            .cells
+            .into_iter()
+            .map(cell)
+            .collect::<Result<Vec<_>>>()?;
+        paint(
+            session,
+            &self.document,
+            self.entity,
+            &self.brush,
+            |_, canvas, brush| dab(canvas, brush, &cells),
+        )
     }
 }
 
@@ -138,13 +162,19 @@ impl Command for TilesLine {
 
     fn run(self, session: &mut Session) -> Result<Done> {
         let (from, to) = (cell(self.from)?, cell(self.to)?);
-        paint(session, &self.document, self.entity, &self.brush, |_, canvas, brush| {
-            let cells = match brush {
-                Brush::Tiles(stamp) => stamp.along(from, from, to),
-                _ => line(from, to).collect(),
-            };
-            dab(canvas, brush, &cells)
-        })
+        paint(
+            session,
+            &self.document,
+            self.entity,
+            &self.brush,
+            |_, canvas, brush| {
+                let cells = match brush {
+                    Brush::Tiles(stamp) => stamp.along(from, from, to),
+                    _ => line(from, to).collect(),
+                };
+                dab(canvas, brush, &cells)
+            },
+        )
     }
 }
 
@@ -171,10 +201,16 @@ impl Command for TilesRectangle {
 
     fn run(self, session: &mut Session) -> Result<Done> {
         let area = area(self.from, self.to)?;
-        paint(session, &self.document, self.entity, &self.brush, |_, canvas, brush| {
-            canvas.spread(brush, area.min, area.cells());
-            Ok(())
-        })
+        paint(
+            session,
+            &self.document,
+            self.entity,
+            &self.brush,
+            |_, canvas, brush| {
+                canvas.spread(brush, area.min, area.cells());
+                Ok(())
+            },
+        )
     }
 }
 
@@ -199,24 +235,42 @@ impl Command for TilesFill {
 
     fn run(self, session: &mut Session) -> Result<Done> {
         let start = cell(self.at)?;
-        paint(session, &self.document, self.entity, &self.brush, |layer, canvas, brush| {
-            let first = canvas.get(start);
-            let within = match first {
-                Some(_) => Some(Area::between(IVec2::splat(-REACH), IVec2::splat(REACH))),
-                None => layer.extent()?.filter(|extent| extent.contains(start)),
-            };
-            let open = || Diagnostic::error("not_enclosed", "this lies outside the layer's tiles, so a fill would have no end; paint a rectangle");
-            let terrain = match brush {
-                Brush::Terrain(terrains, _) | Brush::EraseTerrain(terrains) => {
-                    terrains.iter().find(|terrain| first.is_some_and(|cell| terrain.has(cell.tile)))
-                }
-                _ => None,
-            };
-            let alike = |cell: Option<Cell>| cell == first || terrain.zip(cell).is_some_and(|(terrain, cell)| terrain.has(cell.tile));
-            let region = canvas.region(start, within.ok_or_else(open)?, alike).ok_or_else(too_many)?;
-            canvas.spread(brush, start, region.iter().copied());
-            Ok(())
-        })
+        paint(
+            session,
+            &self.document,
+            self.entity,
+            &self.brush,
+            |layer, canvas, brush| {
+                let first = canvas.get(start);
+                let within = match first {
+                    Some(_) => Some(Area::between(IVec2::splat(-REACH), IVec2::splat(REACH))),
+                    None => layer.extent()?.filter(|extent| extent.contains(start)),
+                };
+                let open = || {
+                    Diagnostic::error(
+                        "not_enclosed",
+                        "this lies outside the layer's tiles, so a fill would have no end; paint a rectangle",
+                    )
+                };
+                let terrain = match brush {
+                    Brush::Terrain(terrains, _) | Brush::EraseTerrain(terrains) => terrains
+                        .iter()
+                        .find(|terrain| first.is_some_and(|cell| terrain.has(cell.tile))),
+                    _ => None,
+                };
+                let alike = |cell: Option<Cell>| {
+                    cell == first
+                        || terrain
+                            .zip(cell)
+                            .is_some_and(|(terrain, cell)| terrain.has(cell.tile))
+                };
+                let region = canvas
+                    .region(start, within.ok_or_else(open)?, alike)
+                    .ok_or_else(too_many)?;
+                canvas.spread(brush, start, region.iter().copied());
+                Ok(())
+            },
+        )
     }
 }
 
@@ -263,6 +317,10 @@ impl Command for TilesGet {
         };
         let area = area(from, to)?;
         let stamp = layer.copy(area)?;
-        Ok(TileRows { at: area.min.into(), rows: stamp.rows(), count: stamp.cells().count() })
+        Ok(TileRows {
+            at: area.min.into(),
+            rows: stamp.rows(),
+            count: stamp.cells().count(),
+        })
     }
 }

@@ -85,10 +85,10 @@ impl Session {
         }
         let mut found = self.library.check(path);
         if let Some(view) = self.library.view(path) {
-            let entities = view.scene().entities();
-            found.extend(
-                entities.flat_map(|(id, _)| crate::shapes::check_entity(view, id, &mut Vec::new())),
-            );
+            for (id, _) in view.scene().entities() {
+                found.extend(crate::shapes::check_entity(view, id, &mut Vec::new()));
+                found.extend(crate::tiles::check_entity(view, id));
+            }
         }
         found.extend(self.check_references(path, &self.library.references(path)));
         found.extend(self.validate(path));

@@ -6,7 +6,9 @@
 
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
-use dunlin_data::{AssetPath, Diagnostic, Entity, EntityId, OrderKey, Sibling, Value, resolve::View};
+use dunlin_data::{
+    AssetPath, Diagnostic, Entity, EntityId, OrderKey, Sibling, Value, resolve::View,
+};
 use dunlin_tiles::{Area, Canvas, Chunk, Stamp};
 use glam::IVec2;
 
@@ -27,20 +29,32 @@ type Siblings = (Bound<Sibling>, Bound<Sibling>);
 
 /// A bound at the least sibling that has this key.
 fn bound(key: &str, kind: fn(Sibling) -> Bound<Sibling>) -> Bound<Sibling> {
-    "-".parse().map_or(Unbounded, |least| kind((key.parse().ok(), least)))
+    "-".parse()
+        .map_or(Unbounded, |least| kind((key.parse().ok(), least)))
 }
 
 /// The siblings before and after those whose keys spell a place.
 fn unkeyed() -> [Siblings; 2] {
-    [(Unbounded, bound(PREFIX, Excluded)), (bound(AFTER_PREFIX, Included), Unbounded)]
+    [
+        (Unbounded, bound(PREFIX, Excluded)),
+        (bound(AFTER_PREFIX, Included), Unbounded),
+    ]
 }
 
 /// Whether an entity is a chunk that painting made. The window shows it only as part of its layer.
 pub fn is_chunk(view: View<'_>, id: &EntityId) -> bool {
-    let keyed = |entity: &Entity| entity.order.as_ref().is_some_and(|key| key.as_str().starts_with(PREFIX));
+    let keyed = |entity: &Entity| {
+        entity
+            .order
+            .as_ref()
+            .is_some_and(|key| key.as_str().starts_with(PREFIX))
+    };
     (id.is_inner() || view.scene().get(id).is_some_and(|entity| keyed(entity)))
         && view.node(id).is_some_and(|node| {
-            let own = node.frames().last().and_then(|frame| frame.view.scene().get(&frame.id));
+            let own = node
+                .frames()
+                .last()
+                .and_then(|frame| frame.view.scene().get(&frame.id));
             own.is_some_and(|entity| keyed(entity)) && value(&node, CHUNK).is_some()
         })
 }
@@ -50,15 +64,30 @@ pub fn listed(view: View<'_>) -> impl Iterator<Item = EntityId> {
     view.walk(None).filter(move |id| !is_chunk(view, id))
 }
 
+/// The entities directly under `parent`, less the chunks.
+pub fn children(view: View<'_>, parent: Option<&EntityId>) -> Vec<EntityId> {
+    let mut children = view.children(parent);
+    children.retain(|id| !is_chunk(view, id));
+    children
+}
+
 /// The children that a scene stores for an entity, less its chunks, which cost nothing to pass over.
-pub fn stored_children<'a>(view: View<'a>, parent: &EntityId) -> impl Iterator<Item = &'a EntityId> + use<'a> {
+pub fn stored_children<'a>(
+    view: View<'a>,
+    parent: &EntityId,
+) -> impl Iterator<Item = &'a EntityId> + use<'a> {
     let children = view.scene().children(Some(parent));
-    unkeyed().into_iter().flat_map(|range| children.range(range)).map(|(_, id)| id)
+    unkeyed()
+        .into_iter()
+        .flat_map(move |range| children.range(range))
+        .map(|(_, id)| id)
 }
 
 /// The place of a resolved `TileChunk`.
 pub(super) fn place(chunk: &Value) -> Option<IVec2> {
-    Some(IVec2::from(chunk.field("at")?.as_floats()?.map(|axis| axis as i32)))
+    Some(IVec2::from(
+        chunk.field("at")?.as_floats()?.map(|axis| axis as i32),
+    ))
 }
 
 /// The rows of a resolved `TileChunk`.
@@ -67,7 +96,9 @@ pub(super) fn rows(chunk: &Value) -> impl Iterator<Item = (u8, &str)> {
         Some(Value::Map(entries)) => &entries[..],
         _ => &[],
     };
-    entries.iter().filter_map(|(number, text)| Some((number.as_f64()? as u8, text.as_str()?)))
+    entries
+        .iter()
+        .filter_map(|(number, text)| Some((number.as_f64()? as u8, text.as_str()?)))
 }
 
 impl Layer<'_> {
@@ -77,15 +108,25 @@ impl Layer<'_> {
             None => vec![(Unbounded, Unbounded)],
             Some(at) => {
                 let [before, after] = unkeyed();
-                vec![before, (bound(&key(at, 1), Included), bound(&key(at, 2), Excluded)), after]
+                vec![
+                    before,
+                    (bound(&key(at, 1), Included), bound(&key(at, 2), Excluded)),
+                    after,
+                ]
             }
         };
         let mut found = Vec::new();
         for (depth, frame) in self.node.frames().iter().enumerate().rev() {
             let children = frame.view.scene().children(Some(&frame.id));
-            let ids = ranges.iter().flat_map(|range| children.range(range.clone()));
+            let ids = ranges
+                .iter()
+                .flat_map(|range| children.range(range.clone()));
             found.extend(ids.filter_map(|(_, id)| {
-                let node = self.node.view().node(&self.node.id_from_frame(depth, id)).filter(|node| node.enabled())?;
+                let node = self
+                    .node
+                    .view()
+                    .node(&self.node.id_from_frame(depth, id))
+                    .filter(|node| node.enabled())?;
                 let chunk = value(&node, CHUNK)?;
                 let at = place(&chunk).filter(|at| only.is_none_or(|only| only == *at))?;
                 Some((node.id().clone(), at, chunk))
@@ -98,7 +139,12 @@ impl Layer<'_> {
         let mut chunk = Chunk::default();
         for (id, _, stored) in self.chunks(Some(at)) {
             for (number, text) in rows(&stored) {
-                let refuse = |cause| Diagnostic::error("bad_tiles", format!("in row {number} of the tile chunk \"{id}\", {cause}"));
+                let refuse = |cause| {
+                    Diagnostic::error(
+                        "bad_tiles",
+                        format!("in row {number} of the tile chunk \"{id}\", {cause}"),
+                    )
+                };
                 chunk.read_row(number, text).map_err(refuse)?;
             }
         }
@@ -112,7 +158,11 @@ impl Layer<'_> {
         work: impl FnOnce(&mut Canvas<&mut dyn FnMut(IVec2) -> Chunk>) -> T,
     ) -> Result<(T, Vec<(IVec2, Chunk)>)> {
         let mut fault = None;
-        let mut load = |at| self.chunk(at).map_err(|problem| fault = Some(problem)).unwrap_or_default();
+        let mut load = |at| {
+            self.chunk(at)
+                .map_err(|problem| fault = Some(problem))
+                .unwrap_or_default()
+        };
         let mut canvas = Canvas::new(&mut load as &mut dyn FnMut(IVec2) -> Chunk);
         let result = (work(&mut canvas), canvas.into_changes());
         fault.map_or(Ok(result), Err)
@@ -120,20 +170,35 @@ impl Layer<'_> {
 
     /// The cells of an area.
     pub(crate) fn copy(&self, area: Area) -> Result<Stamp> {
-        Ok(self.on_canvas(|canvas| Stamp::of(area, |cell| canvas.get(cell)))?.0)
+        Ok(self
+            .on_canvas(|canvas| Stamp::of(area, |cell| canvas.get(cell)))?
+            .0)
     }
 
     /// The rectangle around every tile. It reads only the outermost chunks.
     pub(crate) fn extent(&self) -> Result<Option<Area>> {
-        let chunks = self.chunks(None).into_iter().filter(|(_, at, chunk)| Chunk::area(*at).is_some() && rows(chunk).next().is_some());
+        let chunks = self
+            .chunks(None)
+            .into_iter()
+            .filter(|(_, at, chunk)| Chunk::area(*at).is_some() && rows(chunk).next().is_some());
         let places: Vec<IVec2> = chunks.map(|(_, at, _)| at).collect();
-        let around = |places: &mut dyn Iterator<Item = IVec2>| places.map(|at| Area::between(at, at)).reduce(Area::union);
+        let around = |places: &mut dyn Iterator<Item = IVec2>| {
+            places.map(|at| Area::between(at, at)).reduce(Area::union)
+        };
         let Some(all) = around(&mut places.iter().copied()) else {
             return Ok(None);
         };
         let mut found = Vec::new();
-        for at in places.into_iter().filter(|at| at.cmpeq(all.min).any() || at.cmpeq(all.max).any()) {
-            found.extend(around(&mut self.chunk(at)?.cells().map(|(place, _)| at * Chunk::SIDE + place)));
+        for at in places
+            .into_iter()
+            .filter(|at| at.cmpeq(all.min).any() || at.cmpeq(all.max).any())
+        {
+            found.extend(around(
+                &mut self
+                    .chunk(at)?
+                    .cells()
+                    .map(|(place, _)| at * Chunk::SIDE + place),
+            ));
         }
         Ok(found.into_iter().reduce(Area::union))
     }
@@ -141,15 +206,25 @@ impl Layer<'_> {
 
 impl Session {
     /// Makes the chunk of a layer at `at` hold exactly these cells.
-    pub(crate) fn store_chunk(&mut self, document: &AssetPath, layer: &EntityId, at: IVec2, chunk: &Chunk) -> Result {
+    pub(crate) fn store_chunk(
+        &mut self,
+        document: &AssetPath,
+        layer: &EntityId,
+        at: IVec2,
+        chunk: &Chunk,
+    ) -> Result {
         let schema = self.schema().clone();
         let component = schema.require(CHUNK)?;
         let present = Layer::of(self.view(document)?, layer)?.chunks(Some(at));
         let mut present: Vec<EntityId> = present.into_iter().map(|(id, ..)| id).collect();
-        let rows: Vec<_> = chunk.rows().map(|(number, text)| (Value::Int(number.into()), Value::Str(text.into()))).collect();
+        let rows: Vec<_> = chunk
+            .rows()
+            .map(|(number, text)| (Value::Int(number.into()), Value::Str(text.into())))
+            .collect();
         if present.is_empty() && !rows.is_empty() {
             let mut entity = Entity::default();
-            (entity.parent, entity.order) = (Some(layer.clone()), key(at, 1).parse::<OrderKey>().ok());
+            (entity.parent, entity.order) =
+                (Some(layer.clone()), key(at, 1).parse::<OrderKey>().ok());
             let id = self.new_id(document, None)?;
             self.put_entity(document, &id, Some(entity))?;
             present.push(id);
@@ -157,12 +232,21 @@ impl Session {
         let mut rows = Some(rows);
         for id in present {
             let rows = rows.take().unwrap_or_default();
-            if rows.is_empty() && !id.is_inner() && self.view(document)?.scene().children(Some(&id)).is_empty() {
+            if rows.is_empty()
+                && !id.is_inner()
+                && self.view(document)?.scene().children(Some(&id)).is_empty()
+            {
                 self.put_entity(document, &id, None)?;
                 continue;
             }
-            let place = ("at", Value::tuple([at.x, at.y].map(|axis| Value::Int(axis.into()))));
-            let fields = (!id.is_inner()).then_some(place).into_iter().chain([("rows", Value::map(rows))]);
+            let place = (
+                "at",
+                Value::tuple([at.x, at.y].map(|axis| Value::Int(axis.into()))),
+            );
+            let fields = (!id.is_inner())
+                .then_some(place)
+                .into_iter()
+                .chain([("rows", Value::map(rows))]);
             self.set_patch(document, &id, component, Value::structure(fields))?;
         }
         Ok(())

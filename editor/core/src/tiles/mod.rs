@@ -2,15 +2,17 @@
 
 mod check;
 mod chunks;
+mod edges;
 mod set;
 
 pub(crate) use check::check_entity;
-pub use chunks::{is_chunk, listed, stored_children};
+pub use chunks::{children, is_chunk, listed, stored_children};
 use dunlin_data::{
     Diagnostic, EntityId, Value,
     resolve::{Node, View},
 };
-pub use dunlin_tiles::{Area, Cell, Flip, Neighbours, Sheet, Stamp, line};
+pub use dunlin_tiles::{Area, Cell, Chunk, Flip, Neighbours, Sheet, Stamp, line};
+pub use edges::TileEdge;
 use glam::UVec2;
 pub use set::{TileSet, TileTerrain};
 
@@ -39,7 +41,10 @@ impl<'a> Layer<'a> {
 
     /// The entity that should have its tile set: the one that it names, or else itself.
     pub fn tile_set_holder(&self) -> EntityId {
-        let named = self.optional("tile_set").and_then(|id| id.as_str()?.parse().ok());
+        let named = self
+            .value
+            .field("tile_set")
+            .and_then(|id| id.as_str()?.parse().ok());
         named.unwrap_or_else(|| self.node.id().clone())
     }
 
@@ -48,24 +53,28 @@ impl<'a> Layer<'a> {
         TileSet::of(self.node.view(), &self.tile_set_holder())
     }
 
-    /// The size of a cell, if it has one of its own.
-    pub fn cell_size(&self) -> Option<UVec2> {
-        let size = self.optional("cell_size")?.as_floats()?;
-        Some(UVec2::from(size.map(|side| side as u32)).max(UVec2::ONE))
-    }
-
-    fn optional(&self, field: &str) -> Option<&Value> {
-        match self.value.field(field)? {
-            Value::Option(held) => held.as_deref(),
-            bare => Some(bare),
-        }
+    /// The size of a cell, where tiles have this size.
+    pub fn cell_size(&self, tile: UVec2) -> UVec2 {
+        let wanted = self.value.field("cell_size").and_then(Value::as_floats);
+        dunlin_tiles::cell_size(
+            wanted.map_or(UVec2::ZERO, |size| {
+                UVec2::from(size.map(|side| side as u32))
+            }),
+            tile,
+        )
     }
 }
 
 fn value(node: &Node<'_>, key: &str) -> Option<Value> {
-    Some(node.component(node.view().library().schema().component(key)?)?.value())
+    Some(
+        node.component(node.view().library().schema().component(key)?)?
+            .value(),
+    )
 }
 
 fn missing(id: &EntityId, component: &str) -> Diagnostic {
-    Diagnostic::error("missing_component", format!("\"{id}\" has no {component}; component.add adds it"))
+    Diagnostic::error(
+        "missing_component",
+        format!("\"{id}\" has no {component}; component.add adds it"),
+    )
 }

@@ -41,9 +41,15 @@ pub struct TileTerrain {
     pub tiles: BTreeMap<u32, String>,
 }
 
-fn plain_path<'de, D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Option<AssetPath>, D::Error> {
+fn plain_path<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> std::result::Result<Option<AssetPath>, D::Error> {
     let asset = Json::deserialize(from)?;
-    Ok(asset.get("path").unwrap_or(&asset).as_str().and_then(|path| path.parse().ok()))
+    Ok(asset
+        .get("path")
+        .unwrap_or(&asset)
+        .as_str()
+        .and_then(|path| path.parse().ok()))
 }
 
 fn finite<'de, D: serde::Deserializer<'de>>(from: D) -> std::result::Result<Vec2, D::Error> {
@@ -55,21 +61,39 @@ impl TileSet {
     pub fn of(view: View<'_>, id: &EntityId) -> Result<Self> {
         let schema = view.library().schema();
         let component = schema.require(SET)?;
-        let slot = view.require(id)?.component(component).ok_or_else(|| missing(id, "TileSet"))?;
-        serde_json::from_value(schema.to_json(component.ty(), &slot.value()))
-            .map_err(|error| Diagnostic::error("bad_tiles", format!("the TileSet of \"{id}\" cannot be read: {error}")))
+        let slot = view
+            .require(id)?
+            .component(component)
+            .ok_or_else(|| missing(id, "TileSet"))?;
+        serde_json::from_value(schema.to_json(component.ty(), &slot.value())).map_err(|error| {
+            Diagnostic::error(
+                "bad_tiles",
+                format!("the TileSet of \"{id}\" cannot be read: {error}"),
+            )
+        })
     }
 
     /// How it cuts an image of this size.
     pub fn sheet(&self, image: UVec2) -> Sheet {
-        Sheet { image, tile: self.tile_size.max(UVec2::ONE), margin: self.margin, spacing: self.spacing, columns: self.columns }
+        Sheet {
+            image,
+            tile: self.tile_size.max(UVec2::ONE),
+            margin: self.margin,
+            spacing: self.spacing,
+            columns: self.columns,
+        }
     }
 
     /// Every terrain, ready to paint with.
     pub(crate) fn read_terrains(&self) -> Result<Vec<Terrain>> {
         let read = |terrain: &TileTerrain| {
             let tiles = terrain.tiles.iter().map(|(tile, text)| {
-                let refuse = |cause| Diagnostic::error("bad_terrain", format!("in tile {tile} of the terrain {:?}, {cause}", terrain.name));
+                let refuse = |cause| {
+                    Diagnostic::error(
+                        "bad_terrain",
+                        format!("in tile {tile} of the terrain {:?}, {cause}", terrain.name),
+                    )
+                };
                 Ok((*tile, text.parse().map_err(refuse)?))
             });
             tiles.collect::<Result<_>>().map(Terrain)
@@ -79,12 +103,25 @@ impl TileSet {
 
     /// The index of the terrain with this name, which has some tiles.
     pub(crate) fn terrain(&self, name: &str) -> Result<usize> {
-        match self.terrains.iter().position(|terrain| terrain.name == name) {
-            Some(at) if self.terrains[at].tiles.is_empty() => Err(Diagnostic::error("bad_terrain", format!("the terrain {name:?} has no tiles yet"))),
+        match self
+            .terrains
+            .iter()
+            .position(|terrain| terrain.name == name)
+        {
+            Some(at) if self.terrains[at].tiles.is_empty() => Err(Diagnostic::error(
+                "bad_terrain",
+                format!("the terrain {name:?} has no tiles yet"),
+            )),
             Some(at) => Ok(at),
             None => {
-                let hint = did_you_mean(name, self.terrains.iter().map(|terrain| terrain.name.as_str()));
-                Err(Diagnostic::error("unknown_terrain", format!("the tile set has no terrain {name:?}{hint}")))
+                let hint = did_you_mean(
+                    name,
+                    self.terrains.iter().map(|terrain| terrain.name.as_str()),
+                );
+                Err(Diagnostic::error(
+                    "unknown_terrain",
+                    format!("the tile set has no terrain {name:?}{hint}"),
+                ))
             }
         }
     }

@@ -16,4 +16,5 @@ mod rooms;
 mod safety;
 mod shapes;
 mod support;
+mod tiles;
 mod values;

@@ -6,6 +6,7 @@ use dunlin_core::{
         DocumentRedo, DocumentUndo, EntityDelete, EntityDuplicate, EntityEnable, EntityGroup,
         EntityUngroup,
     },
+    tiles,
 };
 use dunlin_data::{AssetPath, EntityId};
 use egui::Key;
@@ -190,7 +191,7 @@ fn ungroup(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) {
 fn has_children(cx: &Context) -> bool {
     let mut selected = cx.documents.selection().iter();
     cx.view()
-        .is_some_and(|view| selected.any(|id| !view.scene().children(Some(id)).is_empty()))
+        .is_some_and(|view| selected.any(|id| tiles::stored_children(view, id).next().is_some()))
 }
 
 fn is_on(cx: &Context) -> Option<bool> {
@@ -211,11 +212,7 @@ fn switch(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) {
 }
 
 fn select_all(cx: &mut Context) {
-    let all: Vec<_> = cx
-        .view()
-        .into_iter()
-        .flat_map(|view| view.walk(None))
-        .collect();
+    let all: Vec<_> = cx.view().into_iter().flat_map(tiles::listed).collect();
     cx.documents.select().set(all);
 }
 

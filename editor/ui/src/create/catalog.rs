@@ -28,6 +28,8 @@ pub(super) struct Entry {
     /// From where the viewport looks to where it goes.
     pub offset: Vec3,
     pub rotation: Quat,
+    /// Whether it goes to the origin wherever the viewport looks, as a grid that others line up with.
+    pub at_origin: bool,
 }
 
 impl Entry {
@@ -44,6 +46,7 @@ impl Entry {
             children: Vec::new(),
             offset: Vec3::ZERO,
             rotation: Quat::IDENTITY,
+            at_origin: false,
         }
     }
 

@@ -18,7 +18,7 @@ use serde_json::{Value as Json, json};
 
 use self::catalog::{Entry, GROUPS};
 pub(crate) use self::level::platform_tint;
-pub(crate) use self::names::tell_apart;
+pub(crate) use self::names::{free as free_name, tell_apart};
 pub(crate) use self::part::{place_part, starting_values};
 use crate::{
     Context,
@@ -216,6 +216,7 @@ fn create(
     } else {
         entry.offset
     };
+    let position = position.or((entry.at_origin && parent.is_none()).then_some(Vec3::ZERO));
     let (document, parent, position) = site(cx, parent, position)?;
     let name = names::free(cx.view()?, parent.as_ref(), name);
     let made = cx

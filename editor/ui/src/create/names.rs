@@ -56,7 +56,7 @@ fn split(name: &str) -> (&str, u64) {
 }
 
 /// `name`, with a number if a child of `parent` has it already.
-pub(super) fn free(view: View<'_>, parent: Option<&EntityId>, name: &str) -> String {
+pub(crate) fn free(view: View<'_>, parent: Option<&EntityId>, name: &str) -> String {
     Taken::under(view, parent, &HashSet::new()).claim(name)
 }
 

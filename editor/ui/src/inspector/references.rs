@@ -183,7 +183,7 @@ fn entity(ui: &mut Ui, cx: &mut Context, reference: &Reference<'_>) -> Option<Va
     let choices = || {
         [nothing()]
             .into_iter()
-            .chain(view.walk(None).filter_map(choice))
+            .chain(dunlin_core::tiles::listed(view).filter_map(choice))
             .collect()
     };
     let picked = Picker::new("Search for an entity").popup(&field, choices);

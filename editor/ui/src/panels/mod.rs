@@ -10,7 +10,7 @@ pub(crate) mod scrolling;
 
 use egui::Ui;
 
-pub(crate) use assets::{Audition, asset_folder, show_asset};
+pub(crate) use assets::{Audition, asset_folder, guess_cut, show_asset};
 pub(crate) use hierarchy::rename_entity;
 
 use crate::{Context, theme::Tone};

@@ -64,7 +64,7 @@ fn entities(cx: &Context) -> impl Iterator<Item = Choice<Found>> {
     let nodes = cx
         .view()
         .into_iter()
-        .flat_map(|view| view.walk(None).filter_map(move |id| view.node(&id)));
+        .flat_map(|view| dunlin_core::tiles::listed(view).filter_map(move |id| view.node(&id)));
     nodes.enumerate().map(|(index, node)| {
         let icon = if index < MOST_ICONS {
             kinds::of_entity(&node)

@@ -42,6 +42,7 @@ impl Workspace {
         game::register(&mut cx);
         panels::register(&mut cx);
         crate::wiring::register(&mut cx);
+        crate::tiles::register(&mut cx);
         let tabs = Stored::load(Some(cx.session.project().private().join("tabs.ron")));
         let mut workspace = Self {
             cx,

@@ -1,6 +1,8 @@
 //! Painting tile layers: the viewport's tool, and the panel that holds the palette and edits the tile set.
 
+mod board;
 mod details;
+mod edges;
 mod panel;
 mod sheet;
 mod subject;
@@ -37,11 +39,41 @@ enum Mode {
 
 /// The action of each mode, with its title, icon and key.
 const MODES: [(Mode, &str, &str, &str, Key); 5] = [
-    (Mode::Brush, "tiles.brush", "Tile brush", icons::PENCIL_SIMPLE, Key::B),
-    (Mode::Line, "tiles.line", "Line of tiles", icons::LINE_SEGMENT, Key::L),
-    (Mode::Rectangle, "tiles.rectangle", "Rectangle of tiles", icons::RECTANGLE, Key::U),
-    (Mode::Fill, "tiles.fill", "Fill with tiles", icons::PAINT_BUCKET, Key::K),
-    (Mode::Pick, "tiles.pick", "Pick tiles", icons::EYEDROPPER, Key::I),
+    (
+        Mode::Brush,
+        "tiles.brush",
+        "Tile brush",
+        icons::PENCIL_SIMPLE,
+        Key::B,
+    ),
+    (
+        Mode::Line,
+        "tiles.line",
+        "Line of tiles",
+        icons::LINE_SEGMENT,
+        Key::L,
+    ),
+    (
+        Mode::Rectangle,
+        "tiles.rectangle",
+        "Rectangle of tiles",
+        icons::RECTANGLE,
+        Key::U,
+    ),
+    (
+        Mode::Fill,
+        "tiles.fill",
+        "Fill with tiles",
+        icons::PAINT_BUCKET,
+        Key::K,
+    ),
+    (
+        Mode::Pick,
+        "tiles.pick",
+        "Pick tiles",
+        icons::EYEDROPPER,
+        Key::I,
+    ),
 ];
 
 /// What the tool and the panel share, in the stash.
@@ -59,7 +91,13 @@ struct Kit {
 impl Default for Kit {
     fn default() -> Self {
         let first = Area::between(IVec2::ZERO, IVec2::ZERO);
-        Self { mode: Mode::default(), erasing: false, stamp: Stamp::of(first, |_| Some(Cell::new(0))), terrain: None, chosen: Some(first) }
+        Self {
+            mode: Mode::default(),
+            erasing: false,
+            stamp: Stamp::of(first, |_| Some(Cell::new(0))),
+            terrain: None,
+            chosen: Some(first),
+        }
     }
 }
 
@@ -85,38 +123,84 @@ impl Kit {
 pub(crate) fn register(cx: &mut Context) {
     cx.stash.entry::<Kit>();
     cx.add_panel(panel::TilesPanel::default());
-    cx.add_tool(ToolInfo::new(TOOL, "Tile tool", icons::GRID_NINE, None), tool::TileTool::default());
+    cx.add_tool(
+        ToolInfo::new(TOOL, "Tile tool", icons::GRID_NINE, None),
+        tool::TileTool::default(),
+    );
+    cx.add_overlay("tile_edges", edges::Edges::default());
     for (mode, id, title, icon, key) in MODES {
         let choose = move |cx: &mut Context| {
             cx.stash.entry::<Kit>().mode = mode;
             cx.choose_tool(TOOL);
         };
-        let action = Action::new(id, title, choose).icon(icon).shortcut(Shortcut::key(key)).needs(needs_layer);
-        cx.actions.add(action.checked(move |cx| in_use(cx).is_some_and(|kit| kit.mode == mode)));
+        let action = Action::new(id, title, choose)
+            .icon(icon)
+            .shortcut(Shortcut::key(key))
+            .needs(needs_layer);
+        cx.actions
+            .add(action.checked(move |cx| in_use(cx).is_some_and(|kit| kit.mode == mode)));
     }
     let erase = Action::new("tiles.erase", "Erase tiles", |cx| {
         let was_on = in_use(cx).is_some_and(|kit| kit.erasing);
         cx.stash.entry::<Kit>().erasing = !was_on;
         cx.choose_tool(TOOL);
     });
-    let erase = erase.icon(icons::ERASER).shortcut(Shortcut::key(Key::B).shift()).needs(needs_layer);
-    cx.actions.add(erase.checked(|cx| in_use(cx).is_some_and(|kit| kit.erasing)));
+    let erase = erase
+        .icon(icons::ERASER)
+        .shortcut(Shortcut::key(Key::B).shift())
+        .needs(needs_layer);
+    cx.actions
+        .add(erase.checked(|cx| in_use(cx).is_some_and(|kit| kit.erasing)));
 
     let changes: [(_, _, _, _, fn(&Stamp) -> Stamp); 3] = [
-        ("tiles.flip_x", "Flip the brush left to right", icons::FLIP_HORIZONTAL, Shortcut::key(Key::X).shift(), Stamp::flipped_x),
-        ("tiles.flip_y", "Flip the brush top to bottom", icons::FLIP_VERTICAL, Shortcut::key(Key::Y).shift(), Stamp::flipped_y),
-        ("tiles.turn", "Turn the brush clockwise", icons::ARROW_CLOCKWISE, Shortcut::key(Key::Z), Stamp::turned),
+        (
+            "tiles.flip_x",
+            "Flip the brush left to right",
+            icons::FLIP_HORIZONTAL,
+            Shortcut::key(Key::X).shift(),
+            Stamp::flipped_x,
+        ),
+        (
+            "tiles.flip_y",
+            "Flip the brush top to bottom",
+            icons::FLIP_VERTICAL,
+            Shortcut::key(Key::Y).shift(),
+            Stamp::flipped_y,
+        ),
+        (
+            "tiles.turn",
+            "Turn the brush clockwise",
+            icons::ARROW_CLOCKWISE,
+            Shortcut::key(Key::Z),
+            Stamp::turned,
+        ),
     ];
     for (id, title, icon, shortcut, change) in changes {
         let action = Action::new(id, title, move |cx| {
             let kit = cx.stash.entry::<Kit>();
             kit.stamp = change(&kit.stamp);
         });
-        let has_stamp = |cx: &Context| needs::that(in_use(cx).is_some_and(|kit| kit.terrain.is_none()), "Choose tiles to paint with first");
-        cx.actions.add(action.icon(icon).shortcut(shortcut).needs(has_stamp));
+        let has_stamp = |cx: &Context| {
+            needs::that(
+                in_use(cx).is_some_and(|kit| kit.terrain.is_none()),
+                "Choose tiles to paint with first",
+            )
+        };
+        cx.actions
+            .add(action.icon(icon).shortcut(shortcut).needs(has_stamp));
     }
-    let add = Action::new("tiles.add_layer", "Add a layer with this tile set", subject::add_layer).icon(icons::STACK_PLUS);
-    cx.actions.add(add.needs(|cx| needs::that(subject::get(cx).is_some(), "Select a tile layer or a tile set first")));
+    let add = Action::new(
+        "tiles.add_layer",
+        "Add a layer with this tile set",
+        subject::add_layer,
+    )
+    .icon(icons::STACK_PLUS);
+    cx.actions.add(add.needs(|cx| {
+        needs::that(
+            subject::get(cx).is_some(),
+            "Select a tile layer or a tile set first",
+        )
+    }));
 }
 
 fn in_use(cx: &Context) -> Option<&Kit> {
@@ -124,5 +208,8 @@ fn in_use(cx: &Context) -> Option<&Kit> {
 }
 
 fn needs_layer(cx: &Context) -> Result<(), String> {
-    needs::that(subject::get(cx).is_some_and(|subject| subject.layer.is_some()), "Select a tile layer first")
+    needs::that(
+        subject::get(cx).is_some_and(|subject| subject.layer.is_some()),
+        "Select a tile layer first",
+    )
 }

@@ -16,7 +16,10 @@ use crate::{
     Context,
     panels::{Panel, Side},
     theme::{Tone, icons, palette, size, space},
-    widgets::{Button, IconButton, ListRow, Progress, Segment, caption, empty_state, notice, paint, segmented, toolbar},
+    widgets::{
+        Button, IconButton, ListRow, Progress, Segment, caption, empty_state, notice, paint,
+        segmented, toolbar,
+    },
     words::{count, entity_name},
 };
 
@@ -40,7 +43,12 @@ pub(super) struct TilesPanel {
 
 impl Default for TilesPanel {
     fn default() -> Self {
-        Self { page: Page::default(), zoom: 1.0, details: Details::default(), terrains: Terrains::default() }
+        Self {
+            page: Page::default(),
+            zoom: 1.0,
+            details: Details::default(),
+            terrains: Terrains::default(),
+        }
     }
 }
 
@@ -71,18 +79,32 @@ impl Panel for TilesPanel {
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(subject) = subject::get(cx) else {
-            let hint = "Select a tile layer that has a tile set, or choose Create → Tile layer.";
+            let hint =
+                "Select a tile layer that has a tile set, or choose Create → Level → Tile layer.";
             return empty_state(ui, icons::GRID_NINE, "Nothing to paint on", hint);
         };
         let problem = match subject.art(cx) {
-            Some(Ok(art)) if art.sheet.counts().min_element() > 0 => return self.body(ui, cx, &subject, &art),
-            Some(Ok(_)) => (Tone::Warning, "No whole tile fits in the image. Check the tile set's size and margin.".to_owned()),
-            Some(Err(cause)) => (Tone::Error, format!("The tile set's image cannot be read: {cause}")),
-            None if subject.set.image.is_none() => (Tone::Info, "This tile set needs an image to cut into tiles.".to_owned()),
+            Some(Ok(art)) if art.sheet.counts().min_element() > 0 => {
+                return self.body(ui, cx, &subject, &art);
+            }
+            Some(Ok(_)) => (
+                Tone::Warning,
+                "No whole tile fits in the image. Check the tile set's size and margin.".to_owned(),
+            ),
+            Some(Err(cause)) => (
+                Tone::Error,
+                format!("The tile set's image cannot be read: {cause}"),
+            ),
+            None if subject.set.image.is_none() => (
+                Tone::Info,
+                "This tile set needs an image to cut into tiles.".to_owned(),
+            ),
             None => return drop(ui.add(Progress::new("Reading the tile set", None))),
         };
         let padded = UiBuilder::new().max_rect(ui.available_rect_before_wrap().shrink(space::S));
-        if notice(&mut ui.new_child(padded), problem.0, &problem.1, |ui| ui.add(Button::primary("Choose an image…")).clicked()) {
+        if notice(&mut ui.new_child(padded), problem.0, &problem.1, |ui| {
+            ui.add(Button::primary("Choose an image…")).clicked()
+        }) {
             Rc::clone(&subject).choose_image(cx);
         }
     }
@@ -97,8 +119,14 @@ impl TilesPanel {
         let kit = cx.stash.entry::<Kit>();
         let counts = art.sheet.counts().as_ivec2();
         kit.chosen.take_if(|chosen| chosen.max.cmpge(counts).any());
-        let chosen = kit.chosen.filter(|_| self.page != Page::Paint || kit.terrain.is_none());
-        let painted = subject.set.terrains.iter().find(|terrain| Some(&terrain.name) == kit.terrain.as_ref());
+        let chosen = kit
+            .chosen
+            .filter(|_| self.page != Page::Paint || kit.terrain.is_none());
+        let painted = subject
+            .set
+            .terrains
+            .iter()
+            .find(|terrain| Some(&terrain.name) == kit.terrain.as_ref());
         let colors = palette(ui);
         let mark = |painter: &Painter, tile: u32, rect: Rect| match self.page {
             Page::Paint if painted.is_some_and(|terrain| !terrain.tiles.contains_key(&tile)) => {
@@ -108,31 +136,60 @@ impl TilesPanel {
             Page::Details => details::mark(painter, subject, tile, rect),
             Page::Terrains => self.terrains.mark(painter, subject, tile, rect),
         };
-        match sheet::show(&mut ui.new_child(UiBuilder::new().id_salt("sheet").max_rect(room)), art, self.zoom, chosen, mark) {
+        match sheet::show(
+            &mut ui.new_child(UiBuilder::new().id_salt("sheet").max_rect(room)),
+            art,
+            self.zoom,
+            chosen,
+            mark,
+        ) {
             Some(Touch::Click(place, within))
-                if self.page == Page::Terrains && self.terrains.toggle(cx, subject, art.sheet.number(place.as_uvec2()), within) => {}
-            Some(Touch::Click(place, _)) => self.choose(cx, subject, art, Area::between(place, place)),
+                if self.page == Page::Terrains
+                    && self.terrains.toggle(
+                        cx,
+                        subject,
+                        art.sheet.number(place.as_uvec2()),
+                        within,
+                    ) => {}
+            Some(Touch::Click(place, _)) => {
+                self.choose(cx, subject, art, Area::between(place, place))
+            }
             Some(Touch::Drag(area)) => self.choose(cx, subject, art, area),
             None => {}
         }
 
-        ui.painter().vline(side.left(), side.y_range(), Stroke::new(1.0, colors.border));
-        let mut ui = ui.new_child(UiBuilder::new().id_salt("side").max_rect(side.shrink2(vec2(space::XS, 0.0))));
-        ScrollArea::vertical().auto_shrink(false).show(&mut ui, |ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            match self.page {
-                Page::Paint => brushes(ui, cx, subject),
-                Page::Details => self.details.show(ui, cx, subject, art, chosen),
-                Page::Terrains => self.terrains.show(ui, cx, subject, art, chosen),
-            }
-        });
+        ui.painter()
+            .vline(side.left(), side.y_range(), Stroke::new(1.0, colors.border));
+        let mut ui = ui.new_child(
+            UiBuilder::new()
+                .id_salt("side")
+                .max_rect(side.shrink2(vec2(space::XS, 0.0))),
+        );
+        ScrollArea::vertical()
+            .auto_shrink(false)
+            .show(&mut ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                match self.page {
+                    Page::Paint => brushes(ui, cx, subject),
+                    Page::Details => self.details.show(ui, cx, subject, art, chosen),
+                    Page::Terrains => self.terrains.show(ui, cx, subject, art, chosen),
+                }
+            });
     }
 
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Context, subject: &Subject) {
-        let pages = [Segment::new(Page::Paint, "Paint"), Segment::new(Page::Details, "Tile set"), Segment::new(Page::Terrains, "Terrains")];
+        let pages = [
+            Segment::new(Page::Paint, "Paint"),
+            Segment::new(Page::Details, "Tile set"),
+            Segment::new(Page::Terrains, "Terrains"),
+        ];
         self.page = segmented(ui, &self.page, pages).unwrap_or(self.page);
         let modes = MODES.map(|(_, id, ..)| id);
-        for group in [&modes[..], &["tiles.erase"], &["tiles.flip_x", "tiles.flip_y", "tiles.turn"]] {
+        for group in [
+            &modes[..],
+            &["tiles.erase"],
+            &["tiles.flip_x", "tiles.flip_y", "tiles.turn"],
+        ] {
             ui.add_space(space::S);
             for id in group {
                 cx.action_button(ui, id);
@@ -142,15 +199,22 @@ impl TilesPanel {
             if ui.available_width() < 4.0 * size::HEADER {
                 return;
             }
-            for (icon, label, factor) in [(icons::MAGNIFYING_GLASS_PLUS, "Enlarge the sheet", 1.5), (icons::MAGNIFYING_GLASS_MINUS, "Shrink the sheet", 1.0 / 1.5)] {
+            for (icon, label, factor) in [
+                (icons::MAGNIFYING_GLASS_PLUS, "Enlarge the sheet", 1.5),
+                (icons::MAGNIFYING_GLASS_MINUS, "Shrink the sheet", 1.0 / 1.5),
+            ] {
                 if ui.add(IconButton::new(icon, label)).clicked() {
                     self.zoom = (self.zoom * factor).clamp(ZOOMS[0], ZOOMS[1]);
                 }
             }
             cx.action_button(ui, "tiles.add_layer");
-            let node = cx.view().and_then(|view| view.node(subject.layer.as_ref()?));
+            let node = cx
+                .view()
+                .and_then(|view| view.node(subject.layer.as_ref()?));
             if let Some(name) = node.map(|node| entity_name(&node)) {
-                ui.add(egui::Label::new(egui::RichText::new(format!("On {name}")).weak()).truncate());
+                ui.add(
+                    egui::Label::new(egui::RichText::new(format!("On {name}")).weak()).truncate(),
+                );
             }
         });
     }
@@ -158,7 +222,9 @@ impl TilesPanel {
     fn choose(&self, cx: &mut Context, subject: &Subject, art: &Art, area: Area) {
         let kit = cx.stash.entry::<Kit>();
         kit.chosen = Some(area);
-        kit.stamp = Stamp::of(area, |place| Some(Cell::new(art.sheet.number(place.as_uvec2()))));
+        kit.stamp = Stamp::of(area, |place| {
+            Some(Cell::new(art.sheet.number(place.as_uvec2())))
+        });
         if self.page == Page::Paint {
             paint_with(cx, subject, None);
         }
@@ -182,17 +248,34 @@ fn brushes(ui: &mut Ui, cx: &mut Context, subject: &Subject) {
         [1, 1] => format!("tile {}", kit.stamp.rows().concat()),
         [across, down] => format!("{across} × {down}"),
     };
-    let row = ListRow::new("stamp", "Selected tiles").icon(icons::SELECTION).detail(&detail);
-    let mut picked = row.selected(kit.terrain.is_none()).show(ui).response.clicked().then_some(None);
+    let row = ListRow::new("stamp", "Selected tiles")
+        .icon(icons::SELECTION)
+        .detail(&detail);
+    let mut picked = row
+        .selected(kit.terrain.is_none())
+        .show(ui)
+        .response
+        .clicked()
+        .then_some(None);
     for (index, terrain) in subject.set.terrains.iter().enumerate() {
         let detail = count(terrain.tiles.len(), "tile");
-        let row = ListRow::new(index, &terrain.name).icon(icons::MOUNTAINS).detail(&detail);
-        if row.selected(kit.terrain.as_ref() == Some(&terrain.name)).show(ui).response.clicked() {
+        let row = ListRow::new(index, &terrain.name)
+            .icon(icons::MOUNTAINS)
+            .detail(&detail);
+        if row
+            .selected(kit.terrain.as_ref() == Some(&terrain.name))
+            .show(ui)
+            .response
+            .clicked()
+        {
             picked = Some(Some(terrain.name.clone()));
         }
     }
     if subject.set.terrains.is_empty() {
-        advice(ui, "A terrain chooses its own edges and corners. Make one on the Terrains page.");
+        advice(
+            ui,
+            "A terrain chooses its own edges and corners. Make one on the Terrains page.",
+        );
     }
     if let Some(terrain) = picked {
         paint_with(cx, subject, terrain);
@@ -201,5 +284,7 @@ fn brushes(ui: &mut Ui, cx: &mut Context, subject: &Subject) {
 
 /// Faint words that say what to do.
 pub(super) fn advice(ui: &mut Ui, text: &str) {
-    egui::Frame::NONE.inner_margin(space::S).show(ui, |ui| ui.weak(text));
+    egui::Frame::NONE
+        .inner_margin(space::S)
+        .show(ui, |ui| ui.weak(text));
 }

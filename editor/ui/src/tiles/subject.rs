@@ -7,7 +7,9 @@ use dunlin_core::{
     spatial::Pose,
     tiles::{Layer, SET, Sheet, TileSet},
 };
-use dunlin_data::{AssetKind, AssetPath, Diagnostic, EntityId, FieldPath, PropertyKind, resolve::Origin};
+use dunlin_data::{
+    AssetKind, AssetPath, Diagnostic, EntityId, FieldPath, PropertyKind, resolve::Origin,
+};
 use egui::{Rect, TextureHandle, pos2};
 use glam::{UVec2, Vec2, Vec3};
 use serde_json::{Value as Json, json};
@@ -50,23 +52,44 @@ pub(super) fn get(cx: &Context) -> Option<Rc<Subject>> {
 
 /// Reads the subject again if the selection or the project has changed.
 pub(super) fn update(cx: &mut Context) {
-    let selected = cx.documents.active().cloned().zip(cx.documents.selection().primary().cloned());
+    let selected = cx
+        .documents
+        .active()
+        .cloned()
+        .zip(cx.documents.selection().primary().cloned());
     let current = cx.stash.entry::<Current>();
     let moved = current.selected != selected;
     if !moved && cx.changes.is_empty() {
         return;
     }
-    if current.image.as_ref().is_some_and(|image| cx.changes.assets.contains(image)) {
+    if current
+        .image
+        .as_ref()
+        .is_some_and(|image| cx.changes.assets.contains(image))
+    {
         current.image = None;
     }
     let subject = selected.as_ref().and_then(|(_, id)| read(cx, id));
     if let Some(subject) = &subject {
-        let last = cx.stash.entry::<Current>().last_holder.replace(subject.holder.clone());
+        let last = cx
+            .stash
+            .entry::<Current>()
+            .last_holder
+            .replace(subject.holder.clone());
         let kit = cx.stash.entry::<Kit>();
         if last.is_some_and(|last| last != subject.holder) {
-            *kit = Kit { mode: kit.mode, ..Kit::default() };
+            *kit = Kit {
+                mode: kit.mode,
+                ..Kit::default()
+            };
         }
-        kit.terrain.take_if(|name| subject.set.terrains.iter().all(|terrain| terrain.name != *name));
+        kit.terrain.take_if(|name| {
+            subject
+                .set
+                .terrains
+                .iter()
+                .all(|terrain| terrain.name != *name)
+        });
         if moved && subject.set.image.is_none() {
             cx.show_panel(PANEL);
         }
@@ -78,10 +101,20 @@ pub(super) fn update(cx: &mut Context) {
 fn read(cx: &Context, id: &EntityId) -> Option<Subject> {
     let view = cx.view()?;
     let layer = Layer::of(view, id).ok();
-    let holder = layer.as_ref().map_or_else(|| id.clone(), Layer::tile_set_holder);
+    let holder = layer
+        .as_ref()
+        .map_or_else(|| id.clone(), Layer::tile_set_holder);
     let set = TileSet::of(view, &holder).ok()?;
-    let cell_size = layer.as_ref().and_then(Layer::cell_size).unwrap_or(set.tile_size).max(UVec2::ONE);
-    Some(Subject { document: view.path().clone(), layer: layer.map(|_| id.clone()), holder, set, cell_size: cell_size.as_vec2() })
+    let cell_size = layer
+        .as_ref()
+        .map_or(set.tile_size, |layer| layer.cell_size(set.tile_size));
+    Some(Subject {
+        document: view.path().clone(),
+        layer: layer.map(|_| id.clone()),
+        holder,
+        set,
+        cell_size: cell_size.as_vec2(),
+    })
 }
 
 impl Subject {
@@ -94,25 +127,49 @@ impl Subject {
             load(cx, image.clone());
         }
         let picture = cx.stash.entry::<Current>().picture.clone()?;
-        Some(picture.map(|(texture, pixels)| Art { texture, sheet: self.set.sheet(pixels) }))
+        Some(picture.map(|(texture, pixels)| Art {
+            texture,
+            sheet: self.set.sheet(pixels),
+        }))
     }
 
     /// Sets fields of the tile set as one undo step. What a user property gives is changed in that
     /// property, so that every scene that shares the tile set follows.
-    pub fn set(&self, cx: &mut Context, title: &str, fields: impl IntoIterator<Item = (&'static str, Json)>) {
+    pub fn set(
+        &self,
+        cx: &mut Context,
+        title: &str,
+        fields: impl IntoIterator<Item = (&'static str, Json)>,
+    ) {
         let done = cx.session.transaction(title, |session| {
             for (name, value) in fields {
                 let field = FieldPath::default().field(name);
-                let slot = session.view(&self.document)?.require(&self.holder)?.component(session.schema().require(SET)?);
-                let inherited = slot.filter(|slot| !matches!(slot.origin(&field), Origin::Here | Origin::Prefab(_)));
-                let property = inherited.and_then(|slot| slot.property()).filter(|property| property.kind == PropertyKind::User);
-                match property.map(|property| property.guid.to_string()) {
-                    Some(property) => session.run(PropertySet { property, field, value })?,
-                    None => {
-                        let (document, entities) = (self.document.clone(), vec![self.holder.clone()]);
-                        session.run(FieldSet { document, entities, component: SET.into(), field, value })?
-                    }
-                };
+                let slot = session
+                    .view(&self.document)?
+                    .require(&self.holder)?
+                    .component(session.schema().require(SET)?);
+                let inherited = slot.filter(|slot| {
+                    !matches!(slot.origin(&field), Origin::Here | Origin::Prefab(_))
+                });
+                let property = inherited
+                    .and_then(|slot| slot.property())
+                    .filter(|property| property.kind == PropertyKind::User);
+                if let Some(property) = property.map(|property| property.guid.to_string()) {
+                    session.run(PropertySet {
+                        property,
+                        field,
+                        value,
+                    })?;
+                } else {
+                    let (document, entities) = (self.document.clone(), vec![self.holder.clone()]);
+                    session.run(FieldSet {
+                        document,
+                        entities,
+                        component: SET.into(),
+                        field,
+                        value,
+                    })?;
+                }
             }
             Ok(())
         });
@@ -121,55 +178,87 @@ impl Subject {
 
     /// Asks for an image, and cuts it as such images usually are.
     pub fn choose_image(self: Rc<Self>, cx: &mut Context) {
-        dialogs::pick_asset(cx, "Choose the tile set's image", &[AssetKind::Image], move |cx, image| {
-            let mut fields = vec![("image", json!(image))];
-            if let Ok(pixels) = image::image_dimensions(image.to_path(&cx.session.project().assets())) {
-                let (size, gap) = guess_cut(pixels.into());
-                fields.extend([("tile_size", json!(size)), ("spacing", json!(gap))]);
-            }
-            self.set(cx, "Choose the tile set's image", fields);
-            cx.choose_tool(super::TOOL);
-        });
+        dialogs::pick_asset(
+            cx,
+            "Choose the tile set's image",
+            &[AssetKind::Image],
+            move |cx, image| {
+                let mut fields = vec![("image", json!(image))];
+                let pixels = image::image_dimensions(image.to_path(&cx.session.project().assets()));
+                if let Some((size, gap)) = pixels.ok().and_then(|pixels| guess_cut(pixels.into())) {
+                    fields.extend([("tile_size", json!(size)), ("spacing", json!(gap))]);
+                }
+                self.set(cx, "Choose the tile set's image", fields);
+                cx.choose_tool(super::TOOL);
+            },
+        );
     }
 }
 
 fn load(cx: &mut Context, image: AssetPath) {
     let file = image.to_path(&cx.session.project().assets());
     let longest = cx.egui.input(|input| input.max_texture_side).min(4096) as u32;
-    let read = move |_: &_| Picture::read(&file, longest).map_err(|error| Diagnostic::error("io", error.to_string()));
-    cx.jobs.start("tile_set", "Reading the tile set", read, move |cx, outcome| {
-        let picture = outcome.result.map_or_else(|| Err("cancelled".to_owned()), |read| read.map_err(|problem| problem.message));
-        let picture = picture.map(|it| (cx.egui.load_texture("tile_set", it.image, Picture::SHARP), it.pixels.into()));
-        let current = cx.stash.entry::<Current>();
-        if current.image.as_ref() == Some(&image) {
-            current.picture = Some(picture);
-        }
-    });
+    let read = move |_: &_| {
+        Picture::read(&file, longest).map_err(|error| Diagnostic::error("io", error.to_string()))
+    };
+    cx.jobs.start(
+        "tile_set",
+        "Reading the tile set",
+        read,
+        move |cx, outcome| {
+            let picture = outcome.result.map_or_else(
+                || Err("cancelled".to_owned()),
+                |read| read.map_err(|problem| problem.message),
+            );
+            let picture = picture.map(|it| {
+                (
+                    cx.egui.load_texture("tile_set", it.image, Picture::SHARP),
+                    it.pixels.into(),
+                )
+            });
+            let current = cx.stash.entry::<Current>();
+            if current.image.as_ref() == Some(&image) {
+                current.picture = Some(picture);
+            }
+        },
+    );
 }
 
 impl Art {
     /// The part of the texture that shows a tile, if the image has that tile.
     pub fn uv(&self, tile: u32) -> Option<Rect> {
         let corner = self.sheet.corner(self.sheet.place(tile)?);
-        let [min, max] = [corner, corner + self.sheet.tile].map(|pixel| pixel.as_vec2() / self.sheet.image.as_vec2());
+        let [min, max] = [corner, corner + self.sheet.tile]
+            .map(|pixel| pixel.as_vec2() / self.sheet.image.as_vec2());
         Some(Rect::from_min_max(pos2(min.x, min.y), pos2(max.x, max.y)))
     }
 }
 
 /// Adds a layer in front of the selected one, and selects it.
 pub(super) fn add_layer(cx: &mut Context) {
-    let (Some(subject), Some(view)) = (get(cx), cx.view()) else { return };
+    let (Some(subject), Some(view)) = (get(cx), cx.view()) else {
+        return;
+    };
     let beside = subject.layer.as_ref().unwrap_or(&subject.holder);
-    let pose = view.node(beside).as_ref().and_then(Pose::of).unwrap_or(Pose::IDENTITY);
+    let pose = view
+        .node(beside)
+        .as_ref()
+        .and_then(Pose::of)
+        .unwrap_or(Pose::IDENTITY);
     let mut transform = json!({"translation": (pose.translation + Vec3::Z).to_array()});
     if (pose.rotation, pose.scale) != (Pose::IDENTITY.rotation, Pose::IDENTITY.scale) {
-        (transform["rotation"], transform["scale"]) = (json!(pose.rotation.to_array()), json!(pose.scale.to_array()));
+        (transform["rotation"], transform["scale"]) = (
+            json!(pose.rotation.to_array()),
+            json!(pose.scale.to_array()),
+        );
     }
     let mut layer = json!({"tile_set": subject.holder});
     if subject.cell_size != subject.set.tile_size.as_vec2() {
         layer["cell_size"] = json!(subject.cell_size.as_uvec2().to_array());
     }
-    let parent = view.parent(beside).or_else(|| crate::create::usual_parent(view));
+    let parent = view
+        .parent(beside)
+        .or_else(|| crate::create::usual_parent(view));
     if parent.as_ref() == Some(beside) {
         transform = json!({"translation": Vec3::Z.to_array()});
     }
@@ -179,7 +268,14 @@ pub(super) fn add_layer(cx: &mut Context) {
         name,
         id: None,
         parent,
-        components: Some([("Transform".to_owned(), transform), ("TileLayer".to_owned(), layer)].into_iter().collect()),
+        components: Some(
+            [
+                ("Transform".to_owned(), transform),
+                ("TileLayer".to_owned(), layer),
+            ]
+            .into_iter()
+            .collect(),
+        ),
     });
     if let Some(made) = made {
         cx.documents.select().set([made.id]);

@@ -1,22 +1,17 @@
 //! The viewport's tool that paints the selected layer.
 
-use std::rc::Rc;
-
 use dunlin_core::{
     commands::{TilesFill, TilesGet, TilesLine, TilesPaint, TilesRectangle},
     tiles::{Area, Cell, Layer, Stamp, line},
 };
 use dunlin_data::EntityId;
 use egui::{Align2, Color32, Mesh, Shape, Stroke, epaint::Vertex, vec2};
-use glam::{Affine3A, IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2};
 
-use super::{
-    Kit, Mode, PANEL,
-    subject::{self, Art, Subject},
-};
+use super::{Kit, Mode, PANEL, board::Board, subject::Art};
 use crate::{
     theme::Tone,
-    viewport::{Overlay, Sketch, Stage, Tool, ToolEvent, colors},
+    viewport::{Lens, Overlay, Sketch, Stage, Tool, ToolEvent, colors},
 };
 
 /// Of a larger shape only the outline is shown beforehand.
@@ -36,42 +31,20 @@ struct Press {
     to: IVec2,
 }
 
-/// The selected layer, as it lies in the world.
-struct Board {
-    subject: Rc<Subject>,
-    layer: EntityId,
-    /// From columns and rows, whose whole numbers are the cells' top left corners.
-    world_from_cells: Affine3A,
-}
-
-impl Board {
-    fn of(stage: &Stage<'_>) -> Option<Self> {
-        let subject = subject::get(stage.cx).filter(|subject| subject.document == stage.document)?;
-        let layer = subject.layer.clone()?;
-        let cells = Affine3A::from_scale((subject.cell_size * Vec2::new(1.0, -1.0)).extend(1.0));
-        Some(Self { world_from_cells: stage.world_from_local(&layer) * cells, layer, subject })
-    }
-
-    fn point(&self, cells: Vec2) -> Vec3 {
-        self.world_from_cells.transform_point3(cells.extend(0.0))
-    }
-
-    fn pointed_at(&self, stage: &Stage<'_>) -> Option<IVec2> {
-        let (ray, mut place) = (stage.lens.ray(stage.pointer?), self.world_from_cells);
-        // A scale of zero in z leaves a layer as visible as ever.
-        place.matrix3.z_axis = place.matrix3.x_axis.cross(place.matrix3.y_axis).normalize_or_zero();
-        let cells_from_world = place.inverse();
-        let (origin, way) = (cells_from_world.transform_point3(ray.origin), cells_from_world.transform_vector3(ray.direction));
-        let at = (origin - way * (origin.z / way.z)).truncate();
-        (at.abs().max_element() < 1e6 && at.is_finite()).then(|| at.floor().as_ivec2())
-    }
-}
-
 impl Press {
     fn at(stage: &mut Stage<'_>, cell: IVec2) -> Self {
         let kit = stage.cx.stash.entry::<Kit>();
-        let mode = if stage.modifiers.command { Mode::Pick } else { kit.mode };
-        Self { mode, erase: kit.erasing != stage.modifiers.shift, from: cell, to: cell }
+        let mode = if stage.modifiers.command {
+            Mode::Pick
+        } else {
+            kit.mode
+        };
+        Self {
+            mode,
+            erase: kit.erasing != stage.modifiers.shift,
+            from: cell,
+            to: cell,
+        }
     }
 
     fn area(self) -> Area {
@@ -85,7 +58,10 @@ impl Press {
 
     /// Where the brush goes down on the way from one cell to the one that the pointer is on.
     fn steps(self, kit: &Kit, from: IVec2) -> Vec<IVec2> {
-        self.stamp(kit).map_or_else(|| line(from, self.to).collect(), |stamp| stamp.along(self.from, from, self.to))
+        self.stamp(kit).map_or_else(
+            || line(from, self.to).collect(),
+            |stamp| stamp.along(self.from, from, self.to),
+        )
     }
 }
 
@@ -106,7 +82,9 @@ impl Tool for TileTool {
             }
             (ToolEvent::Release, board, Some(press), _) => {
                 self.stroke = None;
-                if let Some(board) = board.filter(|_| !matches!(press.mode, Mode::Brush | Mode::Fill)) {
+                if let Some(board) =
+                    board.filter(|_| !matches!(press.mode, Mode::Brush | Mode::Fill))
+                {
                     apply(stage, &board, press, press.from);
                 }
             }
@@ -122,7 +100,11 @@ impl Tool for TileTool {
             return stage.cx.hint("Escape", "Cancel");
         }
         let kit = stage.cx.stash.entry::<Kit>();
-        let (verb, other) = if kit.erasing { ("Erase", "Paint") } else { ("Paint", "Erase") };
+        let (verb, other) = if kit.erasing {
+            ("Erase", "Paint")
+        } else {
+            ("Paint", "Erase")
+        };
         let (input, effect) = match kit.mode {
             Mode::Brush => ("Drag", verb.to_owned()),
             Mode::Line => ("Drag", format!("{verb} a line")),
@@ -141,9 +123,16 @@ impl TileTool {
         let press = Press::at(stage, cell);
         if press.mode != Mode::Pick {
             if !stage.can_pick(&board.layer) {
-                return stage.cx.toast(Tone::Warning, "This layer is hidden or locked in the hierarchy.");
+                return stage.cx.toast(
+                    Tone::Warning,
+                    "This layer is hidden or locked in the hierarchy.",
+                );
             }
-            if !stage.begin(if press.erase { "Erase tiles" } else { "Paint tiles" }) {
+            if !stage.begin(if press.erase {
+                "Erase tiles"
+            } else {
+                "Paint tiles"
+            }) {
                 return;
             }
         }
@@ -153,30 +142,69 @@ impl TileTool {
 }
 
 fn select_layer(stage: &mut Stage<'_>) {
-    let hits = stage.pointer.map(|at| stage.pick(at, 16)).unwrap_or_default();
+    let hits = stage
+        .pointer
+        .map(|at| stage.pick(at, 16))
+        .unwrap_or_default();
     let is_layer = |id: &EntityId| stage.view().is_some_and(|view| Layer::of(view, id).is_ok());
     match hits.into_iter().map(|hit| hit.entity).find(is_layer) {
         Some(layer) => stage.cx.documents.select().set([layer]),
-        None => stage.cx.toast(Tone::Info, "Select a tile layer to paint, or add one from the Create menu."),
+        None => stage.cx.toast(
+            Tone::Info,
+            "Select a tile layer to paint, or add one from the Create menu.",
+        ),
     }
 }
 
 /// Runs the command of a press, and returns whether that succeeded. A brush goes on from `last`.
 fn apply(stage: &mut Stage<'_>, board: &Board, press: Press, last: IVec2) -> bool {
     let kit = stage.cx.stash.entry::<Kit>();
-    let (document, entity, brush) = (stage.document.clone(), board.layer.clone(), kit.brush(press.erase));
+    let (document, entity, brush) = (
+        stage.document.clone(),
+        board.layer.clone(),
+        kit.brush(press.erase),
+    );
     let (from, to) = (press.from.to_array(), press.to.to_array());
     let done = match press.mode {
         Mode::Brush => {
             let cells = press.steps(kit, last).into_iter().map(Into::into).collect();
-            stage.cx.run(TilesPaint { document, entity, brush, cells })
+            stage.cx.run(TilesPaint {
+                document,
+                entity,
+                brush,
+                cells,
+            })
         }
-        Mode::Line => stage.cx.run(TilesLine { document, entity, brush, from, to }),
-        Mode::Rectangle => stage.cx.run(TilesRectangle { document, entity, brush, from, to }),
-        Mode::Fill => stage.cx.run(TilesFill { document, entity, brush, at: from }),
+        Mode::Line => stage.cx.run(TilesLine {
+            document,
+            entity,
+            brush,
+            from,
+            to,
+        }),
+        Mode::Rectangle => stage.cx.run(TilesRectangle {
+            document,
+            entity,
+            brush,
+            from,
+            to,
+        }),
+        Mode::Fill => stage.cx.run(TilesFill {
+            document,
+            entity,
+            brush,
+            at: from,
+        }),
         Mode::Pick => {
-            let picked = stage.cx.run(TilesGet { document, entity, from: Some(from), to: Some(to) });
-            let stamp = picked.filter(|picked| picked.count > 0).and_then(|picked| Stamp::parse(picked.rows).ok());
+            let picked = stage.cx.run(TilesGet {
+                document,
+                entity,
+                from: Some(from),
+                to: Some(to),
+            });
+            let stamp = picked
+                .filter(|picked| picked.count > 0)
+                .and_then(|picked| Stamp::parse(picked.rows).ok());
             return stamp.map(|stamp| take_up(stage, board, stamp)).is_some();
         }
     };
@@ -185,8 +213,12 @@ fn apply(stage: &mut Stage<'_>, board: &Board, press: Press, last: IVec2) -> boo
 
 fn take_up(stage: &mut Stage<'_>, board: &Board, stamp: Stamp) {
     let art = board.subject.art(stage.cx).and_then(Result::ok);
-    let only = stamp.get(IVec2::ZERO).filter(|_| stamp.size() == IVec2::ONE);
-    let place = art.zip(only).and_then(|(art, cell)| art.sheet.place(cell.tile));
+    let only = stamp
+        .get(IVec2::ZERO)
+        .filter(|_| stamp.size() == IVec2::ONE);
+    let place = art
+        .zip(only)
+        .and_then(|(art, cell)| art.sheet.place(cell.tile));
     let kit = stage.cx.stash.entry::<Kit>();
     (kit.stamp, kit.terrain) = (stamp, None);
     kit.chosen = place.map(|place| Area::between(place.as_ivec2(), place.as_ivec2()));
@@ -195,9 +227,13 @@ fn take_up(stage: &mut Stage<'_>, board: &Board, stamp: Stamp) {
 
 impl Overlay for TileTool {
     fn sketch(&mut self, stage: &mut Stage<'_>, sketch: &mut Sketch<'_>) {
-        let Some(board) = Board::of(stage) else { return };
+        let Some(board) = Board::of(stage) else {
+            return;
+        };
         let hovering = board.pointed_at(stage).map(|cell| Press::at(stage, cell));
-        let Some(press) = self.stroke.or(hovering) else { return };
+        let Some(press) = self.stroke.or(hovering) else {
+            return;
+        };
         let art = board.subject.art(stage.cx).and_then(Result::ok);
         let kit = &*stage.cx.stash.entry::<Kit>();
         let stamp = press.stamp(kit);
@@ -205,14 +241,25 @@ impl Overlay for TileTool {
         let block = |corner: IVec2| Area::between(corner, corner + size - 1);
         let blocks: Vec<Area> = match press.mode {
             Mode::Brush => press.steps(kit, press.to).into_iter().map(block).collect(),
-            Mode::Line => press.steps(kit, press.from).into_iter().take(MOST_PREVIEWED).map(block).collect(),
+            Mode::Line => press
+                .steps(kit, press.from)
+                .into_iter()
+                .take(MOST_PREVIEWED)
+                .map(block)
+                .collect(),
             Mode::Rectangle | Mode::Pick => vec![press.area()],
             Mode::Fill => vec![Area::between(press.from, press.from)],
         };
         let few = blocks.iter().map(|block| block.count()).sum::<usize>() <= MOST_PREVIEWED;
         if let Some((art, stamp)) = art.zip(stamp).filter(|_| few) {
-            let cells = blocks.iter().flat_map(|block| block.cells().filter_map(|at| Some((at, stamp.get(at - block.min)?))));
-            sketch.painter().add(ghosts(stage.lens, &board, &art, cells));
+            let cells = blocks.iter().flat_map(|block| {
+                block
+                    .cells()
+                    .filter_map(|at| Some((at, stamp.get(at - block.min)?)))
+            });
+            sketch
+                .painter()
+                .add(ghosts(stage.lens, &board, &art, cells));
         }
         let color = match press.mode {
             Mode::Pick => colors().text_strong,
@@ -221,33 +268,70 @@ impl Overlay for TileTool {
         };
         for Area { min, max } in blocks {
             let corners = [min, min.with_x(max.x + 1), max + 1, min.with_y(max.y + 1)];
-            let corners: Vec<_> = corners.iter().filter_map(|corner| stage.lens.project(board.point(corner.as_vec2()))).collect();
-            let fill = if stamp.is_some() && few { Color32::TRANSPARENT } else { color.gamma_multiply(0.25) };
-            sketch.painter().add(Shape::convex_polygon(corners, fill, Stroke::new(1.5, color)));
+            let corners: Vec<_> = corners
+                .iter()
+                .filter_map(|corner| stage.lens.project(board.point(corner.as_vec2())))
+                .collect();
+            let fill = if stamp.is_some() && few {
+                Color32::TRANSPARENT
+            } else {
+                color.gamma_multiply(0.25)
+            };
+            sketch.painter().add(Shape::convex_polygon(
+                corners,
+                fill,
+                Stroke::new(1.5, color),
+            ));
         }
-        if let Some(pointer) = stage.pointer.filter(|_| press.from != press.to && press.mode != Mode::Brush) {
+        if let Some(pointer) = stage
+            .pointer
+            .filter(|_| press.from != press.to && press.mode != Mode::Brush)
+        {
             let IVec2 { x, y } = press.area().size();
-            sketch.plate(pointer + vec2(16.0, 16.0), Align2::LEFT_TOP, &format!("{x} × {y}"), colors().text_strong);
+            sketch.plate(
+                pointer + vec2(16.0, 16.0),
+                Align2::LEFT_TOP,
+                &format!("{x} × {y}"),
+                colors().text_strong,
+            );
         }
     }
 }
 
 /// Faint pictures of the tiles that are about to be painted.
-fn ghosts(lens: crate::viewport::Lens, board: &Board, art: &Art, cells: impl Iterator<Item = (IVec2, Cell)>) -> Mesh {
+fn ghosts(
+    lens: Lens,
+    board: &Board,
+    art: &Art,
+    cells: impl Iterator<Item = (IVec2, Cell)>,
+) -> Mesh {
     let (mut mesh, subject) = (Mesh::with_texture(art.texture.id()), &board.subject);
     for (at, Cell { tile, flip }) in cells {
         let Some(uv) = art.uv(tile) else { continue };
         let size = art.sheet.tile.as_vec2();
-        let size = if flip.diagonal { Vec2::new(size.y, size.x) } else { size };
-        let corner = (at + IVec2::Y).as_vec2() + (subject.set.offset * Vec2::new(1.0, -1.0) - size * Vec2::Y) / subject.cell_size;
-        let vertex = |point: Vec2| {
-            let pos = lens.project(board.point(corner + flip.place(point) * size / subject.cell_size))?;
-            Some(Vertex { pos, uv: uv.lerp_inside(vec2(point.x, point.y)), color: Color32::from_white_alpha(190) })
+        let size = if flip.diagonal {
+            Vec2::new(size.y, size.x)
+        } else {
+            size
         };
-        if let [Some(a), Some(b), Some(c), Some(d)] = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(vertex) {
+        let corner = (at + IVec2::Y).as_vec2()
+            + (subject.set.offset * Vec2::new(1.0, -1.0) - size * Vec2::Y) / subject.cell_size;
+        let vertex = |point: Vec2| {
+            let pos =
+                lens.project(board.point(corner + flip.place(point) * size / subject.cell_size))?;
+            Some(Vertex {
+                pos,
+                uv: uv.lerp_inside(vec2(point.x, point.y)),
+                color: Color32::from_white_alpha(190),
+            })
+        };
+        if let [Some(a), Some(b), Some(c), Some(d)] =
+            [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(vertex)
+        {
             let first = mesh.vertices.len() as u32;
             mesh.vertices.extend([a, b, c, d]);
-            mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+            mesh.indices
+                .extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
         }
     }
     mesh

@@ -10,12 +10,13 @@ use glam::Vec3;
 
 use super::{Bounds, view::Camera};
 
-const FLAT: [&str; 6] = [
+const FLAT: [&str; 7] = [
     "Camera2d",
     "Collider2d",
     "Shape2d",
     "Sprite",
     "Text2d",
+    "TileLayer",
     "WorldShape",
 ];
 const SPATIAL: [&str; 7] = [
@@ -49,8 +50,7 @@ pub(super) fn is_flat(node: &Node<'_>) -> Option<bool> {
 
 /// The view that suits a scene that is opened for the first time.
 pub(super) fn first_camera(view: View<'_>, rect: Rect) -> Camera {
-    let sample: Vec<_> = view
-        .walk(None)
+    let sample: Vec<_> = dunlin_core::tiles::listed(view)
         .take(SAMPLE)
         .filter_map(|id| view.node(&id))
         .collect();

@@ -69,6 +69,11 @@ impl Context {
         shared.map(|shared| shared.switches).unwrap_or_default()
     }
 
+    /// Whether the viewport outlines what stops bodies.
+    pub(crate) fn shows_colliders(&self) -> bool {
+        self.switches().colliders
+    }
+
     /// The active document's camera, once the viewport has given it one.
     pub(super) fn camera(&self) -> Option<Camera> {
         self.documents.state()?.stash.get().copied()

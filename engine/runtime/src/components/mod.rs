@@ -5,6 +5,7 @@
 mod cubemap;
 #[cfg(feature = "3d")]
 mod material;
+mod metadata;
 #[cfg(feature = "3d")]
 mod model;
 mod shape_2d;
@@ -18,6 +19,7 @@ mod surface;
 use bevy::prelude::*;
 #[cfg(feature = "3d")]
 pub use material::PbrMaterial;
+pub use metadata::{Metadata, MetadataValue};
 #[cfg(feature = "3d")]
 pub use model::Model;
 pub use shape_2d::{Primitive2d, Shape2d};

@@ -43,6 +43,7 @@ pub(super) fn table() -> Vec<Note> {
         crate::parts::notes(),
         crate::resources::notes(),
         crate::rooms::notes(),
+        crate::tiles::notes(),
     ]
     .into_iter()
     .flatten()
@@ -73,6 +74,7 @@ fn general() -> Vec<Note> {
             .field("rotation", "Which way it is turned.")
             .field("scale", "Its size along each axis. A negative number mirrors it.").with(Scale),
         Note::foreign::<Visibility>("bevy.Visibility", "General", "Whether the entity is drawn. Inherited follows its parent.").inputs(),
+        Note::ours::<crate::components::Metadata>(),
         Note::ours::<SoundSource>(),
         Note::foreign::<SpatialListener>("bevy.SpatialListener", "Sound", "The ears that hear spatial sounds. Put one on the camera or the player.")
             .field("left_ear_offset", "Where the left ear is.").with(Length)

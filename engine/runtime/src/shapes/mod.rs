@@ -80,6 +80,14 @@ pub struct SolidEdge {
     pub surface: PropertyLink,
 }
 
+/// The edges of a solid beyond which the ground goes on in another, so that nothing should catch on them.
+#[derive(Component)]
+#[cfg_attr(
+    not(feature = "physics_2d"),
+    allow(dead_code, reason = "only physics reads it")
+)]
+pub(crate) struct Seams(pub Vec<SolidEdge>);
+
 /// Lets bodies pass through the entity's shape, and reports their entering and leaving.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, @FactoryKey::new("dunlin.WorldShapeTrigger").category("Shapes"))]

@@ -25,8 +25,14 @@ pub(super) struct Atlas {
 impl Atlas {
     /// The part of the texture that shows a tile, if the image has that tile.
     pub fn uv(&self, tile: u32) -> Option<Rect> {
-        let (corner, whole) = (self.cut.corner(self.source.place(tile)?).as_vec2(), self.cut.image.as_vec2());
-        Some(Rect { min: corner / whole, max: (corner + self.cut.tile.as_vec2()) / whole })
+        let (corner, whole) = (
+            self.cut.corner(self.source.place(tile)?).as_vec2(),
+            self.cut.image.as_vec2(),
+        );
+        Some(Rect {
+            min: corner / whole,
+            max: (corner + self.cut.tile.as_vec2()) / whole,
+        })
     }
 }
 
@@ -39,9 +45,16 @@ impl Atlases {
         self.0.remove(&image);
     }
 
-    pub fn get(&mut self, image: &Handle<Image>, source: Sheet, images: &mut Assets<Image>) -> Atlas {
+    pub fn get(
+        &mut self,
+        image: &Handle<Image>,
+        source: Sheet,
+        images: &mut Assets<Image>,
+    ) -> Atlas {
         let cut = Sheet {
-            image: source.counts().saturating_mul(source.tile.saturating_add(UVec2::splat(2))),
+            image: source
+                .counts()
+                .saturating_mul(source.tile.saturating_add(UVec2::splat(2))),
             tile: source.tile,
             margin: 1,
             spacing: 2,
@@ -49,7 +62,10 @@ impl Atlases {
         };
         let copies = self.0.entry(image.id()).or_default();
         copies.retain(|(_, copy)| images.contains(*copy));
-        let known = copies.iter().filter(|(sheet, _)| *sheet == source).find_map(|(_, copy)| images.get_strong_handle(*copy));
+        let known = copies
+            .iter()
+            .filter(|(sheet, _)| *sheet == source)
+            .find_map(|(_, copy)| images.get_strong_handle(*copy));
         let copy = known.or_else(|| {
             let copy = pad(images.get(image)?, source, cut)?;
             let copy = images.add(copy);
@@ -57,8 +73,16 @@ impl Atlases {
             Some(copy)
         });
         match copy {
-            Some(texture) => Atlas { texture, source, cut },
-            None => Atlas { texture: image.clone(), source, cut: source },
+            Some(texture) => Atlas {
+                texture,
+                source,
+                cut,
+            },
+            None => Atlas {
+                texture: image.clone(),
+                source,
+                cut: source,
+            },
         }
     }
 }
@@ -70,10 +94,16 @@ fn pad(image: &Image, source: Sheet, cut: Sheet) -> Option<Image> {
         return None;
     }
     let (pixels, depth) = (image.data.as_ref()?, format.pixel_size().ok()?);
-    let (width, stride) = (source.tile.x as usize * depth, source.image.x as usize * depth);
+    let (width, stride) = (
+        source.tile.x as usize * depth,
+        source.image.x as usize * depth,
+    );
     let mut padded = Vec::with_capacity(cut.image.element_product() as usize * depth);
     for y in 0..cut.image.y {
-        let (row, line) = (y / (source.tile.y + 2), (y % (source.tile.y + 2)).clamp(1, source.tile.y) - 1);
+        let (row, line) = (
+            y / (source.tile.y + 2),
+            (y % (source.tile.y + 2)).clamp(1, source.tile.y) - 1,
+        );
         for column in 0..source.counts().x {
             let corner = source.corner(UVec2::new(column, row));
             let start = (corner.y + line) as usize * stride + corner.x as usize * depth;
@@ -83,8 +113,18 @@ fn pad(image: &Image, source: Sheet, cut: Sheet) -> Option<Image> {
             }
         }
     }
-    let size = Extent3d { width: cut.image.x, height: cut.image.y, depth_or_array_layers: 1 };
-    let mut copy = Image::new(size, TextureDimension::D2, padded, format, RenderAssetUsages::default());
+    let size = Extent3d {
+        width: cut.image.x,
+        height: cut.image.y,
+        depth_or_array_layers: 1,
+    };
+    let mut copy = Image::new(
+        size,
+        TextureDimension::D2,
+        padded,
+        format,
+        RenderAssetUsages::default(),
+    );
     copy.sampler = image.sampler.clone();
     Some(copy)
 }

@@ -20,15 +20,25 @@ pub(super) fn derive(
     for (entity, layer, settings, mut grid) in &mut layers {
         let grid = grid.bypass_change_detection();
         // A change at the edge of a chunk opens or closes a seam of the next.
-        let around = |at: &IVec2| [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| at + way);
+        let around = |at: &IVec2| {
+            [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| at + way)
+        };
         let mut due: HashSet<IVec2> = grid.stale.iter().flat_map(around).collect();
         if grid.restyled || settings.is_changed() || grid.basis.is_none() {
-            let set = grid.tile_set().and_then(|holder| sets.get(holder).ok()).filter(|_| layer.collides);
-            let tiles = set.into_iter().flat_map(|set| &set.tiles).filter(|(_, tile)| tile.collision != TileCollision::Empty);
+            let set = grid
+                .tile_set()
+                .and_then(|holder| sets.get(holder).ok())
+                .filter(|_| layer.collides);
+            let tiles = set
+                .into_iter()
+                .flat_map(|set| &set.tiles)
+                .filter(|(_, tile)| tile.collision != TileCollision::Empty);
             let now = Basis {
-                tiles: tiles.map(|(number, tile)| (*number, (tile.collision.clone(), tile.surface.clone()))).collect(),
+                tiles: tiles
+                    .map(|(number, tile)| (*number, (tile.collision.clone(), tile.surface.clone())))
+                    .collect(),
                 scale: grid.scale(),
-                settings: settings.clone(),
+                settings: (*settings).clone(),
             };
             if grid.basis.as_ref() != Some(&now) {
                 due.extend(grid.chunks.keys());
@@ -40,7 +50,10 @@ pub(super) fn derive(
         let mut due: Vec<IVec2> = due.into_iter().collect();
         due.sort_unstable_by_key(IVec2::to_array);
         for at in due {
-            despawn(grid.colliders.remove(&at).into_iter().flatten(), &mut commands);
+            despawn(
+                grid.colliders.remove(&at).into_iter().flatten(),
+                &mut commands,
+            );
             if basis.tiles.is_empty() || !grid.chunks.contains_key(&at) {
                 continue;
             }
@@ -51,7 +64,16 @@ pub(super) fn derive(
             };
             let place = Transform::from_translation((corner.as_vec2() * basis.scale).extend(0.0));
             let made = solids(|cell| grid.get(corner + cell), describe).into_iter();
-            let made = made.map(|solid| commands.spawn((shape(&solid, basis.scale), basis.settings.clone(), place, ChildOf(entity))).id());
+            let made = made.map(|solid| {
+                commands
+                    .spawn((
+                        shape(&solid, basis.scale),
+                        basis.settings.clone(),
+                        place,
+                        ChildOf(entity),
+                    ))
+                    .id()
+            });
             let made = made.collect();
             grid.colliders.insert(at, made);
         }
@@ -84,7 +106,19 @@ fn shape(solid: &Solid<Option<&str>>, scale: Vec2) -> (WorldShape, WorldShapeSol
             }
         }
     }
-    let mut rings = solid.rings.iter().map(|ring| ring.iter().map(|(point, _)| point * scale).collect());
+    let mut rings = solid
+        .rings
+        .iter()
+        .map(|ring| ring.iter().map(|(point, _)| point * scale).collect());
     let outline = rings.next().unwrap_or_default();
-    (WorldShape { outline, holes: rings.collect(), debug_mesh: false, ..default() }, WorldShapeSolid { edges }, Seams(seams))
+    (
+        WorldShape {
+            outline,
+            holes: rings.collect(),
+            debug_mesh: false,
+            ..default()
+        },
+        WorldShapeSolid { edges },
+        Seams(seams),
+    )
 }

@@ -5,7 +5,7 @@ use bevy::{
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
-use dunlin_tiles::{Cell, Chunk};
+use dunlin_tiles::{Cell, Chunk, cell_size};
 
 use super::{TileChunk, TileLayer, TileSet, colliders::Basis, look::Look};
 
@@ -45,7 +45,11 @@ impl TileGrid {
 
     /// Every cell that holds a tile, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = (IVec2, Cell)> {
-        self.chunks.iter().flat_map(|(at, chunk)| chunk.cells().map(move |(place, cell)| (at * Chunk::SIDE + place, cell)))
+        self.chunks.iter().flat_map(|(at, chunk)| {
+            chunk
+                .cells()
+                .map(move |(place, cell)| (at * Chunk::SIDE + place, cell))
+        })
     }
 
     /// The cell at a point of the layer's own space.
@@ -72,7 +76,7 @@ impl TileGrid {
 /// `filed` has the layer and the place at which each stored chunk was last read.
 pub(super) fn read_chunks(
     changed: Query<Entity, (With<TileChunk>, Or<(Changed<TileChunk>, Changed<ChildOf>)>)>,
-    new_layers: Query<&Children, Added<TileGrid>>,
+    new_layers: Query<&Children, Added<TileLayer>>,
     (mut removed, mut orphaned): (RemovedComponents<TileChunk>, RemovedComponents<ChildOf>),
     (stored, families): (Query<(&TileChunk, &ChildOf)>, Query<&Children>),
     mut grids: Query<&mut TileGrid>,
@@ -80,11 +84,19 @@ pub(super) fn read_chunks(
 ) {
     let mut due = HashSet::new();
     let adopted = new_layers.iter().flatten().copied();
-    for entity in changed.iter().chain(adopted).chain(removed.read()).chain(orphaned.read()) {
+    for entity in changed
+        .iter()
+        .chain(adopted)
+        .chain(removed.read())
+        .chain(orphaned.read())
+    {
         if let Some((layer, at)) = filed.remove(&entity)
             && let Ok(mut grid) = grids.get_mut(layer)
         {
-            grid.sources.entry(at).or_default().retain(|source| *source != entity);
+            grid.sources
+                .entry(at)
+                .or_default()
+                .retain(|source| *source != entity);
             due.insert((layer, at));
         }
         if let Ok((chunk, parent)) = stored.get(entity)
@@ -97,13 +109,20 @@ pub(super) fn read_chunks(
         }
     }
     for (layer, at) in due {
-        let Ok(mut grid) = grids.get_mut(layer) else { continue };
+        let Ok(mut grid) = grids.get_mut(layer) else {
+            continue;
+        };
         let mut sources = grid.sources.remove(&at).unwrap_or_default();
         if let (true, Ok(siblings)) = (sources.len() > 1, families.get(layer)) {
-            sources.sort_by_cached_key(|source| siblings.iter().position(|sibling| sibling == *source));
+            sources.sort_by_cached_key(|source| {
+                siblings.iter().position(|sibling| sibling == *source)
+            });
         }
         let mut chunk = Chunk::default();
-        for (number, text) in stored.iter_many(&sources).flat_map(|(chunk, _)| &chunk.rows) {
+        for (number, text) in stored
+            .iter_many(&sources)
+            .flat_map(|(chunk, _)| &chunk.rows)
+        {
             if let Err(cause) = chunk.read_row(*number, text) {
                 error!("row {number} of the tile chunk at {at} is left out: {cause}");
             }
@@ -118,14 +137,20 @@ pub(super) fn read_chunks(
     }
 }
 
-pub(super) fn follow_tile_sets(mut layers: Query<(Entity, Ref<TileLayer>, &mut TileGrid)>, sets: Query<Ref<TileSet>>) {
+pub(super) fn follow_tile_sets(
+    mut layers: Query<(Entity, Ref<TileLayer>, &mut TileGrid)>,
+    sets: Query<Ref<TileSet>>,
+) {
     for (entity, layer, mut grid) in &mut layers {
         let holder = layer.tile_set.unwrap_or(entity);
         let set = sets.get(holder).ok();
         let holder = set.is_some().then_some(holder);
-        if layer.is_changed() || grid.tile_set != holder || set.as_ref().is_some_and(Ref::is_changed) {
-            let size = layer.cell_size.or(set.map(|set| set.tile_size));
-            grid.cell_size = size.unwrap_or(TileSet::default().tile_size).as_vec2();
+        if layer.is_changed()
+            || grid.tile_set != holder
+            || set.as_ref().is_some_and(Ref::is_changed)
+        {
+            let tile = set.map_or_else(|| TileSet::default().tile_size, |set| set.tile_size);
+            grid.cell_size = cell_size(layer.cell_size, tile).as_vec2();
             (grid.tile_set, grid.restyled) = (holder, true);
         }
     }
@@ -140,10 +165,25 @@ pub(super) fn settle(mut grids: Query<&mut TileGrid>) {
 }
 
 /// Despawns what was made for an entity that is no longer a layer.
-pub(super) fn clear(removed: On<Remove, TileLayer>, mut grids: Query<&mut TileGrid>, mut commands: Commands) {
-    let Ok(grid) = grids.get_mut(removed.entity) else { return };
-    let TileGrid { look, basis, colliders, .. } = grid.into_inner();
-    let made = look.meshes.drain().chain(colliders.drain()).flat_map(|(_, entities)| entities);
+pub(super) fn clear(
+    removed: On<Remove, TileLayer>,
+    mut grids: Query<&mut TileGrid>,
+    mut commands: Commands,
+) {
+    let Ok(grid) = grids.get_mut(removed.entity) else {
+        return;
+    };
+    let TileGrid {
+        look,
+        basis,
+        colliders,
+        ..
+    } = grid.into_inner();
+    let made = look
+        .meshes
+        .drain()
+        .chain(colliders.drain())
+        .flat_map(|(_, entities)| entities);
     despawn(made, &mut commands);
     (*look, *basis) = default();
 }

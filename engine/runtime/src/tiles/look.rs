@@ -18,8 +18,11 @@ use super::{
     grid::despawn,
 };
 
-/// How far in front of the last each row of chunks is drawn, so that a tall tile covers the row above.
-const ROW_DEPTH: f32 = 1e-4;
+/// Each row of chunks is drawn in front of the last, so that a tall tile covers the row above. All are
+/// a little behind the layer, so that a sprite of the same z stands in front of them.
+fn depth(row: i32) -> f32 {
+    (row.clamp(-100, 100) - 101) as f32 * 4e-5
+}
 
 #[derive(Default)]
 pub(super) struct Look {
@@ -41,7 +44,11 @@ struct Style {
 pub(super) fn derive(
     mut layers: Query<(Entity, &TileLayer, &mut TileGrid)>,
     sets: Query<&TileSet>,
-    (mut images, mut events, mut atlases): (ResMut<Assets<Image>>, MessageReader<AssetEvent<Image>>, Local<Atlases>),
+    (mut images, mut events, mut atlases): (
+        ResMut<Assets<Image>>,
+        MessageReader<AssetEvent<Image>>,
+        Local<Atlases>,
+    ),
     (mut meshes, mut materials): (ResMut<Assets<Mesh>>, If<ResMut<Assets<ColorMaterial>>>),
     mut commands: Commands,
 ) {
@@ -55,19 +62,31 @@ pub(super) fn derive(
         let set = grid.tile_set().and_then(|holder| sets.get(holder).ok());
         let image = set.and_then(|set| set.image.as_ref());
         let mut due: Vec<IVec2> = grid.stale.iter().copied().collect();
-        if grid.restyled || grid.look.style.is_none() || image.is_some_and(|image| modified.contains(&image.id())) {
+        if grid.restyled
+            || grid.look.style.is_none()
+            || image.is_some_and(|image| modified.contains(&image.id()))
+        {
             let style = set.zip(image).and_then(|(set, image)| {
                 let sheet = set.sheet(images.get(image)?.size());
                 let animated = set.tiles.iter().filter(|(_, tile)| !tile.frames.is_empty());
                 Some(Style {
                     atlas: atlases.get(image, sheet, &mut images),
                     scale: grid.scale(),
-                    offset: Some(set.offset).filter(|offset| offset.is_finite()).unwrap_or_default(),
+                    offset: Some(set.offset)
+                        .filter(|offset| offset.is_finite())
+                        .unwrap_or_default(),
                     animated: animated.map(|(number, _)| *number).collect(),
                 })
             });
             if style != grid.look.style {
-                due = grid.chunks.keys().chain(&due).copied().collect::<HashSet<_>>().into_iter().collect();
+                due = grid
+                    .chunks
+                    .keys()
+                    .chain(&due)
+                    .copied()
+                    .collect::<HashSet<_>>()
+                    .into_iter()
+                    .collect();
                 grid.look.materials.clear();
                 grid.look.style = style;
             }
@@ -84,7 +103,7 @@ pub(super) fn derive(
                 continue;
             };
             let corner = (at * Chunk::SIDE).as_vec2() * style.scale;
-            let place = Transform::from_translation(corner.extend((at.y as f32 * ROW_DEPTH).clamp(-0.05, 0.05)));
+            let place = Transform::from_translation(corner.extend(depth(at.y)));
             let made = style.quads(chunk).into_iter().map(|(animated, quads)| {
                 let material = look.materials.entry(animated).or_insert_with(|| {
                     materials.add(ColorMaterial {
@@ -95,7 +114,10 @@ pub(super) fn derive(
                         ..default()
                     })
                 });
-                let drawn = (Mesh2d(meshes.add(quads.into_mesh())), MeshMaterial2d(material.clone()));
+                let drawn = (
+                    Mesh2d(meshes.add(quads.into_mesh())),
+                    MeshMaterial2d(material.clone()),
+                );
                 commands.spawn((drawn, place, ChildOf(entity))).id()
             });
             look.meshes.insert(at, made.collect());
@@ -114,14 +136,18 @@ impl Style {
     fn quads(&self, chunk: &Chunk) -> BTreeMap<Option<u32>, Quads> {
         let mut groups: BTreeMap<Option<u32>, Quads> = BTreeMap::new();
         for (place, Cell { tile, flip }) in chunk.cells() {
-            let Some(uv) = self.atlas.uv(tile) else { continue };
+            let Some(uv) = self.atlas.uv(tile) else {
+                continue;
+            };
             let size = self.atlas.source.tile.as_vec2();
             let size = if flip.diagonal { size.yx() } else { size };
             let foot = (place + IVec2::Y).as_vec2() * self.scale + self.offset;
             let quads = groups.entry(self.animated.get(&tile).copied()).or_default();
             for corner in [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X] {
                 let lands = flip.place(corner);
-                quads.positions.push((foot + Vec2::new(lands.x, 1.0 - lands.y) * size).extend(0.0));
+                quads
+                    .positions
+                    .push((foot + Vec2::new(lands.x, 1.0 - lands.y) * size).extend(0.0));
                 quads.uvs.push(uv.min + corner * uv.size());
             }
         }
@@ -133,15 +159,23 @@ impl Quads {
     fn into_mesh(self) -> Mesh {
         let firsts = (0..self.positions.len() as u16).step_by(4);
         let indices = firsts.flat_map(|first| [0, 1, 2, 0, 2, 3].map(|corner| first + corner));
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
-            .with_inserted_indices(Indices::U16(indices.collect()))
-            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.uvs)
+        Mesh::new(
+            PrimitiveTopology::TriangleList,
+            RenderAssetUsages::default(),
+        )
+        .with_inserted_indices(Indices::U16(indices.collect()))
+        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+        .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.uvs)
     }
 }
 
 /// Costs the same however many cells hold an animated tile.
-pub(super) fn animate(grids: Query<&TileGrid>, sets: Query<&TileSet>, time: Res<Time>, mut materials: If<ResMut<Assets<ColorMaterial>>>) {
+pub(super) fn animate(
+    grids: Query<&TileGrid>,
+    sets: Query<&TileSet>,
+    time: Res<Time>,
+    mut materials: If<ResMut<Assets<ColorMaterial>>>,
+) {
     for grid in &grids {
         let set = grid.tile_set().and_then(|holder| sets.get(holder).ok());
         let (Some(set), Some(Style { atlas, .. })) = (set, &grid.look.style) else {
@@ -149,11 +183,15 @@ pub(super) fn animate(grids: Query<&TileGrid>, sets: Query<&TileSet>, time: Res<
         };
         let slide = |tile: u32| {
             let frame = set.tiles.get(&tile)?.frame_at(time.elapsed_secs_f64())?;
-            Some(Affine2::from_translation(atlas.uv(frame)?.min - atlas.uv(tile)?.min))
+            Some(Affine2::from_translation(
+                atlas.uv(frame)?.min - atlas.uv(tile)?.min,
+            ))
         };
         for (tile, handle) in &grid.look.materials {
             if let Some(slide) = tile.and_then(slide)
-                && materials.get(handle).is_some_and(|material| material.uv_transform != slide)
+                && materials
+                    .get(handle)
+                    .is_some_and(|material| material.uv_transform != slide)
                 && let Some(mut material) = materials.get_mut(handle)
             {
                 material.uv_transform = slide;

@@ -21,7 +21,7 @@ pub use set::{Tile, TileCollision, TileFrame, TileSet, TileTerrain};
 
 use crate::{
     AppMode, DunlinSystems, Managed, Module, ModulesAppExt,
-    attributes::{Dimension, FactoryKey, ReadOnlyField, ValueRange},
+    attributes::{Dimension, FactoryKey, ReadOnlyField},
     physics::CollisionSettings,
     schema::Note,
 };
@@ -33,9 +33,9 @@ use crate::{
 pub struct TileLayer {
     /// The entity that has its tile set, if that is not this one.
     pub tile_set: Option<Entity>,
-    /// The size of a cell, if that is not the size of a tile. A tile stands in its cell's bottom left corner.
-    #[reflect(@Dimension::Pixels, @ValueRange::at_least(1))]
-    pub cell_size: Option<UVec2>,
+    /// The size of a cell; 0 is that of a tile. A tile stands in its cell's bottom left corner.
+    #[reflect(@Dimension::Pixels)]
+    pub cell_size: UVec2,
     /// What the tiles are multiplied by.
     pub tint: Color,
     /// Whether its solid tiles stop bodies.
@@ -44,7 +44,12 @@ pub struct TileLayer {
 
 impl Default for TileLayer {
     fn default() -> Self {
-        Self { tile_set: None, cell_size: None, tint: Color::WHITE, collides: true }
+        Self {
+            tile_set: None,
+            cell_size: UVec2::ZERO,
+            tint: Color::WHITE,
+            collides: true,
+        }
     }
 }
 
@@ -96,11 +101,18 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(parallax::restore)
         .add_systems(
             SpawnScene,
-            derive.chain().in_set(DunlinSystems::Derive).before(crate::shapes::Reshape).run_if(|tiles: Res<Tiles>| tiles.joined),
+            derive
+                .chain()
+                .in_set(DunlinSystems::Derive)
+                .before(crate::shapes::Reshape)
+                .run_if(|tiles: Res<Tiles>| tiles.joined),
         )
         .add_systems(
             PostUpdate,
-            parallax::shift.run_if(in_game).after(TransformSystems::Propagate).before(VisibilitySystems::CheckVisibility),
+            parallax::shift
+                .run_if(in_game)
+                .after(TransformSystems::Propagate)
+                .before(VisibilitySystems::CheckVisibility),
         );
 }
 
@@ -110,6 +122,5 @@ pub(crate) fn notes() -> Vec<Note> {
         Note::ours::<TileSet>(),
         Note::ours::<TileChunk>(),
         Note::ours::<Parallax>(),
-        Note::ours::<crate::components::Metadata>(),
     ]
 }

@@ -22,11 +22,18 @@ pub struct Parallax {
 
 impl Default for Parallax {
     fn default() -> Self {
-        Self { factor: Vec2::splat(0.5), origin: Vec2::ZERO }
+        Self {
+            factor: Vec2::splat(0.5),
+            origin: Vec2::ZERO,
+        }
     }
 }
 
-type Drawn = (Or<(With<Sprite>, With<Mesh2d>, With<Text2d>)>, Without<CollisionSettings>, Without<Camera>);
+type Drawn = (
+    Or<(With<Sprite>, With<Mesh2d>, With<Text2d>)>,
+    Without<CollisionSettings>,
+    Without<Camera>,
+);
 
 /// Changes only where things are drawn, so that gameplay, saves and dumps see the authored place.
 pub(super) fn shift(
@@ -39,9 +46,15 @@ pub(super) fn shift(
     let Some((_, eye)) = active.min_by_key(|(camera, _)| camera.order) else {
         return;
     };
-    let local = |entity| locals.get(entity).map_or(Affine3A::IDENTITY, Transform::compute_affine);
+    let local = |entity| {
+        locals
+            .get(entity)
+            .map_or(Affine3A::IDENTITY, Transform::compute_affine)
+    };
     for (root, parallax) in &roots {
-        let place = parents.iter_ancestors(root).fold(local(root), |place, above| local(above) * place);
+        let place = parents
+            .iter_ancestors(root)
+            .fold(local(root), |place, above| local(above) * place);
         let away = eye.translation() - place.transform_point3(parallax.origin.extend(0.0));
         let shift = (away.truncate() * (1.0 - parallax.factor)).extend(0.0);
         if !shift.is_finite() {
@@ -52,15 +65,26 @@ pub(super) fn shift(
             if let Ok(mut global) = drawn.get_mut(entity) {
                 global.set_if_neq(place.into());
             }
-            let children = families.get(entity).into_iter().flatten().filter(|child| !roots.contains(**child));
+            let children = families
+                .get(entity)
+                .into_iter()
+                .flatten()
+                .filter(|child| !roots.contains(**child));
             open.extend(children.map(|child| (*child, place * local(*child))));
         }
     }
 }
 
 /// Has Bevy work the true places out again.
-pub(super) fn restore(removed: On<Remove, Parallax>, families: Query<&Children>, mut locals: Query<&mut Transform>) {
-    for entity in families.iter_descendants(removed.entity).chain([removed.entity]) {
+pub(super) fn restore(
+    removed: On<Remove, Parallax>,
+    families: Query<&Children>,
+    mut locals: Query<&mut Transform>,
+) {
+    for entity in families
+        .iter_descendants(removed.entity)
+        .chain([removed.entity])
+    {
         if let Ok(mut local) = locals.get_mut(entity) {
             local.set_changed();
         }

@@ -55,7 +55,13 @@ impl Default for TileSet {
 
 impl TileSet {
     pub(super) fn sheet(&self, image: UVec2) -> Sheet {
-        Sheet { image, tile: self.tile_size.max(UVec2::ONE), margin: self.margin, spacing: self.spacing, columns: self.columns }
+        Sheet {
+            image,
+            tile: self.tile_size.max(UVec2::ONE),
+            margin: self.margin,
+            spacing: self.spacing,
+            columns: self.columns,
+        }
     }
 }
 
@@ -127,7 +133,10 @@ pub struct TileFrame {
 
 impl Default for TileFrame {
     fn default() -> Self {
-        Self { tile: 0, seconds: 0.2 }
+        Self {
+            tile: 0,
+            seconds: 0.2,
+        }
     }
 }
 

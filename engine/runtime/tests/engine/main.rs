@@ -20,4 +20,5 @@ mod scenes;
 mod schema;
 mod shapes;
 mod support;
+mod tiles;
 mod wiring;

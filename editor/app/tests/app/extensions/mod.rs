@@ -4,6 +4,7 @@ mod beacon;
 mod command_line;
 mod mcp;
 mod open_editor;
+mod tiled;
 
 use std::fs;
 

@@ -10,3 +10,4 @@ mod lifecycle;
 pub mod picture;
 pub mod project;
 mod shapes;
+mod tiles;

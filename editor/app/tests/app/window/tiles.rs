@@ -10,12 +10,34 @@ const MIDDLE: [u8; 3] = [20, 220, 90];
 
 #[test]
 fn terrain_is_painted_undone_and_painted_again() {
-    let joins = ["e se s", "e se s sw w", "s sw w", "n ne e se s", "n ne e se s sw w nw", "n s sw w nw", "n ne e", "n ne e w nw", "n w nw"];
-    let tiles: serde_json::Map<_, _> = joins.iter().enumerate().map(|(tile, joins)| (tile.to_string(), json!(joins))).collect();
+    let joins = [
+        "e se s",
+        "e se s sw w",
+        "s sw w",
+        "n ne e se s",
+        "n ne e se s sw w nw",
+        "n s sw w nw",
+        "n ne e",
+        "n ne e w nw",
+        "n w nw",
+    ];
+    let tiles: serde_json::Map<_, _> = joins
+        .iter()
+        .enumerate()
+        .map(|(tile, joins)| (tile.to_string(), json!(joins)))
+        .collect();
     let set = json!({"image": "moss.png", "tile_size": [16, 16], "terrains": [{"name": "Moss", "tiles": tiles}]});
     let project = Project::with(&[("ground", json!({"TileLayer": {}, "TileSet": set}))]);
-    let sheet = image::RgbImage::from_fn(48, 48, |x, y| image::Rgb(if (x / 16, y / 16) == (1, 1) { MIDDLE } else { EDGE }));
-    sheet.save(project.asset("moss.png")).expect("the image is written");
+    let sheet = image::RgbImage::from_fn(48, 48, |x, y| {
+        image::Rgb(if (x / 16, y / 16) == (1, 1) {
+            MIDDLE
+        } else {
+            EDGE
+        })
+    });
+    sheet
+        .save(project.asset("moss.png"))
+        .expect("the image is written");
 
     let mut window = Window::open(project.path());
     window.click_at(window.find_all("ground")[0].center());
@@ -30,16 +52,29 @@ fn terrain_is_painted_undone_and_painted_again() {
         window.drag(start, (cells - vec2(1.0, 1.0)) * 16.0);
         window.move_to(view.min + vec2(40.0, 40.0));
         let inner = (cells - vec2(2.0, 2.0)) * 16.0;
-        window.wait_until("the middle of the terrain", |window| painted(window, MIDDLE).filter(|rect| (rect.size() - inner).length() < 4.0));
-        assert!(painted(window, EDGE).is_some_and(|rect| (rect.size() - cells * 16.0).length() < 8.0));
+        window.wait_until("the middle of the terrain", |window| {
+            painted(window, MIDDLE).filter(|rect| (rect.size() - inner).length() < 4.0)
+        });
+        assert!(
+            painted(window, EDGE).is_some_and(|rect| (rect.size() - cells * 16.0).length() < 8.0)
+        );
     };
     paint(&mut window, vec2(6.0, 4.0));
     window.screenshot("tiles");
     window.keys("ctrl+z");
-    window.wait_until("an empty layer", |window| painted(window, EDGE).is_none().then_some(()));
+    window.wait_until("an empty layer", |window| {
+        painted(window, EDGE).is_none().then_some(())
+    });
     paint(&mut window, vec2(4.0, 3.0));
     window.keys("ctrl+s");
     let saved = project.saved();
-    let rows: Vec<_> = saved.iter().filter_map(|entity| entity["components"].get("TileChunk")).map(|chunk| &chunk["rows"]).collect();
-    assert_eq!(rows, [&json!({"0": "0 1*2 2", "1": "3 4*2 5", "2": "6 7*2 8"})]);
+    let rows: Vec<_> = saved
+        .iter()
+        .filter_map(|entity| entity["components"].get("TileChunk"))
+        .map(|chunk| &chunk["rows"])
+        .collect();
+    assert_eq!(
+        rows,
+        [&json!({"0": "0 1*2 2", "1": "3 4*2 5", "2": "6 7*2 8"})]
+    );
 }

@@ -6,6 +6,7 @@ mod remote;
 #[path = "../../../../host/tests/host/site.rs"]
 #[allow(dead_code, reason = "the host's own tests use the rest")]
 mod site;
+mod tiled;
 
 use std::env;
 

@@ -15,6 +15,7 @@ use egui::{Align, DragAndDrop, Frame, Layout, Popup, Ui, vec2};
 
 pub(crate) use self::audition::Audition;
 use self::browser::Browser;
+pub(crate) use self::sheet::guess_cut;
 use super::{Panel, Side, ids};
 use crate::{
     Context,

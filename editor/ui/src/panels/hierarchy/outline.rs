@@ -8,6 +8,7 @@ use std::{
     rc::Rc,
 };
 
+use dunlin_core::tiles::is_chunk;
 use dunlin_data::{
     EntityId, OrderKey,
     resolve::{Affected, Changes, View},
@@ -176,7 +177,7 @@ impl Outline {
     }
 
     fn insert(&mut self, view: View<'_>, id: &EntityId) {
-        if view.canonical(id).as_ref() != Some(id) {
+        if view.canonical(id).as_ref() != Some(id) || is_chunk(view, id) {
             return;
         }
         let mut line: Vec<_> = view.ancestors(id).collect();
@@ -225,6 +226,7 @@ fn children(view: View<'_>, path: &[(Rank, EntityId)]) -> Vec<Path> {
     let parent = path.last().map(|(_, id)| id);
     let children = view.children(parent).into_iter().enumerate();
     let mut paths: Vec<Path> = children
+        .filter(|(_, id)| !is_chunk(view, id))
         .map(|(index, id)| {
             let step = (rank(view, &id, parent, || index), id);
             path.iter().cloned().chain([step]).collect()

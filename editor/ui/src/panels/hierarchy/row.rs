@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dunlin_core::commands::EntityRename;
+use dunlin_core::{commands::EntityRename, tiles};
 use dunlin_data::{Diagnostic, EntityId, resolve::View};
 use egui::{Response, Ui};
 
@@ -39,8 +39,8 @@ impl Look {
     fn of(cx: &Context, view: View<'_>, id: &EntityId) -> Option<Self> {
         let node = view.node(id)?;
         let from_prefab = id.is_inner() || node.prefab().is_some();
-        let has_children = !view.scene().children(Some(id)).is_empty()
-            || (from_prefab && !view.children(Some(id)).is_empty());
+        let has_children = tiles::stored_children(view, id).next().is_some()
+            || (from_prefab && !tiles::children(view, Some(id)).is_empty());
         let worst = |a: &&Diagnostic| a.severity;
         let is_below = |problem: &&Diagnostic| {
             let here = problem

@@ -10,5 +10,6 @@ mod layer;
 pub mod rig;
 mod selecting;
 mod shapes;
+mod tiles;
 mod transforming;
 mod world;

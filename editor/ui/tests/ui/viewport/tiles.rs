@@ -14,10 +14,17 @@ fn studio() -> Rig {
     let mut rig = Rig::new(&[]);
     let assets = rig.cx().session.project().assets();
     fs::write(assets.join("cave.png"), png([128, 64])).unwrap();
-    fs::write(assets.join("ice.prop.ron"), r#"Property(format: 1, name: "ice", manual: true, parent_name: "surface_base")"#).unwrap();
+    fs::write(
+        assets.join("ice.prop.ron"),
+        r#"Property(format: 1, name: "ice", manual: true, parent_name: "surface_base")"#,
+    )
+    .unwrap();
     rig.cx().session.rescan();
     let set = json!({"image": "cave.png", "tile_size": [16, 16]});
-    rig.execute("entity.create", json!({"id": "ground", "name": "Ground", "components": {"TileLayer": {}, "TileSet": set}}));
+    rig.execute(
+        "entity.create",
+        json!({"id": "ground", "name": "Ground", "components": {"TileLayer": {}, "TileSet": set}}),
+    );
     rig.select(&["ground"]);
     rig.key(Key::B);
     wait_for_sheet(&mut rig);
@@ -37,7 +44,10 @@ fn wait_for_sheet(rig: &mut Rig) {
 
 /// A point of the sheet, in columns and rows.
 fn on_sheet(rig: &Rig, x: f32, y: f32) -> Pos2 {
-    rig.window.get_by_label("Tile sheet").rect().lerp_inside(vec2(x / 8.0, y / 4.0))
+    rig.window
+        .get_by_label("Tile sheet")
+        .rect()
+        .lerp_inside(vec2(x / 8.0, y / 4.0))
 }
 
 fn choose(rig: &mut Rig, from: [u8; 2], to: [u8; 2]) {
@@ -65,7 +75,13 @@ fn tile_set(rig: &mut Rig) -> Json {
 }
 
 fn pick_option(rig: &mut Rig, label: &str, option: &str) {
-    let field = rig.window.query_all_by_label(label).last().unwrap().rect().center();
+    let field = rig
+        .window
+        .query_all_by_label(label)
+        .last()
+        .unwrap()
+        .rect()
+        .center();
     rig.click(field);
     rig.window.settle();
     rig.window.click(option);
@@ -114,12 +130,26 @@ fn the_keys_choose_rectangle_line_fill_and_pick_and_turn_the_brush() {
 fn painting_follows_the_layers_transform_and_spares_a_locked_layer() {
     let mut rig = studio();
     let pose = json!({"translation": [64, 0, 0], "scale": [-2, 2, 0]});
-    rig.execute("component.add", json!({"entities": ["ground"], "component": "Transform"}));
-    rig.execute("field.set", json!({"entities": ["ground"], "component": "Transform", "field": "", "value": pose}));
+    rig.execute(
+        "component.add",
+        json!({"entities": ["ground"], "component": "Transform"}),
+    );
+    rig.execute(
+        "field.set",
+        json!({"entities": ["ground"], "component": "Transform", "field": "", "value": pose}),
+    );
     rig.window.settle();
     stroke(&mut rig, [0, -1], [0, -1]);
-    assert_eq!(rig.execute("tiles.get", json!({"entity": "ground"}))["at"], json!([1, -1]));
-    rig.cx().documents.state_mut().unwrap().locked.insert(id("ground"));
+    assert_eq!(
+        rig.execute("tiles.get", json!({"entity": "ground"}))["at"],
+        json!([1, -1])
+    );
+    rig.cx()
+        .documents
+        .state_mut()
+        .unwrap()
+        .locked
+        .insert(id("ground"));
     stroke(&mut rig, [4, 4], [8, 4]);
     assert_eq!(rows(&mut rig), json!(["0"]));
 }
@@ -136,7 +166,14 @@ fn a_terrain_is_made_from_a_block_mended_by_clicks_and_painted() {
     rig.click(on_sheet(&rig, 4.85, 0.5));
     rig.window.settle();
     let terrain = tile_set(&mut rig)["terrains"][0].take();
-    assert_eq!([&terrain["name"], &terrain["tiles"]["0"], &terrain["tiles"]["4"]], ["Moss", "e se s", "e"]);
+    assert_eq!(
+        [
+            &terrain["name"],
+            &terrain["tiles"]["0"],
+            &terrain["tiles"]["4"]
+        ],
+        ["Moss", "e se s", "e"]
+    );
     rig.window.snapshot_themes("tiles_terrains");
 
     rig.window.click("Paint");
@@ -155,8 +192,14 @@ fn the_selected_tiles_get_collision_a_surface_and_frames() {
     pick_option(&mut rig, "Surface", "ice");
     rig.window.click("Animate");
     let tiles = tile_set(&mut rig)["tiles"].take();
-    assert_eq!(tiles["11"]["collision"], json!({"Polygons": [[[0.0, 1.0], [1.0, 1.0], [1.0, 0.0]]]}));
-    assert_eq!((&tiles["10"]["surface"], &tiles["9"]["frames"][2]["tile"]), (&json!("ice"), &json!(11)));
+    assert_eq!(
+        tiles["11"]["collision"],
+        json!({"Polygons": [[[0.0, 1.0], [1.0, 1.0], [1.0, 0.0]]]})
+    );
+    assert_eq!(
+        (&tiles["10"]["surface"], &tiles["9"]["frames"][2]["tile"]),
+        (&json!("ice"), &json!(11))
+    );
 
     pick_option(&mut rig, "Collision", "None");
     pick_option(&mut rig, "Surface", "The layer's");
@@ -168,11 +211,21 @@ fn the_selected_tiles_get_collision_a_surface_and_frames() {
 fn a_tile_set_that_a_property_gives_is_edited_in_the_property() {
     let mut rig = studio();
     let mut run = |command, args| rig.cx().session.execute(command, args).unwrap();
-    run("property.create", json!({"file": "cave.prop.ron", "name": "cave", "parent": "TileSet"}));
-    rig.execute("property.assign", json!({"entities": ["ground"], "property": "cave"}));
+    run(
+        "property.create",
+        json!({"file": "cave.prop.ron", "name": "cave", "parent": "TileSet"}),
+    );
+    rig.execute(
+        "property.assign",
+        json!({"entities": ["ground"], "property": "cave"}),
+    );
     rig.window.click("Tile set");
     pick_option(&mut rig, "Collision", "Solid");
-    let property = rig.cx().session.execute("property.get", json!({"property": "cave"})).unwrap();
+    let property = rig
+        .cx()
+        .session
+        .execute("property.get", json!({"property": "cave"}))
+        .unwrap();
     assert_eq!(property["values"]["tiles"]["0"]["collision"], "Solid");
 }
 
@@ -185,7 +238,13 @@ fn a_new_layer_asks_for_its_image_and_its_chunks_stay_out_of_sight() {
     rig.window.click("Add a layer with this tile set");
     let entity = rig.selected().remove(0);
     let added = rig.execute("entity.get", json!({ "entity": entity }))["components"].take();
-    assert_eq!((&added["TileLayer"]["tile_set"], &added["Transform"]["translation"][2]), (&json!("ground"), &json!(1.0)));
+    assert_eq!(
+        (
+            &added["TileLayer"]["tile_set"],
+            &added["Transform"]["translation"][2]
+        ),
+        (&json!("ground"), &json!(1.0))
+    );
 
     rig.act("create.tile_layer");
     rig.window.settle();
@@ -194,5 +253,8 @@ fn a_new_layer_asks_for_its_image_and_its_chunks_stay_out_of_sight() {
     rig.key(Key::Enter);
     wait_for_sheet(&mut rig);
     let entity = rig.selected().remove(0);
-    assert_eq!(rig.execute("entity.get", json!({ "entity": entity }))["components"]["TileSet"]["tile_size"], json!([32, 32]));
+    assert_eq!(
+        rig.execute("entity.get", json!({ "entity": entity }))["components"]["TileSet"]["tile_size"],
+        json!([32, 32])
+    );
 }

@@ -7,7 +7,7 @@ use crate::{
     Properties,
     components::underive,
     physics::surface::{Finish, Verdict},
-    shapes::{ShapeGeometry, SolidEdge, WorldShapeSolid},
+    shapes::{Seams, ShapeGeometry, SolidEdge, WorldShapeSolid},
 };
 
 /// How near an edge a contact must be to be on it, in world units.
@@ -45,7 +45,7 @@ pub(super) fn derive(
         RemovedComponents<ShapeGeometry>,
         RemovedComponents<WorldShapeSolid>,
     ),
-    shapes: Query<(Entity, &ShapeGeometry)>,
+    shapes: Query<(Entity, &ShapeGeometry, Option<&Seams>)>,
     solids: Query<&WorldShapeSolid>,
     properties: Res<Properties>,
     mut commands: Commands,
@@ -55,7 +55,7 @@ pub(super) fn derive(
     if changed.is_empty() && !properties.is_changed() {
         return;
     }
-    for (entity, geometry) in &shapes {
+    for (entity, geometry, seams) in &shapes {
         let source = geometry.source().unwrap_or(entity);
         if properties.is_changed() || changed.contains(&entity) || changed.contains(&source) {
             let listed = match solids.get(entity) {
@@ -63,7 +63,9 @@ pub(super) fn derive(
                 own => own.ok(),
             };
             let listed = listed.map_or(&[][..], |solid| &solid.edges);
-            let sides = geometry.polygon().edges().map(|edge| {
+            let seams = seams.map_or(&[][..], |seams| &seams.0);
+            let is_face = |edge: &Edge| seams.iter().all(|seam| id_of(seam) != edge.id);
+            let sides = geometry.polygon().edges().filter(is_face).map(|edge| {
                 let data = listed.iter().rfind(|data| id_of(data) == edge.id);
                 Side {
                     edge,

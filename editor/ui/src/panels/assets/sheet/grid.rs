@@ -14,6 +14,12 @@ pub(super) struct Grid {
     pub gap: [u32; 2],
 }
 
+/// The size of a cell and the gap between two, if one of the usual ones cuts an image evenly.
+pub(crate) fn guess_cut(image: [u32; 2]) -> Option<([u32; 2], u32)> {
+    let grid = Grid::guess(image);
+    (grid.size != image).then_some((grid.size, grid.gap[0]))
+}
+
 impl Grid {
     /// The usual size of cell that cuts the image evenly, with no gap or with one of a pixel.
     pub fn guess(image: [u32; 2]) -> Self {

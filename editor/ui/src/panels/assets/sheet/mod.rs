@@ -12,6 +12,7 @@ use egui::{
 };
 use serde_json::{Value as Json, json};
 
+pub(crate) use self::grid::guess_cut;
 use self::grid::{Cell, Grid};
 use crate::{
     Context,
