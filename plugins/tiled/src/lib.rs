@@ -1,5 +1,6 @@
 //! Brings orthogonal maps from the Tiled editor into scenes.
 
+mod animation;
 mod files;
 mod import;
 mod layers;

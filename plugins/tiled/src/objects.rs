@@ -7,6 +7,7 @@ use tiled::{
 };
 
 use crate::{
+    animation::clip,
     import::{Import, transform, upright},
     shapes::{outline, turned},
     values::{Rgba, color, opacity, rgba, times, tint},
@@ -224,8 +225,9 @@ impl Import<'_> {
                 ]
             }
         };
+        let animation = tile.animation.as_ref().map(|frames| clip(set, frames));
         for (has, lack) in [
-            (tile.animation.is_some(), "animation"),
+            (matches!(animation, Some(None)), "animation"),
             (tile.collision.is_some(), "collision"),
         ] {
             if has {
@@ -278,9 +280,13 @@ impl Import<'_> {
             .as_ref()
             .and_then(|image| image.source.file_stem()?.to_str())
             .unwrap_or("Tile");
+        let mut components = json!({"Sprite": sprite, "Anchor": anchor});
+        if let Some(animation) = animation.flatten() {
+            components["SpriteAnimation"] = animation;
+        }
         Some(Draft {
             turn,
-            ..Draft::new(kind, json!({"Sprite": sprite, "Anchor": anchor}))
+            ..Draft::new(kind, components)
         })
     }
 }

@@ -123,6 +123,18 @@ fn a_tile_set_brings_its_cut_collision_animation_and_terrain() {
 }
 
 #[test]
+fn an_animated_tile_object_gets_a_clip() {
+    let mut trial = Trial::new();
+    let coin = r#"<objectgroup><object id="1" name="Coin" gid="4" x="0" y="16"/></objectgroup>"#;
+    assert_eq!(trial.import(&map(coin)).unwrap()["skipped"], json!([]));
+    let clips = trial.named("Coin")["components"]["SpriteAnimation"]["clips"].take();
+    assert_eq!(
+        clips,
+        json!({"loop": {"cells": [3, 4, 4], "rate": 4.0, "looping": true}})
+    );
+}
+
+#[test]
 fn a_layer_of_several_images_becomes_a_layer_for_each() {
     let props = r#"<tileset firstgid="9" name="props" tilewidth="72" tileheight="36" tilecount="1" columns="0">
         <tile id="4"><image source="../art/cave.png" width="72" height="36"/></tile></tileset>"#;
