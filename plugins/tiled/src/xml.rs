@@ -101,12 +101,16 @@ pub fn prepare(bytes: &[u8]) -> Result<Vec<u8>> {
             Event::Eof => return Err(damaged("it ends too soon")),
             Event::Start(element) => rewriter.start(element.into_owned())?,
             Event::End(element) => rewriter.end(element.into_owned()),
-            Event::Text(text) if rewriter.in_data() && text.iter().all(u8::is_ascii_whitespace) => {
-            }
+            Event::Text(text)
+                if !rewriter.in_prose() && text.iter().all(u8::is_ascii_whitespace) => {}
+            Event::Comment(_) => {}
             other => rewriter.events.push(other.into_owned()),
         }
-        for event in rewriter.events.drain(..) {
-            writer.write_event(event).map_err(damaged)?;
+        // A start tag waits, in case its element turns out to be empty.
+        if !matches!(rewriter.events.last(), Some(Event::Start(_))) {
+            for event in rewriter.events.drain(..) {
+                writer.write_event(event).map_err(damaged)?;
+            }
         }
     }
 }
@@ -116,6 +120,12 @@ impl Rewriter {
         self.path
             .windows(2)
             .any(|pair| pair[0] == b"layer" && pair[1] == b"data")
+    }
+
+    fn in_prose(&self) -> bool {
+        self.path
+            .last()
+            .is_some_and(|name| matches!(&name[..], b"text" | b"property" | b"item"))
     }
 
     fn start(&mut self, mut element: BytesStart<'static>) -> Result<()> {
@@ -200,6 +210,12 @@ impl Rewriter {
         if in_data && name == b"data" && self.whole_layer.is_some() {
             self.events.push(Event::End(BytesEnd::new("chunk")));
         }
-        self.events.push(Event::End(element));
+        // The crate takes the end tag of a reference to a tile set for the end of the map.
+        match self.events.pop() {
+            Some(Event::Start(empty)) => self.events.push(Event::Empty(empty)),
+            last => self
+                .events
+                .extend(last.into_iter().chain([Event::End(element)])),
+        }
     }
 }

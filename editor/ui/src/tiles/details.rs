@@ -254,15 +254,17 @@ pub(super) fn mark(painter: &Painter, subject: &Subject, tile: u32, rect: Rect) 
     let (color, inner) = (colors().accent_text, rect.shrink(1.0));
     let fill = colors().accent.gamma_multiply(0.45);
     match field(subject, tile, "collision") {
-        Some(solid) if solid == "Solid" => drop(painter.rect(
-            inner,
-            0,
-            fill,
-            Stroke::new(1.0, color),
-            egui::StrokeKind::Inside,
-        )),
+        Some(solid) if solid == "Solid" => {
+            painter.rect(
+                inner,
+                0,
+                fill,
+                Stroke::new(1.0, color),
+                egui::StrokeKind::Inside,
+            );
+        }
         Some(ledge) if ledge == "OneWay" => {
-            drop(painter.rect_filled(inner.with_max_y(inner.top() + 4.0), 0, color))
+            painter.rect_filled(inner.with_max_y(inner.top() + 4.0), 0, color);
         }
         Some(other) => {
             let outlines: Vec<Vec<[f32; 2]>> =

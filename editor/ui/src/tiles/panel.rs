@@ -180,7 +180,7 @@ impl TilesPanel {
     fn toolbar(&mut self, ui: &mut Ui, cx: &mut Context, subject: &Subject) {
         let pages = [
             Segment::new(Page::Paint, "Paint"),
-            Segment::new(Page::Details, "Tile set"),
+            Segment::new(Page::Details, "Details"),
             Segment::new(Page::Terrains, "Terrains"),
         ];
         self.page = segmented(ui, &self.page, pages).unwrap_or(self.page);

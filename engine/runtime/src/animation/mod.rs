@@ -31,6 +31,7 @@ pub(crate) fn plugin(app: &mut App) {
 pub(crate) fn notes() -> Vec<Note> {
     let mut notes = part_notes();
     notes.push(Note::managed::<SpriteAnimation, sprite::Sprites>());
+    notes.push(Note::part::<SpriteClip>());
     #[cfg(feature = "3d")]
     notes.push(Note::managed::<ModelAnimation, model::Models>());
     notes

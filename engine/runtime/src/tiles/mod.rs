@@ -120,6 +120,9 @@ pub(crate) fn notes() -> Vec<Note> {
     vec![
         Note::managed::<TileLayer, Tiles>(),
         Note::ours::<TileSet>(),
+        // Bevy does not register what a `BTreeMap` holds.
+        Note::part::<Tile>(),
+        Note::part::<crate::components::MetadataValue>(),
         Note::ours::<TileChunk>(),
         Note::ours::<Parallax>(),
     ]

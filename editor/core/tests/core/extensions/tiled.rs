@@ -123,6 +123,24 @@ fn a_tile_set_brings_its_cut_collision_animation_and_terrain() {
 }
 
 #[test]
+fn a_tile_set_and_a_template_are_read_from_their_own_files() {
+    let mut trial = Trial::new();
+    let template = r#"<template><tileset firstgid="1" source="set.tsx"/><object name="Coin" gid="3" width="8" height="8"/></template>"#;
+    for (name, text) in [("set.tsx", SHEET), ("coin.tx", template)] {
+        fs::write(trial.site.path("project/assets/maps").join(name), text).unwrap();
+    }
+    let body = layer(r#"<data encoding="csv">1,2,0,0,0,0</data>"#)
+        + r#"<objectgroup><object id="1" template="coin.tx" x="4" y="8"/></objectgroup>"#;
+    let reference = "<tileset firstgid=\"1\" source=\"set.tsx\">\n</tileset>";
+    trial.import(&map(&body).replace(SHEET, reference)).unwrap();
+    assert_eq!(trial.rows("Ground"), json!(["0 1"]));
+    assert_eq!(
+        trial.named("Coin")["components"]["Sprite"]["custom_size"],
+        json!([8.0, 8.0])
+    );
+}
+
+#[test]
 fn an_animated_tile_object_gets_a_clip() {
     let mut trial = Trial::new();
     let coin = r#"<objectgroup><object id="1" name="Coin" gid="4" x="0" y="16"/></objectgroup>"#;

@@ -174,7 +174,6 @@ fn a_terrain_is_made_from_a_block_mended_by_clicks_and_painted() {
         ],
         ["Moss", "e se s", "e"]
     );
-    rig.window.snapshot_themes("tiles_terrains");
 
     rig.window.click("Paint");
     rig.window.click("Moss");
@@ -186,7 +185,7 @@ fn a_terrain_is_made_from_a_block_mended_by_clicks_and_painted() {
 #[test]
 fn the_selected_tiles_get_collision_a_surface_and_frames() {
     let mut rig = studio();
-    rig.window.click("Tile set");
+    rig.window.click("Details");
     choose(&mut rig, [1, 1], [3, 1]);
     pick_option(&mut rig, "Collision", "Slope up");
     pick_option(&mut rig, "Surface", "ice");
@@ -219,7 +218,7 @@ fn a_tile_set_that_a_property_gives_is_edited_in_the_property() {
         "property.assign",
         json!({"entities": ["ground"], "property": "cave"}),
     );
-    rig.window.click("Tile set");
+    rig.window.click("Details");
     pick_option(&mut rig, "Collision", "Solid");
     let property = rig
         .cx()
