@@ -1,11 +1,13 @@
 //! Named clips, for sprites and for glTF models.
 
+mod character;
 #[cfg(feature = "3d")]
 mod model;
 mod parts;
 mod sprite;
 
 use bevy::{camera::visibility::VisibilitySystems, prelude::*};
+pub use character::CharacterAnimation;
 #[cfg(feature = "3d")]
 pub use model::ModelAnimation;
 pub use parts::PlayClip;
@@ -20,6 +22,7 @@ pub(crate) fn plugin(app: &mut App) {
         .after(DunlinSystems::Modules)
         .before(VisibilitySystems::CalculateBounds);
     app.add_message::<ClipFinished>()
+        .add_module(character::Characters)
         .add_module(sprite::Sprites)
         .add_systems(PostUpdate, draw.run_if(has_begun));
     #[cfg(feature = "3d")]
@@ -30,6 +33,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 pub(crate) fn notes() -> Vec<Note> {
     let mut notes = part_notes();
+    notes.push(Note::managed::<CharacterAnimation, character::Characters>());
     notes.push(Note::managed::<SpriteAnimation, sprite::Sprites>());
     notes.push(Note::part::<SpriteClip>());
     #[cfg(feature = "3d")]

@@ -90,6 +90,11 @@ impl CharacterState {
         self.jumping
     }
 
+    /// Whether it is in the air and on its way up, for whatever cause.
+    pub fn is_rising(&self) -> bool {
+        !self.is_grounded() && self.asked.y > 0.0
+    }
+
     /// Whether it drops through one-way edges, if that has changed since this was last asked.
     pub(crate) fn drop_change(&mut self) -> Option<bool> {
         let drops = self.dropping > 0.0;

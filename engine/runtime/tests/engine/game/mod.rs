@@ -1,6 +1,7 @@
 //! Games that are made of stock parts alone: input, flow, memory, menus, animation and sound.
 
 mod animation;
+mod character;
 mod flow;
 mod input;
 mod memory;
