@@ -26,9 +26,9 @@ pub enum Template {
     /// Nothing.
     #[default]
     Empty,
-    /// A 2D camera and a small landscape of shapes.
+    /// A character to run and jump with, in a small landscape of shapes.
     TwoD,
-    /// A 3D camera, a sun, and some shapes on a floor.
+    /// A character to walk with, a sun, and some shapes to push about.
     ThreeD,
 }
 
