@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a failure here fails the test")]
 
 mod extensions;
+mod games;
 mod live;
 mod safety;
 mod shipping;
