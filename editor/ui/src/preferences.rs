@@ -23,6 +23,7 @@ pub struct Preferences {
     pub scale: f32,
     /// The steps that handles move in.
     pub snapping: Snapping,
+    pub(crate) viewport: Switches,
     /// Whether the game's crate is built whenever its source changes.
     pub rebuild_on_change: bool,
     /// Whether the asset browser shows a list in place of tiles.
@@ -39,6 +40,7 @@ impl Default for Preferences {
             theme: ThemePreference::Dark,
             scale: 1.0,
             snapping: Snapping::default(),
+            viewport: Switches::default(),
             rebuild_on_change: true,
             assets_as_list: false,
             shortcuts: BTreeMap::new(),
@@ -104,6 +106,36 @@ impl Default for Snapping {
             grid_3d: 0.5,
             degrees: 15.0,
             scale: 0.1,
+        }
+    }
+}
+
+/// The viewport's switches.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Switches {
+    pub(crate) grid: bool,
+    pub(crate) icons: bool,
+    pub(crate) colliders: bool,
+    pub(crate) environment: bool,
+    pub(crate) preview: bool,
+    pub(crate) interface: bool,
+    pub(crate) animations: bool,
+    /// Whether handles follow the entity's axes, and not the world's.
+    pub(crate) local: bool,
+}
+
+impl Default for Switches {
+    fn default() -> Self {
+        Self {
+            grid: true,
+            icons: true,
+            colliders: true,
+            environment: true,
+            preview: true,
+            interface: true,
+            animations: true,
+            local: false,
         }
     }
 }

@@ -89,7 +89,7 @@ impl Context {
             egui: egui.clone(),
             hints: Vec::new(),
             requests: Vec::new(),
-            focused_panel: None,
+            focused_panel: Some(crate::panels::ids::VIEWPORT.to_owned()),
             keys_are_free: true,
         }
     }
@@ -147,6 +147,11 @@ impl Context {
     /// Says in the status bar, for this frame, what an input does: `hint("Shift", "Snap")`.
     pub fn hint(&mut self, input: impl Into<String>, effect: impl Into<String>) {
         self.hints.push((input.into(), effect.into()));
+    }
+
+    /// Sends plain keys to the panel `id`, as a click on it does.
+    pub(crate) fn focus(&mut self, id: &str) {
+        self.focused_panel = Some(id.to_owned());
     }
 
     /// Whether the panel `id` may act on plain keys: it was clicked last, and no text field, menu,

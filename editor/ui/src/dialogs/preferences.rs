@@ -220,15 +220,7 @@ impl Form {
         else {
             return;
         };
-        let press = |event: &Event| match event {
-            Event::Key {
-                key,
-                pressed: true,
-                modifiers,
-                ..
-            } => Shortcut::pressed(*key, *modifiers),
-            _ => None,
-        };
+        let press = |event: &Event| Some(crate::shell::press(event)?.0);
         let Some(keys) = ctx.input(|input| input.events.iter().find_map(press)) else {
             return;
         };

@@ -57,7 +57,7 @@ pub(super) fn take_pressed(cx: &mut Context, in_dialog: bool) -> Vec<String> {
 }
 
 /// The keys that an event stands for, and whether they are only being held.
-fn press(event: &Event) -> Option<(Shortcut, bool)> {
+pub(crate) fn press(event: &Event) -> Option<(Shortcut, bool)> {
     match event {
         Event::Key {
             key,

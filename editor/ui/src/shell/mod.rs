@@ -13,6 +13,7 @@ mod tab_strip;
 mod top_bar;
 mod workspace;
 
+pub(crate) use keys::press;
 pub(crate) use launcher::Launcher;
 pub(crate) use menus::menu;
 pub(crate) use stored::Stored;

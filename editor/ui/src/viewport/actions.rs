@@ -3,13 +3,14 @@
 use egui::{Key, Vec2};
 
 use super::{
-    settings::{Request, Shared, Switches},
+    settings::Request,
     view::{Camera, Side},
 };
 use crate::{
     Context,
     actions::{Action, Shortcut, needs},
     panels::ids,
+    preferences::Switches,
     theme::icons,
 };
 
@@ -22,7 +23,7 @@ fn on_camera(id: &str, title: &str, change: impl Fn(&mut Camera) + 'static) -> A
 }
 
 fn switch(id: &str, title: &str, which: fn(&mut Switches) -> &mut bool) -> Action {
-    let flip = move |cx: &mut Context| *which(&mut cx.stash.entry::<Shared>().switches) ^= true;
+    let flip = move |cx: &mut Context| *which(&mut cx.preferences.viewport) ^= true;
     Action::new(id, title, flip).checked(move |cx| *which(&mut cx.switches()))
 }
 

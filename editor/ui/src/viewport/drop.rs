@@ -12,6 +12,7 @@ use super::{Sketch, Stage, colors, outlines, tools::place};
 use crate::{
     context::{DraggedAssets, DraggedProperty},
     create,
+    panels::ids,
 };
 
 /// How many points apart several assets land.
@@ -119,6 +120,8 @@ impl Dropping {
         if released && let Some(placed) = self.placed.take() {
             stage.commit();
             stage.cx.documents.select().set(placed);
+            // Delete is now for what was placed, and no longer for its file.
+            stage.cx.focus(ids::VIEWPORT);
         }
     }
 

@@ -25,8 +25,9 @@ use crate::{
     actions::entity_menu,
     context::Spot,
     panels::{Panel, Side, ids},
+    shell,
     theme::icons,
-    widgets::empty_state,
+    widgets::{MenuItem, empty_state, submenu},
 };
 
 /// The panel that shows the active scene.
@@ -40,6 +41,8 @@ pub struct ViewportPanel {
     shown: Option<AssetPath>,
     /// The scene that was shown last, with the newest selected entity that was seen in it.
     noticed: Option<(AssetPath, Option<EntityId>)>,
+    /// The scene whose first camera was chosen before the picture's size was known.
+    unfitted: Option<AssetPath>,
     controls: Controls,
 }
 
@@ -50,6 +53,8 @@ struct Controls {
     pointer: Pointer,
     tools: Toolbox,
     dropping: Dropping,
+    /// Where the scene was right-clicked, until its menu and any dialog that came of it have closed.
+    menu_at: Option<Pos2>,
 }
 
 impl ViewportPanel {
@@ -61,6 +66,7 @@ impl ViewportPanel {
             rect: Rect::from_min_max(Pos2::ZERO, pos2(640.0, 400.0)),
             shown: None,
             noticed: None,
+            unfitted: None,
             controls: Controls::default(),
         }
     }
@@ -89,7 +95,10 @@ impl ViewportPanel {
         let remembered = || state.recall(Camera::KEY).filter(Camera::is_usable);
         let camera = cx.camera().or_else(remembered);
         let camera = camera.or_else(|| world::first_camera(cx, self.rect));
-        let mut camera = camera.unwrap_or_else(|| dimension::first_camera(view, self.rect));
+        let mut camera = camera.unwrap_or_else(|| {
+            self.unfitted = Some(document.clone());
+            Camera::new(dimension::is_mostly_flat(view))
+        });
         let newest = state.selection().primary();
         let before = self.noticed.replace((document.clone(), newest.cloned()));
         if before.is_some_and(|(scene, entity)| scene == *document && entity.as_ref() != newest) {
@@ -150,8 +159,10 @@ impl Panel for ViewportPanel {
         for request in std::mem::take(&mut stage.cx.stash.entry::<Shared>().requests) {
             controls.answer(&mut stage, request);
         }
+        let is_asking = stage.cx.egui.any_popup_open() || !stage.cx.keys_are_free;
+        controls.menu_at.take_if(|_| !is_asking);
         let spot = Spot {
-            position: spot(&mut stage),
+            position: spot(&mut stage, controls.menu_at),
             is_3d: !stage.lens.is_flat(),
         };
         if let Some(state) = cx.documents.state_mut() {
@@ -185,6 +196,9 @@ impl Panel for ViewportPanel {
         let (rect, controls) = (self.rect, &mut self.controls);
         let busy = controls.pointer.is_held();
         let mut camera = cx.camera().unwrap_or(camera);
+        if self.unfitted.take().is_some_and(|scene| scene == document) {
+            dimension::fit(cx, &mut camera, rect);
+        }
         controls
             .navigation
             .update(ui, &response, &mut camera, rect, busy);
@@ -199,16 +213,29 @@ impl Panel for ViewportPanel {
         if !camera.flat {
             cx.change_camera(|camera| orientation::show(ui, area, camera));
         }
-        Popup::context_menu(&response).show(|ui| {
-            if !shape::menu(ui, cx) {
-                entity_menu(ui, cx);
+        let mut menu = Popup::context_menu(&response);
+        if response.secondary_clicked() && !self.controls.navigation.asks_for_menu(&response) {
+            menu = menu.open_memory(None);
+        }
+        menu.show(|ui| {
+            if shape::menu(ui, cx) {
+                return;
             }
+            if !cx.documents.selection().is_empty() {
+                let here = MenuItem::new("Create here").icon(icons::MAP_PIN_PLUS);
+                submenu(ui, here, |ui| shell::menu(ui, cx, "Create"));
+            }
+            entity_menu(ui, cx);
         });
     }
 }
 
-/// Where a new entity goes: the middle of the picture, on the ground.
-fn spot(stage: &mut Stage<'_>) -> Vec3 {
+/// Where a new entity goes: where its menu was opened, or else in the middle of the picture, on the ground.
+fn spot(stage: &mut Stage<'_>, menu_at: Option<Pos2>) -> Vec3 {
+    if let Some(at) = menu_at {
+        let point = stage.surface(at, &[]);
+        return stage.snap(point);
+    }
     let lens = stage.lens;
     let ground = lens
         .ray(lens.rect.center())
@@ -270,11 +297,11 @@ impl Controls {
         }
         self.dropping.update(response, stage);
         self.pointer.update(ui, response, stage, &mut self.tools);
-        if response.secondary_clicked() && !shape::aim_menu(stage, response.interact_pointer_pos())
+        if self.navigation.asks_for_menu(response)
+            && !shape::aim_menu(stage, response.interact_pointer_pos())
         {
-            let hit = response
-                .interact_pointer_pos()
-                .and_then(|at| stage.pick(at, 1).pop());
+            self.menu_at = response.interact_pointer_pos();
+            let hit = self.menu_at.and_then(|at| stage.pick(at, 1).pop());
             let selection = stage.cx.documents.selection();
             let outside =
                 |id: &EntityId| !selection.contains(id) && !selection.contains(&tools::whole(id));

@@ -3,40 +3,10 @@
 use egui::Vec2;
 
 use super::{Overlay, Tool, view::Camera};
-use crate::Context;
-
-/// The viewport's switches.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Switches {
-    pub(super) grid: bool,
-    pub(super) icons: bool,
-    pub(super) colliders: bool,
-    pub(super) environment: bool,
-    pub(super) preview: bool,
-    pub(super) interface: bool,
-    pub(super) animations: bool,
-    /// Whether handles follow the entity's axes, and not the world's.
-    pub(super) local: bool,
-}
-
-impl Default for Switches {
-    fn default() -> Self {
-        Self {
-            grid: true,
-            icons: true,
-            colliders: true,
-            environment: true,
-            preview: true,
-            interface: true,
-            animations: true,
-            local: false,
-        }
-    }
-}
+use crate::{Context, preferences::Switches};
 
 #[derive(Default)]
 pub(super) struct Shared {
-    pub(super) switches: Switches,
     pub(super) tool: String,
     pub(super) requests: Vec<Request>,
 }
@@ -65,8 +35,7 @@ impl Context {
     }
 
     pub(super) fn switches(&self) -> Switches {
-        let shared = self.stash.get::<Shared>();
-        shared.map(|shared| shared.switches).unwrap_or_default()
+        self.preferences.viewport
     }
 
     /// Whether the viewport outlines what stops bodies.

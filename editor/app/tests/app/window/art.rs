@@ -138,7 +138,7 @@ fn sprites_look_the_same_in_the_editor_and_in_the_player() {
         ),
     ]);
     project.copy(&art, "art");
-    assert_same_in_the_player(&project, |_| {});
+    assert_same_in_the_player(&project, |window| window.keys("0"));
 }
 
 #[test]

@@ -100,11 +100,16 @@ pub(super) fn open(cx: &mut Context, path: &AssetPath) {
         }
         AssetKind::Image => sheet::open(cx, path.clone()),
         AssetKind::Sound => audition::toggle(cx, path),
-        _ => {
-            create::place_in_view(cx, path, None);
-        }
+        _ => place(cx, path),
     }
     cx.egui.request_repaint();
+}
+
+/// Puts a file into the scene, and turns the keys to the new entity.
+pub(super) fn place(cx: &mut Context, path: &AssetPath) {
+    if create::place_in_view(cx, path, None).is_some() {
+        cx.focus(ids::VIEWPORT);
+    }
 }
 
 fn within(folder: Option<&AssetPath>, name: &str) -> Result<AssetPath, String> {

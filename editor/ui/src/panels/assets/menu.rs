@@ -75,7 +75,7 @@ fn for_kind(ui: &mut Ui, cx: &mut Context, asset: &AssetPath, selected: &[AssetP
             .add(place.disabled_because(no_scene.as_deref()))
             .clicked()
     {
-        create::place_in_view(cx, asset, None);
+        files::place(cx, asset);
     }
     if kind == AssetKind::Scene {
         if ui

@@ -9,6 +9,7 @@ use crate::{
     Context,
     context::{DraggedAssets, DraggedEntities, DraggedProperty},
     create, kinds,
+    panels::ids,
     theme::icons,
     widgets::{DropPlace, RowResponse, drag_label, paint},
     words::{count, entity_name},
@@ -175,6 +176,7 @@ fn offer(ui: &Ui, cx: &mut Context, target: &Target) -> Option<bool> {
                 reparent(cx, entities.clone(), target, true);
             }
             cx.documents.select().set(entities);
+            cx.focus(ids::HIERARCHY);
             let committed = if began {
                 cx.session.commit_gesture()
             } else {

@@ -20,6 +20,8 @@ enum Mode {
 pub(crate) struct Navigation {
     held: Option<(PointerButton, Mode, egui::Pos2)>,
     fly_speed: f32,
+    /// Whether the right button's last press has flown, or cancelled a drag.
+    right_is_spent: bool,
 }
 
 impl Default for Navigation {
@@ -27,6 +29,7 @@ impl Default for Navigation {
         Self {
             held: None,
             fly_speed: 1.0,
+            right_is_spent: false,
         }
     }
 }
@@ -35,6 +38,11 @@ impl Navigation {
     /// Whether a button is held to move the camera.
     pub(crate) fn is_active(&self) -> bool {
         self.held.is_some()
+    }
+
+    /// Whether the scene was right-clicked for its menu, and for nothing else.
+    pub(crate) fn asks_for_menu(&self, response: &Response) -> bool {
+        response.secondary_clicked() && !self.right_is_spent
     }
 
     /// Moves the camera. While `tool_is_busy`, the picture only zooms.
@@ -48,6 +56,9 @@ impl Navigation {
     ) {
         let (hovered, typing) = (response.hovered(), ui.ctx().text_edit_focused());
         let moving = ui.input(|input| {
+            if input.pointer.secondary_pressed() {
+                self.right_is_spent = tool_is_busy;
+            }
             if self.held.is_none() && hovered && !tool_is_busy {
                 self.held = begin(input, camera.flat, typing);
             }
@@ -57,6 +68,7 @@ impl Navigation {
             self.drag(input, camera, rect)
         });
         if moving {
+            self.right_is_spent = true;
             ui.ctx().request_repaint();
         }
         match self.held {

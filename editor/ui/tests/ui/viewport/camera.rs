@@ -153,3 +153,44 @@ fn a_selected_camera_is_previewed_and_can_take_the_editors_view() {
         1e-4,
     );
 }
+
+#[test]
+fn a_right_button_that_has_flown_or_cancelled_a_drag_opens_no_menu() {
+    let mut rig = one("Shape3d");
+    let center = rig.lens().rect.center();
+    let pointer = rig.grab(center, vec2(40.0, 0.0));
+    rig.button(pointer, PointerButton::Secondary, true);
+    rig.button(pointer, PointerButton::Secondary, false);
+    assert_eq!(rig.position("a"), Vec3::ZERO);
+    rig.window.settle();
+    assert!(!rig.window.shows("Duplicate"));
+    rig.release(pointer);
+
+    for flies in [true, false] {
+        rig.button(center, PointerButton::Secondary, true);
+        if flies {
+            rig.key(Key::W);
+        }
+        rig.button(center, PointerButton::Secondary, false);
+        rig.window.settle();
+        assert_eq!(rig.window.shows("Duplicate"), !flies);
+    }
+}
+
+#[test]
+fn a_level_first_opens_with_its_content_in_sight() {
+    let rig = Rig::new(&[at("eye", "Camera2d", [2000.0, 0.0, 0.0])]);
+    for corner in [[1360.0, -360.0, 0.0], [2640.0, 360.0, 0.0]] {
+        assert!(rig.lens().rect.contains(rig.screen(corner)));
+    }
+    let far = [[40.0, 0.0, 0.0], [70.0, 5.0, -20.0]];
+    let rig = Rig::new(&[
+        at("eye", "Camera3d", [0.0; 3]),
+        at("a", "Shape3d", far[0]),
+        at("b", "Shape3d", far[1]),
+    ]);
+    assert!(
+        far.iter()
+            .all(|at| rig.lens().rect.contains(rig.screen(*at)))
+    );
+}

@@ -112,3 +112,33 @@ fn an_image_lands_in_front_of_what_is_under_the_pointer() {
     let placed = rig.selected().pop().expect("it is selected");
     assert_eq!(rig.position(&placed), Vec3::new(5.0, 0.0, 4.0));
 }
+
+#[test]
+fn after_a_drop_the_keys_act_on_the_entity_and_not_on_its_file() {
+    let mut rig = Rig::new(&[]);
+    let from = rig.window.center_of("rock.png");
+    rig.drag(from, rig.screen(Vec3::ZERO) - from);
+    assert_eq!(rig.selected().len(), 1);
+    rig.key(Key::Delete);
+    assert_eq!(rig.dump()["entities"], json!([]));
+}
+
+#[test]
+fn what_is_created_from_the_scenes_menu_goes_where_that_was_opened() {
+    let mut rig = Rig::new(&[]);
+    for (point, items) in [
+        ([-120.0, 90.0, 0.0], &["Text"][..]),
+        ([-250.0, 140.0, 0.0], &["Create here", "Empty"]),
+    ] {
+        for pressed in [true, false] {
+            rig.button(rig.screen(point), PointerButton::Secondary, pressed);
+        }
+        rig.window.settle();
+        items.iter().for_each(|item| rig.window.click(item));
+        let made = rig.selected().pop().expect("it is selected");
+        assert_eq!(rig.position(&made), Vec3::from(point));
+    }
+    rig.act("create.empty");
+    let made = rig.selected().pop().expect("it is selected");
+    assert_eq!(rig.position(&made), Vec3::ZERO);
+}

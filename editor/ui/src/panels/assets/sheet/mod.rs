@@ -19,6 +19,7 @@ use crate::{
     actions::{Action, needs},
     create,
     dialogs::{Flow, Modal},
+    panels::ids,
     picture::Picture,
     shell::Stored,
     theme::{Tone, icons, palette, size},
@@ -321,7 +322,10 @@ impl Sheet {
         let place = button("Place a new sprite", !changes);
         match rect {
             Some(rect) if change => self.change(cx, sprites, rect),
-            Some(rect) if place => drop(create::place_cell(cx, &self.image, rect)),
+            Some(rect) if place => {
+                create::place_cell(cx, &self.image, rect);
+                cx.focus(ids::VIEWPORT);
+            }
             _ => return ui.add(Button::new("Close")).clicked(),
         }
         true
