@@ -39,6 +39,14 @@ fn lines(at: vec2<f32>, pixel: vec2<f32>, cell: f32) -> f32 {
     return max(cover.x, cover.y);
 }
 
+// The three sizes of cell together.
+fn all_lines(at: vec2<f32>, pixel: vec2<f32>) -> f32 {
+    let fine = lines(at, pixel, grid.cell) * mix(0.13, 0.0, grid.fade);
+    let medium = lines(at, pixel, grid.cell * 10.0) * mix(0.3, 0.13, grid.fade);
+    let coarse = lines(at, pixel, grid.cell * 100.0) * 0.3;
+    return max(fine, max(medium, coarse));
+}
+
 @fragment
 fn fragment(corner: Corner) -> Pixel {
     let perspective = grid.reach > 0.0;
@@ -54,10 +62,10 @@ fn fragment(corner: Corner) -> Pixel {
     let dx = dpdx(at);
     let dy = dpdy(at);
     let pixel = max(sqrt(dx * dx + dy * dy), vec2(1e-9));
-    let fine = lines(at, pixel, grid.cell) * mix(0.13, 0.0, grid.fade);
-    let medium = lines(at, pixel, grid.cell * 10.0) * mix(0.3, 0.13, grid.fade);
-    let coarse = lines(at, pixel, grid.cell * 100.0) * 0.3;
-    var color = vec4(vec3(0.3), max(fine, max(medium, coarse)));
+    // Each line has a shadow, which shows where the background is as bright as the line.
+    let light = all_lines(at, pixel);
+    let cover = light + all_lines(at - 0.5 * dx - dy, pixel) * 1.5 * (1.0 - light);
+    var color = vec4(vec3(0.3 * light / max(cover, 1e-6)), cover);
     let on_axis = saturate(1.25 - abs(at) / pixel);
     color = mix(color, vec4(grid.u_color.rgb, 0.65), on_axis.y);
     color = mix(color, vec4(grid.v_color.rgb, 0.65), on_axis.x);

@@ -22,9 +22,9 @@ impl Chooser {
         chooser
     }
 
-    /// Asks for any number of files and folders.
-    pub fn files(title: &str) -> Self {
-        let mut chooser = Self::new(title, None);
+    /// Asks for any number of files and folders, starting in `start`.
+    pub fn files(title: &str, start: Option<PathBuf>) -> Self {
+        let mut chooser = Self::new(title, start);
         chooser.0.pick_multiple();
         chooser
     }
@@ -34,6 +34,9 @@ impl Chooser {
             .title(title)
             .anchor(Align2::CENTER_CENTER, Vec2::ZERO)
             .default_size(vec2(720.0, 420.0))
+            // Elsewhere a device is only another name for a folder.
+            .show_devices(cfg!(windows))
+            .show_search(false)
             .err_icon(icons::WARNING)
             .default_file_icon(icons::FILE)
             .default_folder_icon(icons::FOLDER)
@@ -44,7 +47,6 @@ impl Chooser {
             .forward_icon(icons::ARROW_RIGHT)
             .new_folder_icon(icons::FOLDER_PLUS)
             .menu_icon(icons::DOTS_THREE)
-            .search_icon(icons::MAGNIFYING_GLASS)
             .path_edit_icon(icons::PENCIL_SIMPLE);
         let existing = start
             .iter()
@@ -55,24 +57,25 @@ impl Chooser {
         }
         // The stock labels begin with emoji, which the editor's fonts lack.
         let labels = dialog.labels_mut();
-        for label in [
-            &mut labels.home_dir,
-            &mut labels.desktop_dir,
-            &mut labels.documents_dir,
-            &mut labels.downloads_dir,
-            &mut labels.audio_dir,
-            &mut labels.pictures_dir,
-            &mut labels.videos_dir,
-            &mut labels.open_button,
-            &mut labels.cancel_button,
-            &mut labels.reload,
-            &mut labels.pin_folder,
-            &mut labels.unpin_folder,
+        for (label, icon) in [
+            (&mut labels.home_dir, icons::HOUSE),
+            (&mut labels.desktop_dir, icons::DESKTOP),
+            (&mut labels.documents_dir, icons::FILES),
+            (&mut labels.downloads_dir, icons::DOWNLOAD_SIMPLE),
+            (&mut labels.audio_dir, icons::SPEAKER_HIGH),
+            (&mut labels.pictures_dir, icons::IMAGE),
+            (&mut labels.videos_dir, icons::FILM_STRIP),
+            (&mut labels.reload, icons::ARROWS_CLOCKWISE),
+            (&mut labels.working_directory, icons::TERMINAL_WINDOW),
+            (&mut labels.select_all, icons::SELECTION_ALL),
+            (&mut labels.pin_folder, icons::PUSH_PIN),
+            (&mut labels.unpin_folder, icons::PUSH_PIN_SLASH),
+            (&mut labels.rename_pinned_folder, icons::PENCIL_SIMPLE),
         ] {
-            *label = label
-                .trim_start_matches(|it: char| !it.is_ascii_alphabetic())
-                .to_owned();
+            let words = label.trim_start_matches(|it: char| !it.is_ascii_alphabetic());
+            *label = format!("{icon}  {words}");
         }
+        (labels.open_button, labels.cancel_button) = ("Choose".into(), "Cancel".into());
         Self(Box::new(dialog))
     }
 

@@ -1,6 +1,6 @@
 //! Turning key presses into actions.
 
-use egui::{Event, Key};
+use egui::{Event, Key, Popup};
 
 use crate::{
     Context,
@@ -12,7 +12,7 @@ pub(super) fn take_pressed(cx: &mut Context, in_dialog: bool) -> Vec<String> {
     let ctx = cx.egui.clone();
     // No key may undo, delete or save what a drag is in the middle of changing.
     let dragging = ctx.input(|input| input.pointer.any_down()) || cx.session.in_gesture();
-    let blocked = in_dialog || dragging || ctx.any_popup_open();
+    let blocked = in_dialog || dragging || Popup::is_any_open(&ctx);
     let (focused, typing) = (
         ctx.memory(|memory| memory.focused()),
         ctx.text_edit_focused(),

@@ -116,7 +116,10 @@ impl Dropping {
         stage
             .cx
             .hint("Alt", "Assign to the entity under the pointer");
-        stage.cx.hint("Ctrl", "Snap");
+        let snaps = stage.cx.preferences.snapping.enabled;
+        stage
+            .cx
+            .hint("Ctrl", if snaps { "Do not snap" } else { "Snap" });
         if released && let Some(placed) = self.placed.take() {
             stage.commit();
             stage.cx.documents.select().set(placed);

@@ -159,7 +159,7 @@ impl Panel for ViewportPanel {
         for request in std::mem::take(&mut stage.cx.stash.entry::<Shared>().requests) {
             controls.answer(&mut stage, request);
         }
-        let is_asking = stage.cx.egui.any_popup_open() || !stage.cx.keys_are_free;
+        let is_asking = Popup::is_any_open(&stage.cx.egui) || !stage.cx.keys_are_free;
         controls.menu_at.take_if(|_| !is_asking);
         let spot = Spot {
             position: spot(&mut stage, controls.menu_at),

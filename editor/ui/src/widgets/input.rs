@@ -5,7 +5,7 @@ use egui::{
 };
 
 use super::{IconButton, fields::field_fill, paint};
-use crate::theme::{icons, palette, size, space};
+use crate::theme::{font, icons, palette, size, space};
 
 /// Puts a frameless `edit` called `label` in `rect`.
 pub(super) fn place_text(
@@ -174,7 +174,11 @@ impl Widget for SearchField<'_> {
         );
         let slot = paint::take_right(&mut rest, size::ROW).shrink(2.0);
 
-        let edit = TextEdit::singleline(self.text).hint_text(self.label.to_owned());
+        // In a narrow box the first word says enough, and looks better than a hint cut short.
+        let fits = paint::width(ui, self.label, font::body()) <= rest.width();
+        let first_word = self.label.split(' ').next().filter(|_| !fits);
+        let hint = first_word.unwrap_or(self.label).to_owned();
+        let edit = TextEdit::singleline(self.text).hint_text(hint);
         let mut response = place_text(ui, id, self.label, rest, edit);
         if !self.text.is_empty() {
             let clear = ui.interact(slot, id.with("clear"), Sense::CLICK);

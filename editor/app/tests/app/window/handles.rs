@@ -31,7 +31,7 @@ fn the_handles_move_rotate_and_scale_in_2d() {
 
     let center = start - vec2(80.0, 0.0);
     window.keys("r");
-    let tip = window.find("Scale X").center();
+    let tip = window.find("Scale along X").center();
     window.drag(tip, tip - center);
     window.keys("e");
     quarter_turn(&mut window, "Rotate Z", center);
@@ -66,7 +66,7 @@ fn the_handles_move_rotate_and_scale_in_3d() {
     let center = window.find("Scene").center();
     window.click_at(center);
     window.keys("r");
-    let tip = window.find("Scale Y").center();
+    let tip = window.find("Scale along Y").center();
     window.drag(tip, tip - center);
     window.see(PINK, |rect| rect.height() > before.height() * 1.4);
 

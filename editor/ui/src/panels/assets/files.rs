@@ -31,6 +31,9 @@ pub(super) const RENAME: &str = "assets.rename";
 pub(super) const DELETE: &str = "assets.delete";
 pub(super) const USAGES: &str = "assets.usages";
 
+/// The folder that the last import came from, where the next one starts.
+struct ImportedFrom(PathBuf);
+
 pub(super) fn selected(cx: &Context) -> Vec<AssetPath> {
     let browser = cx.stash.get::<Browser>();
     browser
@@ -47,7 +50,8 @@ pub(super) fn actions() -> Vec<Action> {
     };
     vec![
         Action::new(IMPORT, "Import files…", |cx| {
-            cx.dialog(Chooser::files("Import files").then(import))
+            let last = cx.stash.get::<ImportedFrom>().map(|it| it.0.clone());
+            cx.dialog(Chooser::files("Import files", last.or_else(std::env::home_dir)).then(import))
         })
         .icon(icons::DOWNLOAD_SIMPLE)
         .shortcut(Shortcut::ctrl(Key::I))
@@ -78,6 +82,9 @@ pub(super) fn actions() -> Vec<Action> {
 }
 
 pub(super) fn import(cx: &mut Context, files: Vec<PathBuf>) {
+    if let Some(from) = files.first().and_then(|file| file.parent()) {
+        cx.stash.insert(ImportedFrom(from.to_owned()));
+    }
     let folder = asset_folder(cx);
     if let Some(imported) = cx.run(AssetImport { files, folder }) {
         let what = match imported.assets.as_slice() {

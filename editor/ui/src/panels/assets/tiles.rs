@@ -208,8 +208,8 @@ fn shortened(ui: &Ui, name: &str, room: f32) -> String {
     let letters: Vec<char> = name.chars().collect();
     let cut = |kept: usize| {
         let (head, tail) = (
-            &letters[..kept - kept / 2],
-            &letters[letters.len() - kept / 2..],
+            &letters[..kept / 3],
+            &letters[letters.len() - (kept - kept / 3)..],
         );
         head.iter().chain(&['…']).chain(tail).collect::<String>()
     };

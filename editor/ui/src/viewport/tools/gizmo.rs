@@ -95,7 +95,13 @@ impl Gizmo {
                 Mode::Scale => HandleShape::Hammer([axis, u, v]),
                 _ => HandleShape::Arrow(axis),
             };
-            let shaft = handle(name, color).shape(tip, LENGTH);
+            // "Scale X" is the name of the inspector's field.
+            let along = if self.mode == Mode::Scale {
+                "along "
+            } else {
+                ""
+            };
+            let shaft = handle(&format!("{along}{name}"), color).shape(tip, LENGTH);
             handles.extend(in_plane.then(|| shaft.constraint(Constraint::Axis(axis))));
             let both = [NAMES[next.min(last)], NAMES[next.max(last)]].concat();
             let patch = handle(&both, color).shape(HandleShape::Patch(u, v), PATCH);

@@ -1,6 +1,6 @@
 //! The 2D grid. The one in 3D has to pass behind things, so the backend draws it.
 
-use egui::{Align2, Color32, Painter, Stroke, emath::GuiRounding, pos2};
+use egui::{Align2, Color32, Painter, Stroke, emath::GuiRounding, pos2, vec2};
 
 use super::Lens;
 use crate::{theme::font, viewport::sketch::colors};
@@ -49,8 +49,13 @@ pub(crate) fn paint(painter: &Painter, lens: &Lens, step: f32) {
             };
             let in_corner = label_at.distance(rect.left_bottom()) < 40.0;
             if index % strong == 0 && !in_corner {
-                let color = colors().text_faint;
-                painter.text(label_at, Align2::LEFT_BOTTOM, value, font::small(), color);
+                // A plate keeps the number readable over any art.
+                let number =
+                    painter.layout_no_wrap(value.to_string(), font::small(), colors().text);
+                let place = Align2::LEFT_BOTTOM.anchor_size(label_at, number.size());
+                let plate = place.expand2(vec2(2.0, 0.0));
+                painter.rect_filled(plate, 2, Color32::from_black_alpha(90));
+                painter.galley(place.min, number, colors().text);
             }
         }
     }

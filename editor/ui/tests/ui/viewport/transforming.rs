@@ -134,9 +134,9 @@ fn scaling_is_along_the_entitys_own_axes() {
     )]);
     rig.select(&["a"]);
     rig.key(Key::R);
-    let arm = rig.window.center_of("Scale X") - rig.screen(Vec3::ZERO);
+    let arm = rig.window.center_of("Scale along X") - rig.screen(Vec3::ZERO);
     assert!(arm.y < -50.0);
-    rig.drag_handle("Scale X", arm);
+    rig.drag_handle("Scale along X", arm);
     assert_eq!(rig.pose("a").scale, Vec3::new(2.0, 1.0, 1.0));
     rig.drag_handle("Scale evenly", vec2(-88.0, 0.0));
     assert_eq!(rig.pose("a").scale, Vec3::new(1.0, 0.5, 1.0));

@@ -141,7 +141,8 @@ fn prefabs_are_placed_and_made_by_dragging() {
 #[test]
 fn a_sprite_takes_a_cell_or_a_block_of_a_sheet() {
     let mut desk = studio();
-    desk.context_menu("Hero", "Pick the sprite's cell…");
+    desk.click("Hero");
+    desk.click("Pick the sprite's cell…");
     desk.wait_until(|desk| desk.shows("Sheet"));
     desk.drag_by("Sheet", vec2(-40.0, -40.0));
     desk.click("Use for the selected sprite");

@@ -40,7 +40,8 @@ fn new_entities_go_where_the_viewport_looks_under_names_of_their_own() {
         for label in ["Create", "3D shape", "Sphere"] {
             // The second time, a row has that name too.
             let items = egui_kittest::kittest::Queryable::query_all_by_label(&desk, label);
-            let at = items.last().expect("an item").rect().center();
+            let places = items.map(|item| item.rect().center());
+            let at = places.max_by_key(|at| at.x as i32).expect("an item");
             desk.button_at(at, egui::PointerButton::Primary, true);
             desk.release(at);
         }
@@ -239,4 +240,15 @@ fn copies_and_instances_are_numbered_past_their_siblings_in_one_step() {
     assert_eq!(desk.tree(), format!("{walls} Cart(Wheel) Cart 2(Wheel)"));
     desk.act("edit.undo");
     assert_eq!(desk.tree(), format!("{walls} Cart(Wheel)"));
+}
+
+#[test]
+fn shortcuts_rest_while_a_menu_is_open() {
+    let mut desk = yard();
+    desk.click("Gate");
+    desk.click("File");
+    desk.press(Key::Delete);
+    desk.press(Key::Escape);
+    assert_eq!(desk.tree(), "Gate Tower(Lamp) Wall");
+    assert_eq!(desk.selected(), ["gate"]);
 }

@@ -14,7 +14,7 @@ fn rows(desk: &Desk) -> Vec<String> {
     let bottom = desk.center_of("Assets tab").y - 14.0;
     let toggles = desk.query_all_by(|node| node.toggled().is_some());
     let mut rows: Vec<_> = toggles
-        .filter(|row| row.rect().left() < 10.0 && (top..bottom).contains(&row.rect().top()))
+        .filter(|row| row.rect().left() < 20.0 && (top..bottom).contains(&row.rect().top()))
         .map(|row| {
             (
                 row.rect().top() as i32,
