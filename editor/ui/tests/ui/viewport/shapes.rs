@@ -336,9 +336,9 @@ fn selected_vertices_are_moved_turned_scaled_nudged_and_deleted_in_place_of_the_
             [SQUARE[0], SQUARE[1], [100.0, 120.0], [-100.0, 120.0]]
         );
         rig.act("tool.scale");
-        let arm = rig.window.center_of("Scale X") - rig.flat(0.0, 120.0);
+        let arm = rig.window.center_of("Scale along X") - rig.flat(0.0, 120.0);
         rig.hold(Modifiers::COMMAND);
-        rig.drag_handle("Scale X", -arm / 2.0);
+        rig.drag_handle("Scale along X", -arm / 2.0);
         assert_eq!(rig.outline("a")[2..], [[50.0, 120.0], [-50.0, 120.0]]);
         rig.act("tool.rotate");
         let arm = rig.window.center_of("Rotate Z") - rig.flat(0.0, 120.0);
