@@ -168,7 +168,7 @@ impl Form {
                 .all(|word| text.to_lowercase().contains(word))
         };
         let mut actions: Vec<_> = cx.actions.iter().filter(matches).cloned().collect();
-        actions.sort_by_cached_key(Action::full_title);
+        actions.sort_by_cached_key(|action| (action.shortcuts.is_empty(), action.full_title()));
         ui.spacing_mut().item_spacing.y = 0.0;
         let area = ScrollArea::vertical().auto_shrink(false);
         area.show_rows(ui, size::ROW, actions.len(), |ui, range| {

@@ -52,7 +52,7 @@ fn a_fault_in_a_model_or_its_side_files_is_named() {
 }
 
 /// The scale at which each sample is about one unit across.
-fn scale(file: &str) -> f32 {
+pub fn scale(file: &str) -> f32 {
     let sizes = [
         ("Fox", 120.0),
         ("NegativeScale", 9.0),

@@ -3,7 +3,8 @@
 use std::{fs, path::Path};
 
 use dunlin_core::Session;
-use egui::{Rect, Vec2, pos2};
+use dunlin_ui::viewport::Lens;
+use egui::{Rect, Vec2, pos2, vec2};
 use serde_json::{Value as Json, json};
 
 use super::{
@@ -11,6 +12,7 @@ use super::{
     picture::{Picture, difference},
     project::{Project, test_data},
 };
+use crate::shipping::models::scale;
 
 /// The scene's pixels that are not its background, without the controls in the corners.
 fn drawn(window: &Window) -> usize {
@@ -28,34 +30,41 @@ fn every_sample_model_is_drawn_or_reported() {
         return;
     };
     let index = fs::read_to_string(folder.join("index.tsv")).expect("the index is read");
-    let models = index
-        .lines()
-        .skip(1)
-        .filter_map(|line| line.split('\t').next());
-    let project = Project::with(&[]);
+    let rows = index.lines().skip(1);
+    let models: Vec<_> = rows.filter_map(|row| row.split('\t').next()).collect();
+    // Cells of two metres, six across and four down, fit the first view from the front.
+    let cell = |number: usize| vec2((number % 6) as f32 - 2.5, (number / 6) as f32 - 1.5) * 2.0;
+    let entity = |(number, model): (usize, &str)| {
+        let (at, scale) = (cell(number), [scale(model); 3]);
+        json!({
+            "Model": { "path": format!("models/{model}") },
+            "Transform": { "translation": [at.x, -at.y, 0.0], "scale": scale },
+        })
+    };
+    let names: Vec<_> = (0..models.len()).map(|n| format!("m{n}")).collect();
+    let entities = models.iter().copied().enumerate().map(entity);
+    let entities: Vec<_> = names.iter().map(String::as_str).zip(entities).collect();
+    let project = Project::with(&entities);
     project.copy(&folder, "models");
+    let problems = Session::open(project.path())
+        .expect("the project opens")
+        .check();
+
     let mut window = Window::open(project.path());
-    window.keys("4 g");
+    window.keys("1 g");
     window.run("Show icons");
-    for (number, model) in models.enumerate() {
-        let entity = format!(
-            "\"m{number}\": (name: \"m{number}\", components: {{\"Model\": (path: \"models/{model}\")}})"
-        );
-        project.write(
-            "main.scene.ron",
-            format!("Scene(format: 1, entities: {{{entity}}})"),
-        );
-        window.wait_until(model, |window| window.find_all(&format!("m{number}")).pop());
-        window.settle();
-        window.keys("shift+f");
-        let problems = Session::open(project.path())
-            .expect("the project opens")
-            .check_project();
+    let (picture, scene) = (window.picture(), window.find("Scene"));
+    let background = picture.at(scene.left_top() + Vec2::splat(2.0));
+    let metre = scene.height() / (20.0 * (Lens::FIELD_OF_VIEW / 2.0).tan());
+    for (number, model) in models.iter().enumerate() {
+        let middle = scene.center() + cell(number) * metre;
+        let area = Rect::from_center_size(middle, Vec2::splat(2.0 * metre));
+        let drawn = picture.matching(area, |color| difference(color, background) > 12);
         let refused = problems
             .iter()
-            .any(|problem| problem.is_error() && problem.to_string().contains(model));
+            .any(|problem| problem.is_error() && problem.message.contains(model));
         assert_ne!(
-            drawn(&window) > 300,
+            drawn.count() > 20,
             refused,
             "{model} is either drawn or reported: {problems:?}"
         );

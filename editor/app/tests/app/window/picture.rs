@@ -28,12 +28,14 @@ impl Picture {
         area: Rect,
         wanted: impl Fn([u8; 3]) -> bool,
     ) -> impl Iterator<Item = Pos2> {
-        let all = self
-            .0
-            .enumerate_pixels()
-            .filter(move |(.., color)| wanted(color.0));
-        all.map(|(x, y, _)| pos2(x as f32 + 0.5, y as f32 + 0.5))
-            .filter(move |at| area.contains(*at))
+        let across = area.left() as u32..(area.right().ceil() as u32).min(self.0.width());
+        let down = area.top() as u32..(area.bottom().ceil() as u32).min(self.0.height());
+        down.flat_map(move |y| {
+            across
+                .clone()
+                .map(move |x| pos2(x as f32 + 0.5, y as f32 + 0.5))
+        })
+        .filter(move |at| area.contains(*at) && wanted(self.at(*at)))
     }
 
     /// The rectangle around all that has very nearly this colour inside `area`.

@@ -54,8 +54,10 @@ pub(crate) fn paint(painter: &Painter, lens: &Lens, step: f32) {
                     painter.layout_no_wrap(value.to_string(), font::small(), colors().text);
                 let place = Align2::LEFT_BOTTOM.anchor_size(label_at, number.size());
                 let plate = place.expand2(vec2(2.0, 0.0));
-                painter.rect_filled(plate, 2, Color32::from_black_alpha(90));
-                painter.galley(place.min, number, colors().text);
+                if rect.contains_rect(plate) {
+                    painter.rect_filled(plate, 2, Color32::from_black_alpha(90));
+                    painter.galley(place.min, number, colors().text);
+                }
             }
         }
     }
