@@ -8,7 +8,7 @@ use super::{
     actions, outlines,
     plan::{Area, Plane, settle},
 };
-use crate::viewport::{Overlay, Sketch, Stage, Tool, ToolEvent, colors, tools::place};
+use crate::viewport::{Hit, Overlay, Sketch, Stage, Tool, ToolEvent, colors, tools::place};
 
 /// The pointer goes this many points before a press is a drag.
 const SLACK: f32 = 4.0;
@@ -119,9 +119,18 @@ fn settled(stage: &Stage<'_>, plane: Plane, point: Vec2) -> Vec2 {
     settle(stage, plane, &[Vec2::ZERO], point, &[])
 }
 
+/// What is at `at`. The mark of a room's origin does not count outside it, where the next room would be begun.
+fn under(stage: &mut Stage<'_>, at: Pos2) -> Option<Hit> {
+    let (hits, inside) = (stage.pick(at, 8), super::rooms_at(stage, at));
+    hits.into_iter().find(|hit| {
+        super::bounds(stage.cx, Some(&hit.entity)).is_none()
+            || inside.iter().any(|room| room.entity == hit.entity)
+    })
+}
+
 /// Selects what is at `at`. What is selected already stays so, to be dragged together.
 fn choose(stage: &mut Stage<'_>, at: Pos2) {
-    let hit = stage.pick(at, 1).pop().map(|hit| hit.entity.split().0);
+    let hit = under(stage, at).map(|hit| hit.entity.split().0);
     let adding = stage.modifiers.shift || stage.modifiers.command;
     let selection = stage.cx.documents.select();
     match hit {
@@ -134,7 +143,7 @@ fn choose(stage: &mut Stage<'_>, at: Pos2) {
 
 fn start(stage: &mut Stage<'_>, from: Pos2) -> Option<RoomTool> {
     let seen = Plane::seen_by(&stage.lens);
-    let Some(hit) = stage.pick(from, 1).pop() else {
+    let Some(hit) = under(stage, from) else {
         let from = settled(stage, seen, seen.under(&stage.lens, from)?);
         let area = Area::between(seen, from, from);
         return Some(RoomTool::Drawing { from, area });
