@@ -27,6 +27,8 @@ const TELLING: &[(&str, &str)] = &[
     ("TileSet", icons::SQUARES_FOUR),
     ("WorldShape", icons::POLYGON),
     ("WorldShapeClone", icons::POLYGON),
+    ("Room", icons::MAP_TRIFOLD),
+    ("SpawnPoint", icons::FLAG),
     ("Collider2d", icons::BOUNDING_BOX),
     ("Collider3d", icons::BOUNDING_BOX),
     ("SoundSource", icons::SPEAKER_HIGH),

@@ -50,7 +50,7 @@ fn position(ui: &mut Ui, cx: &mut Context, picked: &Picked) {
     let axes = first.to_array();
     let field = VectorField::new("Vertex position", &axes)
         .mixed(&mixed)
-        .each(|axis| axis.speed(1.0));
+        .each(|axis| axis.speed(1.0).unit("px"));
     let row = PropertyRow::new("Position").tooltip(
         "In the shape's own space. An axis that is set lines up all the selected vertices.",
     );

@@ -6,8 +6,9 @@ mod outlines;
 mod plan;
 mod tool;
 
-use dunlin_data::EntityId;
+use dunlin_data::{EntityId, resolve::View};
 use egui::{Key, Pos2, Rect};
+use glam::Vec3;
 
 pub use atlas::Backdrop;
 
@@ -76,10 +77,17 @@ pub(super) fn bounds(cx: &Context, id: Option<&EntityId>) -> Option<Bounds> {
         .reduce(Bounds::union)
 }
 
-/// The view of a world or a room that is opened for the first time, which shows all of it.
+/// The view of a world or a room that is opened for the first time, which shows all of it, or space for some rooms.
 pub(super) fn first_camera(cx: &Context, rect: Rect) -> Option<Camera> {
     let on_ground = cx.atlas()?.rooms.iter().any(|room| room.on_ground);
+    let window = &cx.session.project().settings().window;
+    let screen = Vec3::new(window.width as f32, window.height as f32, 0.0);
+    let is_blank = |view: View<'_>| view.path().is_world() && view.scene().entities().len() == 0;
+    let space = cx
+        .view()
+        .is_some_and(is_blank)
+        .then(|| Bounds::around(Vec3::ZERO, screen * 1.5));
     let mut camera = Camera::new(!on_ground);
-    camera.frame(rect, bounds(cx, None)?);
+    camera.frame(rect, bounds(cx, None).or(space)?);
     Some(camera)
 }

@@ -5,7 +5,10 @@ use dunlin_data::EntityId;
 use egui::Pos2;
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::viewport::{Bounds, Lens, Stage, geometry::round_to};
+use crate::viewport::{
+    Bounds, Lens, Stage,
+    geometry::{decade, round_to},
+};
 
 /// An edge that is this many points from another room's goes to it.
 const PULL: f32 = 10.0;
@@ -103,7 +106,7 @@ impl Area {
 }
 
 /// How far `points` go when they are dragged by `offset`: onto a near edge of a room that is not
-/// `moving`, or else so that the first is on the grid.
+/// `moving`, or else so that the first is on the grid. Shift ignores the edges, and Ctrl the grid.
 pub(super) fn settle(
     stage: &Stage<'_>,
     plane: Plane,
@@ -113,7 +116,12 @@ pub(super) fn settle(
 ) -> Vec2 {
     let first = points.first().copied().unwrap_or_default();
     let place = plane.lift(first + offset);
-    let (reach, step) = (PULL * stage.lens.point_size(place), stage.step_at(place));
+    let reach = PULL * stage.lens.point_size(place);
+    // A map is laid out from far away, where nobody could aim at a round number.
+    let step = match stage.modifiers.command {
+        true => decade(stage.lens.point_size(place)),
+        false => stage.grid_step(),
+    };
     let still = |room: &&PlacedRoom| !room.always_loaded && !moving.contains(&room.id);
     let others = stage.cx.rooms().iter().filter(still).map(Area::of);
     let edges: Vec<Vec2> = others.flat_map(|area| [area.min, area.max]).collect();

@@ -83,7 +83,7 @@ impl Tool for RoomTool {
             ],
             _ => &[
                 ("Shift", "Ignore other rooms' edges"),
-                ("Ctrl", "Snap to the grid"),
+                ("Ctrl", "Ignore the grid"),
                 ("Esc", "Cancel"),
             ],
         };

@@ -27,6 +27,8 @@ fn world() -> Rig {
     rig.cx().open(&path(WORLD));
     rig.window.settle();
     assert!(rig.painted().iter().any(|text| text.contains("first room")));
+    assert!(rig.lens().rect.contains(rig.flat(1280.0, 720.0)));
+    rig.act("view.actual_size");
     let session = &mut rig.cx().session;
     for (scene, x) in [
         (MAIN, -200),

@@ -237,7 +237,7 @@ impl Overlay for DrawTool {
                 paint::length(stage, bounds.size().x),
                 paint::length(stage, bounds.size().y)
             ),
-            (_, Some((last, next))) => format!(
+            (_, Some((last, next))) if *last != next => format!(
                 "{}   {:.0}°",
                 paint::length(stage, last.distance(next)),
                 (next - *last).xy().to_angle().to_degrees().round() + 0.0
