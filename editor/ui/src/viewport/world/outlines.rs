@@ -42,11 +42,15 @@ impl Overlay for Outlines {
             veil(sketch, &stage.lens, &corners(atlas, Area::of(here)));
         }
         let seen = stage.lens.volume(stage.lens.rect);
+        let mut drawn = Vec::new();
         for room in atlas.rooms.iter().filter(|room| !room.always_loaded) {
             let bounds = Area::of(room).bounds();
             if seen.touches(&bounds.transformed(&atlas.active_from_world)) {
-                outline(stage, sketch, atlas, room);
+                drawn.push((room, outline(stage, sketch, atlas, room)));
             }
+        }
+        for (room, color) in drawn {
+            name(stage, sketch, atlas, room, color);
         }
         if let Some(room) = selected(stage) {
             offer_handles(sketch, Area::of(room));
@@ -139,7 +143,8 @@ pub(super) fn frame(sketch: &Sketch<'_>, corners: [Vec3; 4], stroke: impl Into<S
     sketch.path([0, 1, 2, 3, 0].map(|at| corners[at]), stroke);
 }
 
-fn outline(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedRoom) {
+/// Returns the colour that it is drawn in.
+fn outline(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedRoom) -> Color32 {
     let (area, colors) = (Area::of(room), colors());
     let is_current = match &atlas.here {
         Some(here) => here.id == room.id,
@@ -161,8 +166,12 @@ fn outline(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedR
             colors.error.gamma_multiply(0.35),
         );
     }
-    let corners = corners(atlas, area);
-    frame(sketch, corners, (width, color));
+    frame(sketch, corners(atlas, area), (width, color));
+    color
+}
+
+fn name(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedRoom, color: Color32) {
+    let corners = corners(atlas, Area::of(room));
     let rect = on_screen(&stage.lens, &corners).map(|points| Rect::from_points(&points));
     let rect = rect.map(|rect| rect.intersect(stage.lens.rect));
     let world = atlas.world.as_ref();
@@ -179,7 +188,7 @@ fn outline(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedR
             at,
             anchor,
             node.name(),
-            color.lerp_to_gamma(colors.text_strong, 0.5),
+            color.lerp_to_gamma(colors().text_strong, 0.5),
         );
     }
 }
