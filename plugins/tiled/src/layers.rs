@@ -155,6 +155,12 @@ impl Import<'_> {
                     ));
                     continue;
                 };
+                if set.image.is_some() && tile >= set.tilecount {
+                    self.skip(format!(
+                        "in {what}, the picture of the tile {tile}, which the tile set {:?} lacks",
+                        set.name
+                    ));
+                }
                 let rows = block
                     .entry(source)
                     .or_insert_with(|| vec![(String::new(), 0); height as usize]);

@@ -75,9 +75,11 @@ impl Tiled {
             .with("map", json!(self.chosen));
         let import = Widget::button("Import into this scene", import);
         let mut rows = vec![
-            Widget::field("Map", Kind::Asset { of: None }, json!(self.chosen), choose).tooltip(
-                "A .tmx file. Its tile sets, templates and images must be under assets/ too.",
+            Widget::styled(
+                "Copy a .tmx map into the assets, with its tile sets, templates and images, and choose it here.",
+                TextStyle::Weak,
             ),
+            Widget::field("Map", Kind::Asset { of: None }, json!(self.chosen), choose),
             if self.chosen.is_some() {
                 import
             } else {

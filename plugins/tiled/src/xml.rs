@@ -208,7 +208,10 @@ impl Rewriter {
                 .push(Event::Text(BytesText::new(&cells).into_owned()));
         }
         if in_data && name == b"data" && self.whole_layer.is_some() {
-            self.events.push(Event::End(BytesEnd::new("chunk")));
+            // A layer with no cells gets no chunk.
+            let empty = self.events.pop_if(|last| matches!(last, Event::Start(_)));
+            self.events
+                .extend(empty.is_none().then(|| Event::End(BytesEnd::new("chunk"))));
         }
         // The crate takes the end tag of a reference to a tile set for the end of the map.
         match self.events.pop() {

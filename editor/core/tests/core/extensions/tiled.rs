@@ -141,6 +141,24 @@ fn a_tile_set_and_a_template_are_read_from_their_own_files() {
 }
 
 #[test]
+fn a_layer_may_be_empty_and_a_tile_that_its_set_lacks_is_kept_and_named() {
+    let mut trial = Trial::new();
+    let body = layer(r#"<data encoding="csv">1,99,0,0,0,0</data>"#)
+        + &layer("<data/>").replace("Ground", "Air");
+    let result = trial.import(&map(&body)).unwrap();
+    assert!(
+        result["skipped"][0]
+            .as_str()
+            .unwrap()
+            .contains("the tile 98")
+    );
+    assert_eq!(
+        [trial.rows("Ground"), trial.rows("Air")],
+        [json!(["0 98"]), json!([])]
+    );
+}
+
+#[test]
 fn an_animated_tile_object_gets_a_clip() {
     let mut trial = Trial::new();
     let coin = r#"<objectgroup><object id="1" name="Coin" gid="4" x="0" y="16"/></objectgroup>"#;

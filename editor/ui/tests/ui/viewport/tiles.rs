@@ -78,7 +78,7 @@ fn pick_option(rig: &mut Rig, label: &str, option: &str) {
     let field = rig
         .window
         .query_all_by_label(label)
-        .last()
+        .next()
         .unwrap()
         .rect()
         .center();
