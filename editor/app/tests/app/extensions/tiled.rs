@@ -2,7 +2,10 @@
 
 use serde_json::json;
 
-use crate::support::{MAIN, Project, screenshot};
+use crate::{
+    support::{MAIN, Project, screenshot, test_data},
+    window::picture::difference,
+};
 
 /// The quarters of the tile, row by row.
 const QUARTERS: [[u8; 3]; 4] = [[220, 30, 30], [30, 200, 30], [30, 30, 220], [230, 220, 40]];
@@ -52,8 +55,57 @@ fn an_export_draws_a_tile_in_each_of_its_eight_ways() {
         );
         let expected = QUARTERS[source as usize];
         assert!(
-            seen.0.iter().zip(expected).all(|(a, b)| a.abs_diff(b) < 8),
+            difference(seen.0, expected) < 8,
             "at {x}, {y}: {seen:?} is not {expected:?}"
         );
+    }
+}
+
+#[test]
+fn the_sticker_knight_levels_have_their_landmarks_in_an_export() {
+    let Some(maps) = test_data("levels/tiled/sticker-knight/map") else {
+        return;
+    };
+    // Each map's size, and points of it with the colour that Tiled's own rasterizer gives them.
+    let levels: [(&str, [f32; 2], &[([f32; 2], [u8; 3])]); 2] = [
+        (
+            "sandbox.tmx",
+            [2528.0, 1440.0],
+            &[
+                ([1054.0, 700.0], [44, 62, 80]),
+                ([912.0, 640.0], [44, 62, 80]),
+                ([1120.0, 380.0], [238, 243, 245]),
+                ([800.0, 1360.0], [231, 126, 36]),
+            ],
+        ),
+        (
+            "sandbox2.tmx",
+            [2560.0, 992.0],
+            &[
+                ([120.0, 940.0], [150, 91, 165]),
+                ([1800.0, 940.0], [150, 91, 165]),
+                ([250.0, 330.0], [5, 7, 7]),
+            ],
+        ),
+    ];
+    for (map, size, landmarks) in levels {
+        let project = Project::new("game", &["--template", "empty"]);
+        project.copy(&maps, "maps");
+        project.exec(&[(
+            "tiled.import",
+            json!({"document": MAIN, "map": format!("maps/{map}")}),
+        )]);
+        let picture = screenshot(&project.export().path(), 1);
+        let screen = [picture.width() as f32, picture.height() as f32];
+        let scale = (screen[0] / size[0]).min(screen[1] / size[1]);
+        for (point, expected) in landmarks {
+            let [x, y] = [0, 1]
+                .map(|axis| (screen[axis] / 2.0 + (point[axis] - size[axis] / 2.0) * scale) as u32);
+            let seen = picture.get_pixel(x, y).0;
+            assert!(
+                difference(seen, *expected) < 8,
+                "{map} has {seen:?} at {point:?}"
+            );
+        }
     }
 }
