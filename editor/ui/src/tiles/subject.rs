@@ -17,6 +17,8 @@ use serde_json::{Value as Json, json};
 use super::{Kit, PANEL};
 use crate::{Context, dialogs, panels::guess_cut, picture::Picture};
 
+const JOB: &str = "tile_set";
+
 pub(super) struct Subject {
     pub document: AssetPath,
     /// `None` if what is selected is only a tile set.
@@ -44,6 +46,8 @@ struct Current {
     /// The image that was asked for last, and what came of that.
     image: Option<AssetPath>,
     picture: Option<Result<(TextureHandle, UVec2), String>>,
+    /// Whether the file has changed since. The old picture stays until the new one is read.
+    outdated: bool,
 }
 
 pub(super) fn get(cx: &Context) -> Option<Rc<Subject>> {
@@ -67,7 +71,7 @@ pub(super) fn update(cx: &mut Context) {
         .as_ref()
         .is_some_and(|image| cx.changes.assets.contains(image))
     {
-        current.image = None;
+        current.outdated = true;
     }
     let subject = selected.as_ref().and_then(|(_, id)| read(cx, id));
     if let Some(subject) = &subject {
@@ -122,8 +126,12 @@ impl Subject {
     pub fn art(&self, cx: &mut Context) -> Option<Result<Art, String>> {
         let image = self.set.image.as_ref()?;
         let current = cx.stash.entry::<Current>();
-        if current.image.as_ref() != Some(image) {
+        let is_new = current.image.as_ref() != Some(image);
+        if is_new {
             (current.image, current.picture) = (Some(image.clone()), None);
+        }
+        if is_new || (current.outdated && !cx.jobs.is_running(JOB)) {
+            current.outdated = false;
             load(cx, image.clone());
         }
         let picture = cx.stash.entry::<Current>().picture.clone()?;
@@ -201,11 +209,8 @@ fn load(cx: &mut Context, image: AssetPath) {
     let read = move |_: &_| {
         Picture::read(&file, longest).map_err(|error| Diagnostic::error("io", error.to_string()))
     };
-    cx.jobs.start(
-        "tile_set",
-        "Reading the tile set",
-        read,
-        move |cx, outcome| {
+    cx.jobs
+        .start(JOB, "Reading the tile set", read, move |cx, outcome| {
             let picture = outcome.result.map_or_else(
                 || Err("cancelled".to_owned()),
                 |read| read.map_err(|problem| problem.message),
@@ -220,8 +225,7 @@ fn load(cx: &mut Context, image: AssetPath) {
             if current.image.as_ref() == Some(&image) {
                 current.picture = Some(picture);
             }
-        },
-    );
+        });
 }
 
 impl Art {

@@ -88,6 +88,21 @@ fn pick_option(rig: &mut Rig, label: &str, option: &str) {
 }
 
 #[test]
+fn the_sheet_stays_in_sight_while_its_changed_image_is_read() {
+    let mut rig = studio();
+    let shape = |rig: &Rig| rig.window.get_by_label("Tile sheet").rect().aspect_ratio();
+    let assets = rig.cx().session.project().assets();
+    fs::write(assets.join("new.tmp"), png([64, 64])).unwrap();
+    fs::rename(assets.join("new.tmp"), assets.join("cave.png")).unwrap();
+    let followed = (0..3000).any(|_| {
+        thread::sleep(Duration::from_millis(10));
+        rig.window.step();
+        shape(&rig) < 1.5
+    });
+    assert!(followed);
+}
+
+#[test]
 fn a_stroke_has_no_gaps_is_one_undo_step_and_can_be_cancelled() {
     let mut rig = studio();
     choose(&mut rig, [1, 0], [2, 1]);
