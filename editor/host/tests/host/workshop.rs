@@ -98,7 +98,11 @@ fn building_writes_the_fingerprint_and_keeps_the_rest_of_the_manifest() {
     let stamped = format!(",\n    fingerprint: {:?}", fingerprint());
     assert_eq!(read("broken"), text("broken", ""));
     assert_eq!(read("foreign"), foreign);
-    assert_eq!(read("fresh"), text("fresh", &stamped));
+    // A new field shares the line of its neighbours.
+    assert_eq!(
+        read("fresh"),
+        text("fresh", &stamped.replace("\n    ", " "))
+    );
     assert_eq!(read("stale"), text("stale", &stamped));
 }
 
