@@ -11,7 +11,7 @@ use serde::Deserialize;
 const COMPONENT: &str = "Beacon";
 
 const STANDS_STILL: &str = "This game has no Beacon component, so a beacon is a light that stands \
-    still. To make it turn, add the crate in Dunlin's plugins/beacon/game, as examples/beacon does.";
+    still. To make it turn, add the crate in Dunlin's plugins/beacon/game, as examples/lighthouse does.";
 
 struct BeaconTools;
 

@@ -43,7 +43,6 @@ fn a_beacon_turns_in_an_export_that_holds_no_trace_of_its_extensions() {
     );
     let source = "fn main() {\n    dunlin_player::run(beacon::BeaconPlugin);\n}\n";
     fs::write(project.path().join("src/main.rs"), source).unwrap();
-    project.hasten_builds();
     project.run("build", &[]).ok();
     add_lighthouses(&project);
 
