@@ -1,5 +1,6 @@
 //! Sounds, music that carries across scenes, and named volume groups.
 
+mod ears;
 mod parts;
 mod playback;
 mod source;

@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use bevy::{
-    audio::{AudioSinkPlayback, PlaybackMode, SpatialScale, Volume},
+    audio::{AudioSinkPlayback, PlaybackMode, Volume},
     prelude::*,
 };
 use dunlin_data::Diagnostic;
@@ -11,6 +11,7 @@ use rodio::{Decoder, Source};
 
 use super::{
     SoundSource, Volumes,
+    ears::Ears,
     source::{FASTEST, SLOWEST},
 };
 use crate::{AppMode, AssetProblem, animation::Previewed};
@@ -75,7 +76,9 @@ pub(super) fn derive(
         (Entity, &mut SoundSource, Has<Passing>, Has<Previewed>),
         Option<(&mut Started, &mut Loudness)>,
         (Option<&mut AudioSink>, Option<&mut SpatialAudioSink>),
+        (&GlobalTransform, Has<PlaybackSettings>),
     )>,
+    ears: Ears,
     mut removed: RemovedComponents<SoundSource>,
     (mode, time, volumes, server): (
         Res<AppMode>,
@@ -94,7 +97,13 @@ pub(super) fn derive(
     }
     let paused = *mode == AppMode::Paused;
     let seconds = if paused { 0.0 } else { time.delta_secs() };
-    for ((entity, mut source, passing, previewed), started, (plain, spatial)) in &mut sources {
+    for (
+        (entity, mut source, passing, previewed),
+        started,
+        (plain, spatial),
+        (place, has_settings),
+    ) in &mut sources
+    {
         let fade = source.faded(
             started.as_ref().map_or(0.0, |(started, _)| started.fade),
             seconds,
@@ -138,7 +147,16 @@ pub(super) fn derive(
             continue;
         };
         started.fade = fade;
+        if let Some(sink) = &spatial {
+            ears.place(sink, place.translation(), source.range);
+        }
+        // Bevy places a sink that has settings, and would undo that.
+        let placed_first = spatial.is_some() && has_settings;
+        if placed_first {
+            commands.entity(entity).try_remove::<PlaybackSettings>();
+        }
         let changed = loudness.set_if_neq(now)
+            || placed_first
             || source.is_changed()
             || mode.is_changed()
             || master.is_changed();
@@ -175,9 +193,9 @@ fn settings(source: &SoundSource, loudness: Loudness, paused: bool) -> PlaybackS
         },
         volume: Volume::Linear(loudness.0),
         speed: source.usable_speed(),
-        paused,
+        // A spatial sound waits until it has been placed.
+        paused: paused || source.spatial,
         spatial: source.spatial,
-        spatial_scale: Some(SpatialScale::new(source.range.max(0.001).recip())),
         ..default()
     }
 }

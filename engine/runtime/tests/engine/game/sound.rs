@@ -1,9 +1,12 @@
+use std::num::NonZero;
+
 use bevy::prelude::*;
 use dunlin_engine::{
     AppMode,
     animation::Previewed,
     sound::{Loudness, SoundSource, VolumeControl, Volumes},
 };
+use rodio::{SpatialPlayer, source::SineWave};
 
 use super::{Play, on, part};
 use crate::support::MAIN;
@@ -169,4 +172,37 @@ fn while_editing_only_a_previewed_source_sounds() {
     assert_eq!(tenths(&mut play), [10]);
     play.run("30");
     assert!(!play.get::<SoundSource>("hum").playing);
+}
+
+#[test]
+fn a_spatial_sound_is_louder_on_its_own_side_and_fades_beyond_its_range() {
+    let hum = r#""SoundSource": (path: "a.wav", looping: true, spatial: true, range: 300)"#;
+    let eye = r#""Camera2d": (), "Transform": (translation: (x: 1000))"#;
+    let mut play = start(&[(MAIN, &[part("hum", hum, &[]), part("eye", eye, &[])])]);
+    // A mixer that the test reads stands in for the sound card.
+    let (mixer, mut heard) =
+        rodio::mixer::mixer(NonZero::new(2).unwrap(), NonZero::new(48_000).unwrap());
+    let player = SpatialPlayer::connect_new(&mixer, [0.0; 3], [-1.0, 0.0, 0.0], [1.0, 0.0, 0.0]);
+    player.append(SineWave::new(440.0));
+    player.pause();
+    let hum = play.all("hum")[0];
+    play.world()
+        .entity_mut(hum)
+        .insert(SpatialAudioSink::new(player));
+    for (x, expected) in [(1200.0, [50, 100]), (800.0, [100, 50]), (1600.0, [12, 25])] {
+        play.get_mut::<Transform>("hum").translation.x = x;
+        play.run("2");
+        let samples: Vec<f32> = heard.by_ref().skip(9600).take(9600).collect();
+        for (side, expected) in expected.into_iter().enumerate() {
+            let peak = samples
+                .iter()
+                .skip(side)
+                .step_by(2)
+                .fold(0.0, |peak, sample| sample.max(peak));
+            assert!(
+                ((peak * 100.0) as i32 - expected).abs() <= 2,
+                "at {x}, side {side}: {peak}"
+            );
+        }
+    }
 }
