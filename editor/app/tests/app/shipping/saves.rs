@@ -26,7 +26,7 @@ const WORLD: &str = r#"Scene(format: 1, entities: {
         "Room": (scene: "dunes.scene.ron", bounds: (min: (0.0, -100.0), max: (600.0, 400.0))),
         "Transform": (translation: (600.0, 0.0, 0.0)),
     }),
-    "hero": (components: {"CharacterController2d": (), "RoomFocus": (distance: 100.0, margin: 20.0)}),
+    "hero": (components: {"CharacterController2d": (), "Transform": (), "RoomFocus": (distance: 100.0, margin: 20.0)}),
     "start": (name: "Start", components: {"SpawnPoint": (), "Transform": (translation: (100.0, 40.0, 0.0))}),
     "score": (
         components: {"ReadFlag": (flag: "coins"), "Text": (), "TextValue": (template: "Coins: {value}")},
