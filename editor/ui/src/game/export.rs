@@ -53,10 +53,10 @@ impl Modal for Form {
             ui.label(
                 "Writes a folder that runs by itself, with everything that the start scene uses.",
             );
-            ui.weak("Folder, from the project's own");
+            ui.weak("Folder, relative to the project");
             let browse = folder_field(ui, "Export folder", &mut choices.folder);
-            ui.weak("System, as a Rust target");
-            let example = "This one, or such as x86_64-pc-windows-gnu";
+            ui.weak("System to run on");
+            let example = "This one, or a Rust target such as x86_64-pc-windows-gnu";
             ui.add(TextInput::new("Target system", &mut choices.target).hint(example));
             for (label, value) in [
                 (

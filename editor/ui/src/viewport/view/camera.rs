@@ -232,8 +232,12 @@ impl Camera {
             self.scale / (1.3 * (size.x / rect.width()).max(size.y / rect.height()))
         } else {
             self.focus = bounds.center();
-            let narrowest = (Lens::FIELD_OF_VIEW / 2.0).tan() * rect.aspect_ratio().min(1.0);
-            self.distance * narrowest.atan().sin() / (0.6 * size.length())
+            let slopes = (Lens::FIELD_OF_VIEW / 2.0).tan() * Vec2::new(rect.aspect_ratio(), 1.0);
+            let needed = bounds.corners().map(|corner| {
+                let seen = self.rotation().inverse() * (corner - self.focus);
+                seen.z + 1.4 * (seen.truncate().abs() / slopes).max_element()
+            });
+            self.distance / needed.into_iter().fold(0.0, f32::max)
         };
         if factor.is_finite() {
             self.zoom(rect, rect.center(), factor);
