@@ -176,6 +176,21 @@ fn a_character_skids_on_ice_and_bounces_on_rubber() {
 }
 
 #[test]
+fn a_one_way_lift_that_starts_to_rise_keeps_its_passenger() {
+    let deck = r#""WorldShape": (outline: [(-96, -20), (96, -20), (96, 0), (-96, 0)]),
+        "WorldShapeSolid": (edges: [(index: 2, one_way: true)]), "RigidBody2d": (kind: Kinematic),
+        "Mover": (path: [(0, 300, 0)], speed: 240, active: false)"#;
+    let mut level = Level::new(&[thing("lift", [0.0; 2], deck), hero([0.0; 2])]);
+    hold(&mut level, &[], 10);
+    let world = level.game.app.world_mut();
+    let mut movers = world.query::<&mut dunlin_engine::parts::Mover>();
+    movers.single_mut(world).unwrap().active = true;
+    hold(&mut level, &[], 100);
+    near(level.at("hero").y - WAIST, 300.0, 1.0);
+    assert!(is_grounded(&level));
+}
+
+#[test]
 fn a_lift_carries_a_character_whichever_way_it_is_moved() {
     for motor in [
         r#""RigidBody2d": (kind: Kinematic, velocity: (80, 60))"#,

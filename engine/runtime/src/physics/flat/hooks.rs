@@ -15,7 +15,16 @@ use crate::physics::{DropThrough, surface::Verdict};
 
 #[derive(SystemParam)]
 pub(super) struct Judge<'w, 's> {
-    shapes: Query<'w, 's, (&'static Terrain, &'static GlobalTransform), With<FromShape>>,
+    shapes: Query<
+        'w,
+        's,
+        (
+            &'static Terrain,
+            &'static GlobalTransform,
+            &'static Position,
+        ),
+        With<FromShape>,
+    >,
 }
 
 impl Judge<'_, '_> {
@@ -27,11 +36,12 @@ impl Judge<'_, '_> {
         normal: Vec2,
         other: &Traveller,
     ) -> Verdict {
-        let Ok((terrain, place)) = self.shapes.get(collider) else {
+        let Ok((terrain, place, at)) = self.shapes.get(collider) else {
             return Verdict::Block(None);
         };
         let (axes, depth) = (place.affine(), point.penetration);
-        let place = Affine2::from_cols(axes.x_axis.xy(), axes.y_axis.xy(), axes.translation.xy());
+        // The contact is with the shape where avian has it, and a lift's transform is a step ahead of that.
+        let place = Affine2::from_cols(axes.x_axis.xy(), axes.y_axis.xy(), at.0);
         // avian's point is halfway between the two surfaces.
         let contact = Contact {
             point: point.point + normal * depth / 2.0,
