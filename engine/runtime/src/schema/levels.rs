@@ -17,6 +17,8 @@ pub(super) fn table() -> Vec<Note> {
         Note::part::<ColliderShape3d>().variants(ColliderShape3d::STARTS),
         Note::ours::<CollisionSettings>(),
         Note::ours::<TriggerVolume>(),
+        Note::ours::<Gravity2d>(),
+        Note::ours::<Gravity3d>(),
         Note::ours::<CharacterController2d>(),
         Note::ours::<CharacterController3d>(),
         Note::ours::<CharacterInput>(),
