@@ -6,8 +6,8 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use super::{copy_of, has, near, position, replay};
-use crate::support::{component, repository};
+use super::{component, copy_of, has, near, position, replay};
+use crate::support::repository;
 
 fn recorded_win(example: &str) -> String {
     fs::read_to_string(repository(example).join("win.txt")).unwrap()
@@ -56,16 +56,17 @@ fn the_lighthouse_is_lit_and_its_beacon_turns() {
         "run `dunlin build {example}`"
     );
 
-    let lamp = |dump: &[Json]| component(dump, "lighthouse/lamp", "Visibility").clone();
+    let lamp =
+        |dump: &[Json]| component(dump, "lighthouse/lamp", "VisibilitySwitch")["visible"].clone();
     let facing = |dump: &[Json]| component(dump, "lighthouse/beacon", "Transform").clone();
     let at_the_door = replay(&project, &game, "5\n260 up");
     let door = component(&at_the_door, "lighthouse/door", "TriggerVolume");
     assert_eq!(door["occupied"], true);
-    assert_eq!(lamp(&at_the_door), "Hidden", "no lantern is lit yet");
+    assert_eq!(lamp(&at_the_door), false, "no lantern is lit yet");
 
     let end = replay(&project, &game, &recorded_win(example));
     let lanterns = &component(&end, "victory", "ReadFlag")["value"];
     assert_eq!(lanterns, 3, "{:?}", whereabouts(&end, "keeper"));
-    assert_eq!(lamp(&end), "Inherited", "{:?}", whereabouts(&end, "keeper"));
+    assert_eq!(lamp(&end), true, "{:?}", whereabouts(&end, "keeper"));
     assert_ne!(facing(&end), facing(&at_the_door));
 }

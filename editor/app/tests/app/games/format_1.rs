@@ -6,8 +6,8 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use super::{copy_of, has, near, position, replay};
-use crate::support::{Project, component, repository};
+use super::{component, copy_of, has, near, position, replay};
+use crate::support::{Project, repository};
 
 const FIXTURE: &str = "editor/app/tests/format_1";
 const WORLD: &str = "main.world.ron";

@@ -8,7 +8,7 @@ use std::{fs, path::Path};
 
 use serde_json::Value as Json;
 
-use crate::support::{Project, component, repository, run};
+use crate::support::{Project, repository, run};
 
 /// A project of this repository, copied to a temporary folder without what builds and the editor leave in it.
 fn copy_of(folder: &str) -> Project {
@@ -40,8 +40,23 @@ fn replay(project: &Project, game: &Path, recording: &str) -> Vec<Json> {
     serde_json::from_value(dump["entities"].take()).unwrap()
 }
 
+/// The entity with this id, in the main scene or else in a room, where a dump puts the room's name before it.
+fn find<'a>(dump: &'a [Json], id: &str) -> Option<&'a Json> {
+    let in_room = |entity: &&Json| {
+        let parts = entity["id"].as_str().and_then(|id| id.split_once('/'));
+        parts.is_some_and(|(_, rest)| rest == id)
+    };
+    let own = dump.iter().find(|entity| entity["id"] == id);
+    own.or_else(|| dump.iter().find(in_room))
+}
+
 fn has(dump: &[Json], id: &str) -> bool {
-    dump.iter().any(|entity| entity["id"] == id)
+    find(dump, id).is_some()
+}
+
+#[track_caller]
+fn component<'a>(dump: &'a [Json], id: &str, name: &str) -> &'a Json {
+    &find(dump, id).unwrap()["components"][name]
 }
 
 #[track_caller]

@@ -2,8 +2,8 @@
 
 use serde_json::{Value as Json, json};
 
-use super::{has, near, position, replay};
-use crate::support::{MAIN, Project, component};
+use super::{component, has, near, position, replay};
+use crate::support::{MAIN, Project};
 
 #[test]
 fn the_3d_template_has_a_character_that_walks_and_jumps_onto_its_step() {
@@ -84,9 +84,15 @@ fn the_tutorial_turns_the_2d_template_into_a_game_that_can_be_lost_and_won() {
     let lost = replay(&project, &game, "58 right\n40");
     near(position(&lost, "hero")[0], -200.0, 16.0);
     assert!(score(&lost).contains("Gems: 1") && has(&lost, "gem"));
-    assert_eq!(component(&lost, "banner", "Visibility"), "Hidden");
+    assert_eq!(
+        component(&lost, "banner", "VisibilitySwitch")["visible"],
+        false
+    );
 
     let won = replay(&project, &game, "36 right\n24 right jump\n130 right");
     assert!(score(&won).contains("Gems: 3"), "{}", score(&won));
-    assert_eq!(component(&won, "banner", "Visibility"), "Inherited");
+    assert_eq!(
+        component(&won, "banner", "VisibilitySwitch")["visible"],
+        true
+    );
 }
