@@ -91,7 +91,7 @@ impl Log {
             Tone::Info
         };
         if !text.trim().is_empty() {
-            self.push(tone, source, &text);
+            self.push(tone, source, without_stamp(&text).unwrap_or(&text));
         }
     }
 
@@ -109,6 +109,14 @@ impl Log {
     pub(crate) fn lines(&self) -> MutexGuard<'_, Lines> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// A line of Bevy's log without the time and the level before it, which would hide that it repeats.
+fn without_stamp(line: &str) -> Option<&str> {
+    let (time, rest) = line.split_once(' ')?;
+    let (level, words) = rest.trim_start().split_once(' ')?;
+    let is_time = time.starts_with(|first: char| first.is_ascii_digit()) && time.ends_with('Z');
+    (is_time && ["INFO", "WARN", "ERROR"].contains(&level)).then_some(words)
 }
 
 impl<S: Subscriber> Layer<S> for Log {

@@ -5,7 +5,7 @@ use dunlin_data::{
     FieldPath, SmolStr, Value,
     schema::{Component, Source},
 };
-use egui::{RichText, Ui};
+use egui::{Align, Layout, RichText, Ui};
 
 use super::{
     ValueEditor, component_title,
@@ -20,8 +20,8 @@ use crate::{
     context::Subject,
     kinds,
     panels::ids,
-    theme::{Tone, font, icons, space},
-    widgets::{Checkbox, Edit, PropertyResponse, PropertyRow, SectionHeader, notice, toolbar},
+    theme::{Tone, font, icons, size, space},
+    widgets::{Checkbox, Edit, PropertyResponse, SectionHeader, notice, toolbar},
 };
 
 pub(super) fn register(cx: &mut Context) {
@@ -128,9 +128,12 @@ fn modules(ui: &mut Ui, cx: &mut Context) {
             true => "Switched off, it never joins the game.".to_owned(),
             false => format!("Manages {}.", managed.join(", ")),
         };
-        let row = PropertyRow::new(&module.name)
-            .tooltip(&about)
-            .show(ui, |ui| switch.show(ui));
+        let row = egui::vec2(ui.available_width(), size::ROW);
+        let row = ui.allocate_ui_with_layout(row, Layout::left_to_right(Align::Center), |ui| {
+            ui.add_space(space::XS + space::L);
+            switch.with_text().show(ui)
+        });
+        row.inner.response.clone().on_hover_text(about);
         if let Some(enabled) = row.inner.committed() {
             cx.run(ModuleEnable {
                 module: module.name.to_string(),

@@ -16,6 +16,8 @@ const MOST_ENTITIES: usize = 50;
 const MOST_WIRES: usize = 200;
 /// More wires than this have no labels, which would hide the scene.
 const MOST_LABELS: usize = 12;
+/// About how far the arrows of the move tool reach, which labels avoid where they can.
+const GIZMO: Vec2 = vec2(80.0, -80.0);
 
 #[derive(Default)]
 pub(super) struct Wires {
@@ -82,11 +84,18 @@ impl Overlay for Wires {
             .flat_map(|(curve, ..)| [curve.points[0], curve.points[2]]);
         let mut taken: Vec<_> =
             (ends.map(|end| Rect::from_center_size(end, Vec2::splat(32.0)))).collect();
+        let pivot = (stage.cx.documents.selection().primary()).and_then(|id| {
+            stage
+                .lens
+                .project(stage.world_from_local(id).translation.into())
+        });
+        let gizmo = Vec::from_iter(pivot.map(|at| Rect::from_two_pos(at, at + GIZMO).expand(10.0)));
         for (curve, text, color) in labels {
             let words = (sketch.painter()).layout_no_wrap(text.clone(), font::body(), color);
             // With room for a value that changes, so that the label does not jump about.
             let size = vec2((words.size().x / 48.0).ceil() * 48.0 + 12.0, size::ROW);
-            if let Some(place) = free_place(&curve, size, stage.lens.rect, &taken) {
+            let among = |taken: &[Rect]| free_place(&curve, size, stage.lens.rect, taken);
+            if let Some(place) = among(&[&taken[..], &gizmo].concat()).or_else(|| among(&taken)) {
                 sketch.plate(place.center(), Align2::CENTER_CENTER, &text, color);
                 taken.push(place);
             }

@@ -158,6 +158,7 @@ fn the_graph_moves_and_delays_a_wire_and_adds_a_part() {
 fn the_inspector_edits_the_projects_modules_and_resources() {
     let mut desk = parts();
     desk.act("project.resources");
+    assert!(desk.shows("Gravity 2D") && desk.shows("Gravity 3D"));
     desk.enter("Brightness", "300");
     assert!(desk.read("../dunlin.ron").contains("brightness: 300.0"));
     desk.click("Reset Brightness");

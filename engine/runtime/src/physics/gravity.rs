@@ -2,14 +2,14 @@
 
 use bevy::prelude::*;
 
-use crate::attributes::{Dimension, FactoryKey};
+use crate::attributes::{Dimension, FactoryKey, InputField};
 
 /// How things fall in 2D.
 #[derive(Resource, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Resource, Default, @FactoryKey::new("dunlin.Gravity2d").category("Physics"))]
 pub struct Gravity2d {
     /// In pixels a second, each second.
-    #[reflect(@Dimension::Acceleration)]
+    #[reflect(@InputField, @Dimension::Acceleration)]
     pub acceleration: Vec2,
 }
 
@@ -26,7 +26,7 @@ impl Default for Gravity2d {
 #[reflect(Resource, Default, @FactoryKey::new("dunlin.Gravity3d").category("Physics"))]
 pub struct Gravity3d {
     /// In metres a second, each second.
-    #[reflect(@Dimension::Acceleration)]
+    #[reflect(@InputField, @Dimension::Acceleration)]
     pub acceleration: Vec3,
 }
 

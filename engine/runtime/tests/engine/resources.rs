@@ -80,3 +80,27 @@ fn the_schema_lists_a_module_that_manages_nothing() {
     );
     assert!(schema.require_resource("Weather").is_ok());
 }
+
+#[test]
+fn gravity_comes_from_the_project_and_from_a_scene_over_that() {
+    let body = r#""body": (components: {"RigidBody2d": (), "Collider2d": ()})"#;
+    let mut bench = Bench::new(body, &[]);
+    let resources = [(
+        "Gravity2d".into(),
+        "(acceleration: (600, 0))".parse().unwrap(),
+    )];
+    bench
+        .app
+        .insert_resource(ProjectResources(resources.into()));
+    let place = |bench: &mut Bench| {
+        (0..20).for_each(|_| bench.app.update());
+        bench.get::<Transform>("body").translation
+    };
+    let blown = place(&mut bench);
+    assert!(blown.x > 10.0 && blown.y == 0.0, "{blown}");
+    bench.put(
+        "sky",
+        r#"(components: {"Gravity2d": (acceleration: (0, 600))})"#,
+    );
+    assert!(place(&mut bench).y > 10.0);
+}

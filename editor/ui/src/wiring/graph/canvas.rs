@@ -51,18 +51,8 @@ pub(super) fn style(palette: &Palette) -> SnarlStyle {
         ..CornerRadius::ZERO
     };
     SnarlStyle {
-        node_frame: Some(
-            frame
-                .fill(palette.surface)
-                .corner_radius(radius)
-                .stroke((1.0, palette.border_strong)),
-        ),
-        header_frame: Some(
-            frame
-                .fill(palette.field)
-                .corner_radius(top)
-                .stroke((1.0, Color32::TRANSPARENT)),
-        ),
+        node_frame: Some(frame.fill(palette.surface).corner_radius(radius)),
+        header_frame: Some(frame.fill(palette.field).corner_radius(top)),
         header_drag_space: Some(egui::Vec2::ZERO),
         collapsible: Some(false),
         pin_size: Some(10.0),
@@ -109,6 +99,14 @@ impl Canvas<'_> {
         response
     }
 
+    fn rim(&self, part: &Part) -> Color32 {
+        match part {
+            _ if part.missing => self.palette.error,
+            _ if self.selection.contains(&part.key.0) => self.palette.outline,
+            _ => self.palette.border_strong,
+        }
+    }
+
     fn cut(&mut self, input: &Pin) {
         let wire = self.wires.get(input);
         self.wishes
@@ -129,13 +127,19 @@ impl SnarlViewer<Part> for Canvas<'_> {
         _: &[OutPin],
         snarl: &Snarl<Part>,
     ) -> Frame {
-        match &snarl[node] {
-            part if part.missing => default.stroke((1.0, self.palette.error)),
-            part if self.selection.contains(&part.key.0) => {
-                default.stroke((1.0, self.palette.outline))
-            }
-            _ => default,
-        }
+        default.stroke((1.0, self.rim(&snarl[node])))
+    }
+
+    /// The header is drawn over the node's rim, so it has the same.
+    fn header_frame(
+        &mut self,
+        default: Frame,
+        node: NodeId,
+        _: &[InPin],
+        _: &[OutPin],
+        snarl: &Snarl<Part>,
+    ) -> Frame {
+        default.stroke((1.0, self.rim(&snarl[node])))
     }
 
     fn show_header(
@@ -229,7 +233,8 @@ impl SnarlViewer<Part> for Canvas<'_> {
                 |ui| ui.add(egui::Label::new(value).selectable(false).extend()),
             );
         }
-        self.socket(Some(own), None, wired)
+        let mut wires = self.wires.values().filter(|_| part.missing);
+        self.socket(Some(own), wires.find(|wire| wire.from == *own), wired)
     }
 
     fn connect(&mut self, from: &OutPin, to: &InPin, snarl: &mut Snarl<Part>) {

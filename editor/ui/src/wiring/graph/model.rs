@@ -109,7 +109,8 @@ impl Part {
     /// About the room that it takes.
     pub fn rect(&self, at: Pos2) -> Rect {
         let rows = self.inputs.len().max(self.outputs.len()) as f32;
-        Rect::from_min_size(at, vec2(WIDTH + 8.0, 40.0 + 19.0 * rows))
+        // Its frame and its sockets reach beyond its position.
+        Rect::from_min_size(at, vec2(WIDTH - 16.0, 34.0 + 19.0 * rows)).expand2(vec2(14.0, 4.0))
     }
 }
 
