@@ -1,6 +1,7 @@
 //! Sounds, music that carries across scenes, and named volume groups.
 
 mod ears;
+mod endless;
 mod parts;
 mod playback;
 mod source;
@@ -20,6 +21,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Volumes>()
         .add_module(volumes::Keeper)
         .add_systems(SpawnScene, playback::derive.in_set(DunlinSystems::Derive));
+    endless::plugin(app);
     add_parts(app);
 }
 

@@ -12,6 +12,7 @@ use rodio::{Decoder, Source};
 use super::{
     SoundSource, Volumes,
     ears::Ears,
+    endless::Endless,
     source::{FASTEST, SLOWEST},
 };
 use crate::{AppMode, AssetProblem, animation::Previewed};
@@ -39,6 +40,7 @@ type Playback = (
     Started,
     Loudness,
     AudioPlayer,
+    AudioPlayer<Endless>,
     PlaybackSettings,
     AudioSink,
     SpatialAudioSink,
@@ -87,6 +89,7 @@ pub(super) fn derive(
         Res<AssetServer>,
     ),
     (master, files): (If<Res<GlobalVolume>>, If<Res<Assets<AudioSource>>>),
+    mut loops: ResMut<Assets<Endless>>,
     mut problems: MessageWriter<AssetProblem>,
     mut commands: Commands,
 ) {
@@ -138,6 +141,10 @@ pub(super) fn derive(
                 now,
             ));
             match decoder(file) {
+                Ok(_) if source.spatial && source.looping => {
+                    let endless = AudioPlayer(loops.add(Endless(file.clone())));
+                    entity.try_insert((endless, settings(&source, now, paused)));
+                }
                 Ok(_) => drop(
                     entity
                         .try_insert((AudioPlayer(handle.clone()), settings(&source, now, paused))),
@@ -186,7 +193,7 @@ pub(super) fn derive(
 
 fn settings(source: &SoundSource, loudness: Loudness, paused: bool) -> PlaybackSettings {
     PlaybackSettings {
-        mode: if source.looping {
+        mode: if source.looping && !source.spatial {
             PlaybackMode::Loop
         } else {
             PlaybackMode::Once
