@@ -5,6 +5,7 @@ use dunlin_data::link::Edit;
 use dunlin_engine::{
     live,
     parts::{Counter, Mover, Not, Timer},
+    physics::avian2d::prelude::Sleeping,
     sound::SoundSource,
 };
 
@@ -237,4 +238,33 @@ fn a_mover_keeps_to_its_path_as_a_body_and_when_it_is_pushed_or_edited() {
     check(&bench, [15.0, 31.0]);
     tune(&mut bench, "lift", &lift(50));
     check(&bench, [50.0, 32.0]);
+}
+
+#[test]
+fn a_resting_body_follows_its_ground_and_gravity_as_they_are_tuned() {
+    let ground = |top: i16, lowering: bool| {
+        format!(
+            r#"(components: {{"WorldShape": (outline: [(-50, -200), (50, -200), (50, {top}), (-50, {top})]),
+            "WorldShapeSolid": (), "Mover": (path: [(0, -40, 0)], speed: 80, active: {lowering})}})"#
+        )
+    };
+    let block = r#""block": (components: {"Transform": (translation: (y: 10)), "RigidBody2d": (),
+        "Collider2d": (shape: Rectangle(size: (20, 20)))})"#;
+    let mut bench = Bench::new(&format!(r#"{block}, "ground": {}"#, ground(0, false)), &[]);
+    let mut rests_at = |edit: &str, height: f32| {
+        tune(&mut bench, "ground", edit);
+        (0..120).for_each(|_| bench.app.update());
+        let found = bench.get::<Transform>("block").translation.y;
+        assert!((found - height).abs() < 0.5, "{found} is not {height}");
+        assert!(bench.entity("block").contains::<Sleeping>());
+    };
+    rests_at(&ground(0, false), 10.0);
+    rests_at(&ground(-30, false), -20.0);
+    rests_at(&ground(-30, true), -60.0);
+    rests_at(&ground(-30, false), -20.0);
+
+    let upwards = r#"(components: {"Gravity2d": (acceleration: (0, 600))})"#;
+    tune(&mut bench, "sky", upwards);
+    (0..30).for_each(|_| bench.app.update());
+    assert!(bench.get::<Transform>("block").translation.y > 10.0);
 }

@@ -8,6 +8,7 @@ mod bodies;
 mod characters;
 pub(super) mod hooks;
 mod placement;
+mod sleep;
 mod triggers;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
@@ -97,7 +98,7 @@ pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
         .add_systems(
             FixedPostUpdate,
             (
-                characters::drive.in_set(PhysicsSystems::First),
+                (characters::drive, sleep::wake).in_set(PhysicsSystems::First),
                 placement::fit
                     .after(PhysicsSystems::Prepare)
                     .before(PhysicsSystems::StepSimulation)
