@@ -83,9 +83,13 @@ impl SettingsPage {
         let set = patch
             .map(|patch| schema.set_fields(resource.ty(), patch))
             .unwrap_or_default();
-        let editor = ValueEditor::new(&schema)
-            .flat(is_flat(cx))
-            .role(resource.role);
+        // These hold for every scene, whichever is open.
+        let flat = match resource.identity().as_str() {
+            "dunlin.Gravity2d" => true,
+            "dunlin.Gravity3d" => false,
+            _ => is_flat(cx),
+        };
+        let editor = ValueEditor::new(&schema).flat(flat).role(resource.role);
         let mut host = Setting { cx, resource, set };
         let values = std::slice::from_ref(&value);
         match editor.show_hosted(ui, &mut host, resource.ty(), values, &FieldPath::default()) {
