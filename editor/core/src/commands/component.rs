@@ -67,7 +67,7 @@ impl Session {
         let given = value.filter(|json| {
             !json.is_null() && json.as_object().is_none_or(|fields| !fields.is_empty())
         });
-        let given = given.map_or(Ok(Value::unit()), read)?;
+        let given = self.with_lasting_links(component, given.map_or(Ok(Value::unit()), read)?);
         let slot = self.view(document)?.require(id)?.component(component);
         let patch = schema.merge(
             component.ty(),

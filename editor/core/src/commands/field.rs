@@ -56,6 +56,7 @@ impl Command for FieldSet {
                 &self.field,
                 &self.value,
             )?;
+            let patch = session.with_lasting_links(component, patch);
             session.keeping_edges(&self.document, id, component.identity(), |session| {
                 session.set_patch(&self.document, id, component, patch)
             })?;

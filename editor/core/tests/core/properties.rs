@@ -326,3 +326,45 @@ fn a_file_that_the_default_names_is_used_through_a_property() {
     set(&mut project, "heavy", "icon", Json::Null);
     assert_eq!(project.codes(), [] as [&str; 0]);
 }
+
+#[test]
+fn a_surface_that_is_assigned_to_a_collider_becomes_its_surface() {
+    let entities = r#""ground": (components: {"WorldShapeSolid": ()}), "plain": (components: {"WorldShape": ()}), "ball": (components: {"Collider2d": ()}), "e": (),"#;
+    let mut project = Fixture::new(&[(MAIN, &scene(entities))]);
+    let ice = inherit(&mut project, "ice", "surface_base");
+    project.ok(
+        "property.assign",
+        json!({"entities": ["ground", "plain", "ball", "e"], "property": "ice"}),
+    );
+    for id in ["ground", "plain", "ball"] {
+        assert_eq!(project.get(id, "CollisionSettings")["surface"], ice, "{id}");
+    }
+    assert_eq!(project.get("e", "surface_base")["friction"], 0.5);
+}
+
+#[test]
+fn a_field_that_was_given_a_user_property_by_name_outlasts_its_renaming() {
+    let mut project = project();
+    let ice = inherit(&mut project, "ice", "surface_base");
+    project.ok(
+        "entity.create",
+        json!({"id": "f", "name": "f", "components": {"CollisionSettings": {"surface": "ice"}, "WorldShapeSolid": {}}}),
+    );
+    project.ok(
+        "field.set",
+        json!({"entities": ["f"], "component": "WorldShapeSolid", "field": "edges", "value": [{"index": 1, "surface": "ice"}]}),
+    );
+    inherit(&mut project, "rink", "CollisionSettings");
+    set(&mut project, "rink", "surface", json!("ice"));
+    project.ok(
+        "property.rename",
+        json!({"property": "ice", "name": "frost"}),
+    );
+    assert_eq!(project.codes(), [] as [&str; 0]);
+    assert_eq!(project.get("f", "CollisionSettings")["surface"], ice);
+    assert_eq!(
+        project.get("f", "WorldShapeSolid")["edges"][0]["surface"],
+        ice
+    );
+    assert_eq!(get(&mut project, "rink")["values"]["surface"], ice);
+}

@@ -1,15 +1,20 @@
 //! Properties on entities.
 
 use dunlin_data::{
-    AssetPath, Diagnostic, Entity, EntityId, Guid, PropertyNode, SmolStr, Value,
+    AssetPath, Diagnostic, Entity, EntityId, Guid, PropertyKind, PropertyNode, SURFACE_BASE,
+    SmolStr, Value,
     resolve::{Presence, Target},
+    schema::{Component, Type},
     wording::quoted,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::NewProperty;
-use crate::{Command, Done, Effect, Result, Session};
+use crate::{Command, Done, Effect, Result, Session, shapes::SHAPE};
+
+const COLLISION_SETTINGS: &str = "dunlin.CollisionSettings";
 
 /// Makes entities take a component's values from a property. They get the component if they lack it, and keep the fields that they set themselves.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -47,7 +52,22 @@ impl Command for PropertyAssign {
             .as_ref()
             .and_then(|path| schema.component_at(path))
             .ok_or_else(unknown)?;
+        let is_surface = (session.library().properties().ancestry(&node))
+            .any(|above| above.name == SURFACE_BASE);
         for id in session.targets(&self.document, &self.entities)? {
+            let entity = session.view(&self.document)?.require(&id)?;
+            let has = |component: &Component| entity.component(component).is_some();
+            let has_key = |key| schema.component(key).is_some_and(has);
+            let collides = is_surface && (has_key(COLLISION_SETTINGS) || has_key(SHAPE));
+            let has_component = has(component);
+            // Physics reads the collider's link, and not a component of the surface's type.
+            if collides {
+                let link = json!({"surface": node.reference().as_str()});
+                session.add_component(&self.document, &id, COLLISION_SETTINGS, Some(&link))?;
+                if !has_component {
+                    continue;
+                }
+            }
             let key = session.stored_key(&self.document, Some(&id), component)?;
             session.edit_layer(&self.document, &id, |layer| {
                 if layer.components.get(&key).is_some_and(Value::is_unit) {
@@ -131,7 +151,7 @@ impl Command for PropertyExtract {
             .map_or_else(|| schema.default_of(component), |(_, value)| value);
         // A property belongs to no scene, so references to entities stay with the entity.
         let portable = schema.map_references(component.ty(), &before, |ty, _, _| {
-            (*ty == dunlin_data::schema::Type::Entity).then_some(Value::NONE)
+            (*ty == Type::Entity).then_some(Value::NONE)
         });
         let values = schema
             .difference(component.ty(), &inherited, &portable)
@@ -209,6 +229,23 @@ impl Command for PropertyUsages {
 }
 
 impl Session {
+    /// `patch` with a GUID wherever it names a user property, whose name may change.
+    pub(crate) fn with_lasting_links(&self, component: &Component, patch: Value) -> Value {
+        let (tree, mut changed) = (self.library().properties(), false);
+        let linked = self
+            .schema()
+            .map_references(component.ty(), &patch, |ty, target, _| {
+                let name = target
+                    .as_str()
+                    .filter(|_| matches!(ty, Type::Property(_)))?;
+                let node = tree.referred(&name.parse().ok()?)?;
+                let by_name = node.kind == PropertyKind::User && node.name == name;
+                changed |= by_name;
+                by_name.then(|| Value::Str(node.reference().as_str().into()))
+            });
+        if changed { linked } else { patch }
+    }
+
     /// Points every scene's uses of a missing property at `new`, and returns the scenes that changed.
     pub(super) fn repair_scenes(
         &mut self,

@@ -118,17 +118,17 @@ impl Command for PropertySet {
             session.find_property(&self.property)?,
             session.schema().clone(),
         );
-        let resolved = resolved(session, &schema, &node);
+        let values = resolved(session, &schema, &node).and_then(|(component, value)| {
+            let record = node
+                .file
+                .as_ref()
+                .and_then(|file| session.library().upgraded_property(file));
+            let stored = record.as_ref().map(|record| &record.values);
+            let values = field::set(&schema, component, &value, stored, &self.field, &self.value)?;
+            Ok(session.with_lasting_links(component, values))
+        });
         session.edit_property(&node, |record| {
-            let (component, value) = resolved?;
-            record.values = field::set(
-                &schema,
-                component,
-                &value,
-                Some(&record.values),
-                &self.field,
-                &self.value,
-            )?;
+            record.values = values?;
             Ok(())
         })?;
         Ok(Done {})
