@@ -155,6 +155,38 @@ fn the_graph_moves_and_delays_a_wire_and_adds_a_part() {
 }
 
 #[test]
+fn a_large_graph_opens_legibly_on_the_selection_and_what_feeds_it() {
+    let pair = |n: u8| {
+        let other = 40 - n;
+        format!(
+            r#""a{other}": (name: "Lever {n}", components: {{"Not": ()}}),
+            "b{n}": (name: "Gate {n}", components: {{"Not": ()}},
+                connections: {{"Not.input": (entity: "a{other}", output: "Not.output")}}),"#
+        )
+    };
+    let pairs: Vec<_> = (10..30).map(pair).collect();
+    let mut desk = desk(&[(MAIN, &scene(&pairs.concat()))]);
+    desk.click("Lever 29");
+    desk.cx().show_panel(dunlin_ui::panels::ids::CONNECTIONS);
+    desk.run_steps(8);
+    let scale = |desk: &Desk| {
+        let view = desk.ctx.memory(|it| it.to_global.values().next().copied());
+        view.expect("the graph's layer").scaling
+    };
+    assert!(scale(&desk) > 0.6);
+    let (from, to) = (
+        output(&desk, "Output of Lever 29"),
+        input(&desk, "Input of Gate 29"),
+    );
+    assert!(
+        desk.ctx.content_rect().contains(from) && from.distance(to) < 100.0,
+        "{from} {to}"
+    );
+    desk.click("Frame the nodes");
+    assert!(scale(&desk) < 0.6);
+}
+
+#[test]
 fn the_inspector_edits_the_projects_modules_and_resources() {
     let mut desk = parts();
     desk.act("project.resources");

@@ -24,6 +24,9 @@ use crate::{
 /// What the document's state remembers the places of the nodes under.
 const PLACES: &str = "connections.places";
 
+/// The least scale at which the text of a node is easily read.
+const LEGIBLE: f32 = 0.7;
+
 pub(super) struct GraphPanel;
 
 /// What the panel keeps for each document.
@@ -34,6 +37,8 @@ struct Graph {
     read_for: Option<(Generation, u64)>,
     places: Places,
     framed: bool,
+    /// Whether the next framing shows every node, however small that makes them.
+    whole: bool,
     /// The node of a part that has just been added, and where it was asked for.
     added: Option<(String, Option<Pos2>)>,
     readings: Readings,
@@ -140,9 +145,12 @@ impl Graph {
         {
             (self.places, self.read_for, self.framed) = (Places::new(), None, false);
         }
-        self.framed &= !ui
+        if ui
             .add(IconButton::new(icons::FRAME_CORNERS, "Frame the nodes"))
-            .clicked();
+            .clicked()
+        {
+            (self.framed, self.whole) = (false, true);
+        }
         if self.model.hidden > 0 {
             let hidden = count(self.model.hidden, "node");
             ui.weak(format!(
@@ -157,9 +165,18 @@ impl Graph {
         let outputs = snarl.nodes().flat_map(|part| &part.outputs);
         self.readings.refresh(cx, document, outputs);
         let area = ui.available_rect_before_wrap();
-        let all = snarl.nodes_pos().map(|(at, part)| part.rect(at));
-        let look = (!std::mem::replace(&mut self.framed, true))
-            .then(|| framing(all.fold(Rect::NOTHING, Rect::union), area));
+        let look = (!std::mem::replace(&mut self.framed, true)).then(|| {
+            let all = snarl.nodes_pos().map(|(at, part)| part.rect(at));
+            let all = all.fold(Rect::NOTHING, Rect::union);
+            let whole = framing(all, area);
+            if std::mem::take(&mut self.whole) || whole.scaling >= LEGIBLE {
+                return whole;
+            }
+            let selected = (snarl.nodes_pos())
+                .find(|(_, part)| cx.documents.selection().contains(&part.key.0))
+                .map(|(at, part)| part.rect(at).center());
+            close_up(all, selected.unwrap_or(all.min), area)
+        });
         if ui
             .ctx()
             .pointer_hover_pos()
@@ -244,5 +261,15 @@ fn framing(nodes: Rect, area: Rect) -> TSTransform {
     TSTransform::new(
         (area.center().to_vec2() - nodes.center().to_vec2() * scale).round(),
         scale,
+    )
+}
+
+/// A legible view of part of `nodes`: as near to `focus` as it can be without leaving them.
+fn close_up(nodes: Rect, focus: Pos2, area: Rect) -> TSTransform {
+    let slack = nodes.expand(space::M).size() - area.size() / LEGIBLE;
+    let centers = Rect::from_center_size(nodes.center(), slack.max(egui::Vec2::ZERO));
+    TSTransform::new(
+        (area.center().to_vec2() - centers.clamp(focus).to_vec2() * LEGIBLE).round(),
+        LEGIBLE,
     )
 }

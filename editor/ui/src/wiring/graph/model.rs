@@ -144,14 +144,23 @@ impl Model {
             (
                 !places.contains_key(&place_name(&it.key)),
                 touching[&it.key].is_empty(),
+                depths.get(&it.key).copied(),
             )
         });
+        let mut tops = BTreeMap::new();
         let (mut taken, mut outputs, mut inputs) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
         for part in parts {
             let at = match places.get(&place_name(&part.key)) {
                 Some(place) => Pos2::from(*place),
-                None => free_place(&part, depths.get(&part.key).copied().unwrap_or(0), &taken),
+                None => {
+                    // Level with what feeds it, so that wires stay short.
+                    let mut wires = touching[&part.key].iter();
+                    let top = wires.find_map(|wire| tops.get(&key(&wire.from)).copied());
+                    let depth = depths.get(&part.key).copied().unwrap_or(0);
+                    free_place(&part, depth, top.unwrap_or(0.0), &taken)
+                }
             };
+            tops.insert(part.key.clone(), at.y);
             taken.push(part.rect(at));
             let (ins, outs) = (part.inputs.clone(), part.outputs.clone());
             let node = model.snarl.insert_node(at, part);
@@ -250,8 +259,8 @@ fn depths(shown: &BTreeSet<&Key>, touching: &BTreeMap<Key, Vec<&Wired>>) -> BTre
     depths
 }
 
-fn free_place(part: &Part, depth: usize, taken: &[Rect]) -> Pos2 {
-    let mut at = pos2(depth as f32 * (WIDTH + GAP.x), 0.0);
+fn free_place(part: &Part, depth: usize, top: f32, taken: &[Rect]) -> Pos2 {
+    let mut at = pos2(depth as f32 * (WIDTH + GAP.x), top);
     while let Some(other) = taken.iter().find(|other| other.intersects(part.rect(at))) {
         at.y = other.bottom() + GAP.y;
     }
