@@ -231,6 +231,26 @@ fn a_missing_or_older_type_loses_nothing() {
 }
 
 #[test]
+fn older_code_with_the_type_in_another_module_migrates_nothing_away() {
+    let mut project = project();
+    let newer = versioned(2, "(to: 2, changes: [])");
+    let later = [(ENEMY, &*newer), ("game::Enemy", "game::foes::Enemy")];
+    project.rebuild(&later);
+    project.ok("project.migrate", json!({}));
+    project.saved();
+    let stored = project.read("heavy.prop.ron");
+
+    project.rebuild(&[]);
+    let migrated = project.ok("project.migrate", json!({}));
+    assert_eq!(migrated["documents"], json!([]));
+    project.saved();
+    assert_eq!(project.read("heavy.prop.ron"), stored);
+
+    project.rebuild(&later);
+    assert_eq!(all(&mut project, "Enemy", "hp"), json!([1, 2, 3, 4]));
+}
+
+#[test]
 fn two_types_with_one_short_name_both_stay_usable() {
     let mut project = project();
     project.rebuild(&[("game::Health", "other::Enemy")]);
