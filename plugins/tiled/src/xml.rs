@@ -3,6 +3,8 @@
 //! Every map comes out as an infinite one, since the crate checks only a chunk's cells against its size.
 //! Cells that are written as `<tile>` elements come out as CSV.
 
+use std::borrow::Cow;
+
 use dunlin_sdk::{Error, Result};
 use quick_xml::{
     Reader, Writer,
@@ -73,8 +75,19 @@ struct Rewriter {
     cells: Vec<String>,
 }
 
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
+fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let unit: fn([u8; 2]) -> u16 = match bytes {
+        [0xff, 0xfe, ..] => u16::from_le_bytes,
+        [0xfe, 0xff, ..] => u16::from_be_bytes,
+        _ => return str::from_utf8(bytes).ok().map(Cow::from),
+    };
+    let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+    String::from_utf16(&units).ok().map(Cow::from)
+}
+
 pub fn prepare(bytes: &[u8]) -> Result<Vec<u8>> {
-    let text = str::from_utf8(bytes).map_err(|_| damaged("it is not UTF-8 text"))?;
+    let text = decode(bytes).ok_or_else(|| damaged("it is neither UTF-8 nor UTF-16 text"))?;
     let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('{') {
         return Err(Error::new(
@@ -103,7 +116,8 @@ pub fn prepare(bytes: &[u8]) -> Result<Vec<u8>> {
             Event::End(element) => rewriter.end(element.into_owned()),
             Event::Text(text)
                 if !rewriter.in_prose() && text.iter().all(u8::is_ascii_whitespace) => {}
-            Event::Comment(_) => {}
+            // A declaration may name the encoding that the file had.
+            Event::Comment(_) | Event::Decl(_) => {}
             other => rewriter.events.push(other.into_owned()),
         }
         // A start tag waits, in case its element turns out to be empty.
@@ -136,6 +150,11 @@ impl Rewriter {
                 "too_deep",
                 format!("is nested more than {MOST_DEPTH} deep"),
             ));
+        }
+        for link in ["source", "template"] {
+            if let Some(path) = attribute(&element, link).filter(|path| path.contains('\\')) {
+                element = with(&element, link, &path.replace('\\', "/"));
+            }
         }
         match &name[..] {
             b"map" => {

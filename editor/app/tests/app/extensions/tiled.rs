@@ -11,6 +11,35 @@ use crate::{
 const QUARTERS: [[u8; 3]; 4] = [[220, 30, 30], [30, 200, 30], [30, 30, 220], [230, 220, 40]];
 
 #[test]
+fn a_map_may_be_in_utf_16_with_backslashes_in_its_paths() {
+    let project = Project::new("game", &["--template", "empty"]);
+    project.write(
+        "sets/one.tsx",
+        r#"<tileset name="one" tilewidth="16" tileheight="16" tilecount="1" columns="1"><image source="..\tile.png" width="16" height="16"/></tileset>"#,
+    );
+    project.paint("tile.png", 16, QUARTERS[0]);
+    let map = r#"<?xml version="1.0" encoding="UTF-16"?>
+        <map version="1.10" orientation="orthogonal" width="2" height="1" tilewidth="16" tileheight="16">
+          <tileset firstgid="1" source="sets\one.tsx"/>
+          <layer name="Земля" width="2" height="1"><data encoding="csv">1,1</data></layer>
+        </map>"#;
+    let units = [0xfeff].into_iter().chain(map.encode_utf16());
+    project.write(
+        "wide.tmx",
+        units.flat_map(u16::to_le_bytes).collect::<Vec<_>>(),
+    );
+    let imported = project.exec(&[("tiled.import", json!({"document": MAIN, "map": "wide.tmx"}))]);
+    assert_eq!(imported[0]["tiles"], 2);
+    assert!(
+        project
+            .saved()
+            .iter()
+            .any(|entity| entity["name"] == "Земля")
+    );
+    assert_eq!(project.diagnostics(), [serde_json::Value::Null; 0]);
+}
+
+#[test]
 fn an_export_draws_a_tile_in_each_of_its_eight_ways() {
     let project = Project::new("game", &["--template", "empty"]);
     let tile =
