@@ -17,7 +17,7 @@ use bevy::{
     prelude::*,
     tasks::futures_lite::{StreamExt, stream},
 };
-use dunlin_data::{AssetPath, pack::Pack};
+use dunlin_data::{AssetPath, pack::Pack, text};
 
 use crate::{content::Content, failure::fail};
 
@@ -167,10 +167,23 @@ impl AssetReader for Source {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .insert(path.to_owned());
-        if let Some(reader) = self.packed(path) {
+        let mut reader: Box<dyn Reader + 'a> = match self.packed(path) {
+            Some(reader) => reader,
+            None => Box::new(self.folder(path)?.read(path).await?),
+        };
+        if path
+            .extension()
+            .is_none_or(|ending| !ending.eq_ignore_ascii_case("gltf"))
+        {
             return Ok(reader);
         }
-        Ok(Box::new(self.folder(path)?.read(path).await?))
+        // Bevy's loader takes neither a byte order mark nor UTF-16.
+        let mut bytes = Vec::new();
+        Reader::read_to_end(&mut reader, &mut bytes).await?;
+        if let Ok(plain) = text::decode(&bytes) {
+            bytes = plain.into_owned().into_bytes();
+        }
+        Ok(Box::new(VecReader::new(bytes)))
     }
 
     async fn read_meta<'a>(

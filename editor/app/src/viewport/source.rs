@@ -62,7 +62,13 @@ impl Source {
 
 impl AssetReader for Source {
     async fn read<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
-        let bytes = std::fs::read(self.require(path)?.join(path));
+        let mut bytes = std::fs::read(self.require(path)?.join(path));
+        if path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("gltf"))
+        {
+            bytes = bytes.map(dunlin_core::media::plain_model);
+        }
         self.was_read.store(true, Ordering::Relaxed);
         bytes
             .map(VecReader::new)

@@ -29,6 +29,7 @@ pub fn inspect(project: &Project, assets: &AssetIndex, path: &AssetPath) -> Insp
     let mut found = Inspection::default();
     let outcome = match path.kind() {
         AssetKind::Model => read(project, path)
+            .map(plain_model)
             .and_then(|bytes| model::inspect(project, assets, path, &bytes, &mut found)),
         AssetKind::Image => read(project, path).and_then(|bytes| picture::check(path, &bytes)),
         AssetKind::Sound => read(project, path).and_then(|bytes| check_sound(path, &bytes)),
@@ -37,6 +38,16 @@ pub fn inspect(project: &Project, assets: &AssetIndex, path: &AssetPath) -> Insp
     };
     found.problems.extend(outcome.err());
     found
+}
+
+/// A model as glTF parsers want it: one that was saved with a byte order mark becomes plain UTF-8.
+pub fn plain_model(bytes: Vec<u8>) -> Vec<u8> {
+    if matches!(bytes.first(), Some(0xef | 0xfe | 0xff))
+        && let Ok(text) = dunlin_data::text::decode(&bytes)
+    {
+        return text.into_owned().into_bytes();
+    }
+    bytes
 }
 
 /// The inspections made so far, since one image may be used by thousands of entities.

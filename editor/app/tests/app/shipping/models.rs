@@ -51,6 +51,36 @@ fn a_fault_in_a_model_or_its_side_files_is_named() {
     }
 }
 
+#[test]
+fn a_model_with_a_byte_order_mark_is_checked_moved_and_played() {
+    let model = json!({
+        "asset": { "version": "2.0" },
+        "buffers": [{ "uri": "data.bin", "byteLength": 4 }],
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "name": "Тумба" }],
+    });
+    let text = format!("\u{feff}{model}");
+    let wide: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let project = Project::with(&[
+        ("a", json!({ "Model": { "path": "a.gltf" } })),
+        ("b", json!({ "Model": { "path": "b.gltf" } })),
+    ]);
+    project.write("data.bin", "abcd");
+    project.write("a.gltf", text);
+    project.write("b.gltf", wide);
+    assert_eq!(project.diagnostics(), [Json::Null; 0]);
+    let played = project
+        .run("play", &["--", "--headless", "--frames", "1"])
+        .ok();
+    assert!(!played.stderr.contains("gltf"), "{}", played.stderr);
+
+    project.exec(&[(
+        "asset.move",
+        json!({ "from": "data.bin", "to": "moved.bin" }),
+    )]);
+    assert_eq!(project.diagnostics(), [Json::Null; 0]);
+}
+
 /// The scale at which each sample is about one unit across.
 pub fn scale(file: &str) -> f32 {
     let sizes = [

@@ -12,6 +12,8 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::media::plain_model;
+
 /// A binary glTF starts with its magic, version and length, and its JSON's length and type.
 const BINARY_HEADER: usize = 20;
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC
@@ -69,8 +71,9 @@ impl ModelUris {
             _ => (0, u64::MAX),
         };
         file.take(length).read_to_end(&mut bytes).ok()?;
+        let bytes = plain_model(bytes);
         let json = str::from_utf8(bytes.get(start..)?).ok()?;
-        let gltf: Gltf<'_> = serde_json::from_str(json.trim_start_matches('\u{feff}')).ok()?;
+        let gltf: Gltf<'_> = serde_json::from_str(json).ok()?;
         let uri = |source: &Source<'_>| {
             let token = source.uri?.get();
             let uri = serde_json::from_str::<String>(token)
@@ -112,7 +115,7 @@ impl ModelUris {
         if stale.is_empty() {
             return Ok(None);
         }
-        let old = fs::read(source)?;
+        let old = plain_model(fs::read(source)?);
         if old.len() < self.json.end {
             return Err(io::Error::other("it changed while it was being read"));
         }

@@ -41,7 +41,7 @@ impl Move {
         let (noun, endings) = (from.kind().noun(), from.kind().extensions().join(" or "));
         refuse(
             "bad_arguments",
-            format!("{from} is a {noun}, so its new name must end in {endings}"),
+            format!("the new name of the {noun} {from} must end in {endings}"),
         )
     }
 }
