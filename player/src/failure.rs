@@ -15,12 +15,14 @@ pub(crate) fn fail(cause: impl Display) -> ! {
 
 /// Has the panics with which Bevy meets a missing display, GPU or library say what is missing, and exit 1.
 ///
-/// Call it before `DefaultPlugins` are added. Every other panic is reported as before.
-pub fn explain_graphics_failures() {
+/// Call it before `DefaultPlugins` are added. `advice` says how to do without a window. Every other panic
+/// is reported as before.
+#[doc(hidden)]
+pub fn explain_graphics_failures(advice: &'static str) {
     let usual = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         match panic.payload_as_str().and_then(explain) {
-            Some(cause) => fail(cause),
+            Some(cause) => fail(format_args!("{cause}. {advice}")),
             None => usual(panic),
         }
     }));
@@ -43,10 +45,10 @@ fn explain(panic: &str) -> Option<String> {
             Some(display) => format!("the display {display} cannot be opened"),
             None => format!("the display cannot be opened: {panic}"),
         };
-        return Some(format!("{cause}. A game runs without one with --headless"));
+        return Some(cause);
     }
     (panic.starts_with("Unable to find a GPU") || panic.starts_with("Failed to create wgpu surface")).then(|| {
         let software = if cfg!(target_os = "linux") { ", or libvulkan1 and mesa-vulkan-drivers to draw in software" } else { "" };
-        format!("no usable GPU was found; install your graphics card's Vulkan, Metal or DirectX driver{software}. A game runs without one with --headless")
+        format!("no usable GPU was found; install your graphics card's Vulkan, Metal or DirectX driver{software}")
     })
 }

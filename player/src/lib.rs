@@ -136,10 +136,10 @@ fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> Plu
     let bevy = if flags.headless || flags.schema {
         dunlin_engine::headless(bevy)
     } else if flags.offscreen {
-        explain_graphics_failures();
+        explain_graphics_failures("A game runs without a window with --headless");
         offscreen::plugins(bevy)
     } else {
-        explain_graphics_failures();
+        explain_graphics_failures("A game runs without a window with --headless");
         bevy.add(window::IconPlugin(settings.window.icon))
     };
     if !bevy.contains::<AssetPlugin>() {

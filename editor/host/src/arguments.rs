@@ -64,8 +64,7 @@ fn schema(kind: &Kind) -> Value {
 
 /// Checks `args` against the members that `command` declares.
 pub(crate) fn check(command: &str, members: &[Member], args: &Value) -> Result<()> {
-    check_members(members, args, command)
-        .map_err(|message| Error::new("invalid_arguments", message))
+    check_members(members, args, command).map_err(|message| Error::new("bad_arguments", message))
 }
 
 fn check_members(members: &[Member], value: &Value, at: &str) -> Result<(), String> {

@@ -126,7 +126,7 @@ impl<E: Extension> Setup<'_, E> {
         self.editor.send::<()>("register", method, description)?;
         let handler = move |state: &mut E, editor: &Editor, json: &[u8]| {
             let params = serde_json::from_slice(json)
-                .map_err(|error| Error::new("invalid_arguments", error.to_string()))?;
+                .map_err(|error| Error::new("bad_arguments", error.to_string()))?;
             Ok(serde_json::to_string(&handle(state, editor, params)?)?)
         };
         self.handlers

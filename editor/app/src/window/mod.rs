@@ -40,7 +40,7 @@ struct Console(Log);
 
 /// Opens the window, and returns when it closes. `edit_time` adds a custom editor's plugins.
 pub(crate) fn open(options: Options, edit_time: impl FnOnce(&mut App)) -> Result<(), String> {
-    dunlin_player::explain_graphics_failures();
+    dunlin_player::explain_graphics_failures("dunlin exec, check and export need no window");
     let log = Log::default();
     let mut app = App::new();
     app.insert_resource(Console(log.clone()))

@@ -70,7 +70,7 @@ impl Command for ProjectMigrate {
             .iter()
             .filter_map(|node| node.file.as_ref().zip(node.record.as_ref()))
         {
-            let Some(new) = session.current_property(document) else {
+            let Some(new) = library.upgraded_property(document) else {
                 continue;
             };
             let mut changes: Vec<_> = old

@@ -1,10 +1,11 @@
 //! `dunlin merge`: the merge driver that git runs on scenes, properties and worlds.
 
-use std::path::Path;
+use std::{cell::LazyCell, iter::successors, path::Path};
 
 use dunlin_data::{
-    Diagnostic, ProjectFile,
+    Diagnostic, EntityId, ProjectFile, Scene, limits,
     merge::{self, Conflict, Sides},
+    pack::read_scene,
     schema::SchemaFile,
 };
 
@@ -30,8 +31,27 @@ pub fn merge_files(files: Sides<&Path>, path: Option<&Path>) -> Result<Vec<Diagn
     if merged.document != bytes.ours {
         super::write(files.ours, &merged.document)?;
     }
-    let named = |conflict: &Conflict| conflict.diagnostic().in_file(path.display().to_string());
+    let scene = LazyCell::new(|| read_scene(merged.document.clone()).unwrap_or_default());
+    let named = |conflict: &Conflict| {
+        let mut problem = conflict.diagnostic().in_file(path.display().to_string());
+        if is_cycle(conflict, &scene) {
+            problem.message += "; with the other side's moves, that would make a cycle of parents";
+        }
+        problem
+    };
     Ok(merged.conflicts.iter().map(named).collect())
+}
+
+/// Whether one of the parents that a conflict offers lies under its entity.
+fn is_cycle(conflict: &Conflict, scene: &Scene) -> bool {
+    let place = conflict.place();
+    let parents = conflict.ours.iter().chain(&conflict.theirs);
+    let mut ancestors = parents.flat_map(|parent| {
+        let above = |id: &EntityId| scene.get(&id.split().0)?.parent.clone();
+        successors(parent.as_str().and_then(|id| id.parse().ok()), above)
+            .take(limits::HIERARCHY_DEPTH)
+    });
+    place.key.as_deref() == Some("parent") && ancestors.any(|id| Some(id.split().0) == place.entity)
 }
 
 /// The types of the project that holds `file`. In the middle of a merge they may be unreadable, and

@@ -43,20 +43,6 @@ impl Session {
         })
     }
 
-    /// A property brought up to date, or as it is stored if the code is too old to read its values.
-    pub(crate) fn current_property(&self, file: &AssetPath) -> Option<Property> {
-        let stored = self.library().property(file)?;
-        let too_new = stored.component.as_ref().is_some_and(|entry| {
-            let component = self.schema().identify(entry);
-            component.is_some_and(|component| entry.version > component.version)
-        });
-        if too_new {
-            Some(Property::clone(stored))
-        } else {
-            self.library().upgraded_property(file)
-        }
-    }
-
     /// Changes a user property, whose values are first brought up to date.
     pub(crate) fn edit_property(
         &mut self,
@@ -68,7 +54,8 @@ impl Session {
             Diagnostic::error("read_only", format!("{} is {kind}, so it cannot be changed here; inherit from it with property.create", quoted(&node.name)))
         })?;
         let mut record = self
-            .current_property(file)
+            .library()
+            .upgraded_property(file)
             .ok_or_else(|| Diagnostic::error("missing_property", format!("{file} is not open")))?;
         let before = record.clone();
         change(&mut record)?;

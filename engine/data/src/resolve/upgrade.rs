@@ -111,7 +111,9 @@ impl Library {
             .and_then(|path| self.schema().component_at(path));
         let too_new = |component: &Component| {
             record.component.as_ref().is_some_and(|entry| {
-                entry.key == *component.identity() && entry.version > component.version
+                let named = self.schema().identify(entry);
+                named.is_some_and(|named| named.path == component.path)
+                    && entry.version > component.version
             })
         };
         if let Some(component) = component.filter(|component| !node.is_type && !too_new(component))

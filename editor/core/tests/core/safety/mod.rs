@@ -2,6 +2,7 @@
 
 mod assets;
 mod crashes;
+mod driver;
 mod merges;
 mod outside;
 mod saving;
