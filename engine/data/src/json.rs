@@ -1,6 +1,6 @@
 //! JSON text and JSON values, with every number at full precision.
 //!
-//! `serde_json` rounds an integer that is wider than 64 bits. Between [`parse`] and [`print`], such a
+//! `serde_json` rounds an integer that is wider than 64 bits. Between [`parse`] and [`print()`], such a
 //! number travels as a string that starts with a marker which no other text can hold.
 
 use serde_json::Value as Json;

@@ -1,7 +1,7 @@
 //! Shows what extensions describe: their panels, actions, inspectors, overlays and tools.
 //!
 //! Extensions hand over data, and never draw. Each part asks its extension only when
-//! [`Cached`] says that the answer may have changed.
+//! `Cached` says that the answer may have changed.
 
 mod cached;
 mod controls;
