@@ -57,7 +57,11 @@ fn row(work: &str, ours: f64, (peer, theirs): (&str, f64), goal: Goal, show: fn(
             ours <= theirs * most,
         ),
         Goal::Faster(least) => (
-            format!("{:.1}× faster", theirs / ours),
+            if ours > theirs {
+                format!("{:.1}× slower", ours / theirs)
+            } else {
+                format!("{:.1}× faster", theirs / ours)
+            },
             format!("{least}× faster"),
             ours * least <= theirs,
         ),
