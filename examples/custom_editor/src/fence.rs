@@ -10,6 +10,8 @@ pub fn plugin(app: &mut App) {
 #[derive(Component, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform, Visibility)]
+// Two binaries compile this file, and both must call the type the same. In a library they would anyway.
+#[type_path = "custom_editor"]
 struct Fence {
     posts: u8,
     /// From one post to the next.

@@ -1,6 +1,7 @@
 //! The real editor in a real window, driven with the mouse and the keyboard.
 
 mod art;
+mod custom_editor;
 mod editing;
 mod game;
 mod handles;
