@@ -17,6 +17,8 @@ use crate::{
     table::{Goal, median, time, times},
 };
 
+const FRAMES: usize = 601;
+
 pub fn run() -> Result {
     let godot = godot::load("scn", LARGE)?;
     let batch = median(5, || {
@@ -44,20 +46,23 @@ pub fn run() -> Result {
             spawn(&mut ours)?;
             let visible = (0..LARGE).map(|index| (scenes::by_hand(index), Visibility::default()));
             plain.world_mut().spawn_batch(visible);
-            let peer = ("the same, spawned by hand", frame(&mut plain)?);
+            // In turns, so that whatever else the machine does slows both alike.
+            let mut others = Vec::new();
+            let ours = median(FRAMES, || {
+                others.push(time(|| update(&mut plain))?);
+                time(|| update(&mut ours))
+            })?;
+            let theirs = median(FRAMES, || Ok(others.pop().unwrap_or_default()))?;
+            let peer = ("the same, spawned by hand", theirs);
             times(
                 "A headless frame of the game",
-                frame(&mut ours)?,
+                ours,
                 peer,
                 Goal::Within(1.05),
             );
         }
     }
     Ok(())
-}
-
-fn frame(app: &mut App) -> Result<f64> {
-    median(201, || time(|| update(app)))
 }
 
 fn update(app: &mut App) -> Result {

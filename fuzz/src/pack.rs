@@ -1,13 +1,17 @@
 //! The reader of packs, and of the documents in them.
 
-use std::fs;
+use std::{fs, sync::Arc};
 
 use dunlin_data::{
     ProjectFile, PropertyFile, SceneFile,
-    pack::{self, Pack, PackWriter},
+    pack::{self, CookedScene, Pack, PackWriter},
 };
 
-use crate::{Target, sandbox::FILES};
+use crate::{
+    Target,
+    sandbox::{FILES, MAIN},
+    text::{TYPES, library},
+};
 
 pub(crate) const TARGET: Target = Target {
     name: "pack",
@@ -16,9 +20,10 @@ pub(crate) const TARGET: Target = Target {
 };
 
 fn seeds() -> Vec<Vec<u8>> {
-    let scene = SceneFile::read(FILES[0].1.into()).unwrap().0.to_value();
+    let library = library(SceneFile::read(FILES[0].1.into()).unwrap().0);
+    let scene = pack::cook(library.view(&MAIN.parse().unwrap()).unwrap());
     let property = PropertyFile::read(FILES[3].1.into()).unwrap().0.to_value();
-    let documents = [&scene, &property].map(pack::encode);
+    let documents = [scene, pack::encode(&property)];
     let mut writer = PackWriter::new(Vec::new(), &ProjectFile::default()).unwrap();
     for (name, content) in [("a.prop.ron", &documents[1][..]), ("б/c#.png", b"image")] {
         writer.add(&name.parse().unwrap(), content).unwrap();
@@ -27,6 +32,9 @@ fn seeds() -> Vec<Vec<u8>> {
 }
 
 fn run(bytes: &[u8]) {
+    if CookedScene::is_cooked(bytes) {
+        return scene(bytes);
+    }
     if pack::is_encoded(bytes) {
         return document(bytes);
     }
@@ -58,7 +66,25 @@ fn document(bytes: &[u8]) {
         Err(error) => return assert_eq!(error.code, "damaged_pack", "{error}"),
     }
     drop(pack::read_property(bytes.to_vec()));
-    if let Ok(scene) = pack::read_scene(bytes.to_vec()) {
-        crate::text::resolve(scene);
+}
+
+/// A scene that is accepted gives every entity, each after its parent, and a value for each component.
+fn scene(bytes: &[u8]) {
+    let scene = match CookedScene::read(bytes.to_vec()) {
+        Ok(scene) => scene,
+        Err(error) => return assert_eq!(error.code, "damaged_pack", "{error}"),
+    };
+    let (schema, mut records) = (TYPES.with(Arc::clone), scene.records());
+    for row in 0..scene.ids().len() {
+        let record = records.get(row).unwrap();
+        assert!(record.parent < Some(row));
+        for (_, part, numbers) in record.components() {
+            if let Some(component) = schema.identify(&part.component) {
+                part.value(numbers, component, &schema);
+                let mut targets = part.targets(component, &schema);
+                assert!(targets.all(|id| scene.follow(&id) < Some(scene.ids().len())));
+            }
+        }
+        scene.wires(row, &schema);
     }
 }

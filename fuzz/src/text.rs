@@ -6,6 +6,7 @@ use dunlin_core::Project;
 use dunlin_data::{
     AssetPath, Diagnostic, ProjectFile, PropertyFile, RecordFile, Scene, SceneFile,
     merge::{self, Sides},
+    pack::{self, CookedScene},
     resolve::Library,
     schema::{Schema, SchemaFile},
     text,
@@ -23,7 +24,7 @@ pub(crate) const TARGET: Target = Target {
 };
 
 thread_local! {
-    static TYPES: Arc<Schema> = {
+    pub(crate) static TYPES: Arc<Schema> = {
         let game = SchemaFile::read(SCHEMA.as_bytes()).unwrap();
         Arc::new(Project::schema_with(&game).unwrap())
     };
@@ -90,14 +91,22 @@ fn edit_and_merge(bytes: &[u8], scene: &Scene, file: &SceneFile) {
     }
 }
 
-/// A scene that can be read gives a result and diagnostics, whatever is wrong in it.
-pub(crate) fn resolve(scene: Scene) {
+/// A library with this as its main scene.
+pub(crate) fn library(scene: Scene) -> Library {
     let mut library = Library::new(TYPES.with(Arc::clone));
     let prefab = SceneFile::read(FILES[1].1.into()).unwrap().0;
-    let [main, inner] = [MAIN, FILES[1].0].map(|name| name.parse::<AssetPath>().unwrap());
-    library.set_scene(&inner, Some(Arc::new(prefab)));
-    library.set_scene(&main, Some(Arc::new(scene)));
-    library.view(&main).unwrap().dump();
+    for (name, scene) in [(FILES[1].0, prefab), (MAIN, scene)] {
+        library.set_scene(&name.parse().unwrap(), Some(Arc::new(scene)));
+    }
+    library
+}
+
+/// A scene that can be read gives a result and diagnostics, whatever is wrong in it.
+fn resolve(scene: Scene) {
+    let (library, main) = (library(scene), MAIN.parse::<AssetPath>().unwrap());
+    let view = library.view(&main).unwrap();
+    view.dump();
+    CookedScene::read(pack::cook(view)).unwrap();
     library.check(&main);
     library.references(&main);
 }

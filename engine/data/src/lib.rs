@@ -12,6 +12,7 @@ pub mod limits;
 pub mod link;
 pub mod merge;
 mod names;
+#[doc(hidden)]
 pub mod pack;
 #[doc(hidden)]
 pub mod parallel;

@@ -3,9 +3,8 @@
 use std::{cell::LazyCell, iter::successors, path::Path};
 
 use dunlin_data::{
-    Diagnostic, EntityId, ProjectFile, Scene, limits,
+    Diagnostic, EntityId, ProjectFile, Scene, SceneFile, limits,
     merge::{self, Conflict, Sides},
-    pack::read_scene,
     schema::SchemaFile,
 };
 
@@ -31,7 +30,11 @@ pub fn merge_files(files: Sides<&Path>, path: Option<&Path>) -> Result<Vec<Diagn
     if merged.document != bytes.ours {
         super::write(files.ours, &merged.document)?;
     }
-    let scene = LazyCell::new(|| read_scene(merged.document.clone()).unwrap_or_default());
+    let scene = LazyCell::new(|| {
+        SceneFile::read(merged.document.clone())
+            .map(|read| read.0)
+            .unwrap_or_default()
+    });
     let named = |conflict: &Conflict| {
         let mut problem = conflict.diagnostic().in_file(path.display().to_string());
         if is_cycle(conflict, &scene) {

@@ -1,9 +1,9 @@
-//! Writing the pack: documents in binary and at their present versions, and other files as they are.
+//! Writing the pack: scenes resolved, properties at their present versions, and other files as they are.
 
-use std::{fs::File, io::BufWriter, path::Path, sync::Arc};
+use std::{fs::File, io::BufWriter, path::Path};
 
 use dunlin_data::{
-    AssetPath, ProjectFile, Scene, Value,
+    AssetPath, ProjectFile,
     pack::{self, PackWriter},
     resolve::Library,
 };
@@ -31,7 +31,7 @@ pub(super) fn write_pack(
             Some(shipped.len() as f32 / reached.files.len() as f32),
         )?;
         let bytes = match document(session.library(), path) {
-            Some(value) => pack.add(path, pack::encode(&value).as_slice()),
+            Some(bytes) => pack.add(path, bytes.as_slice()),
             None => {
                 let source = session.project().file(path)?;
                 pack.add(
@@ -65,16 +65,9 @@ fn shipped_settings(project: &ProjectFile, reached: &Reached) -> ProjectFile {
     settings
 }
 
-fn document(library: &Library, path: &AssetPath) -> Option<Value> {
-    let Some(view) = library.view(path) else {
-        return library
-            .upgraded_property(path)
-            .map(|property| property.to_value());
-    };
-    let (upgrade, mut scene) = (view.upgrade(), Scene::clone(view.scene()));
-    scene.header = upgrade.header;
-    for (id, entity) in upgrade.entities {
-        scene.put(id, Some(Arc::new(entity)));
+fn document(library: &Library, path: &AssetPath) -> Option<Vec<u8>> {
+    match library.view(path) {
+        Some(view) => Some(pack::cook(view)),
+        None => Some(pack::encode(&library.upgraded_property(path)?.to_value())),
     }
-    Some(scene.to_value())
 }

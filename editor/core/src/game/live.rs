@@ -7,9 +7,8 @@ use std::{
 };
 
 use dunlin_data::{
-    AssetPath, Diagnostic, ProjectFile, Property,
+    AssetPath, Diagnostic, ProjectFile, Property, SceneFile,
     link::{Edit, Reply, Request, Spelt},
-    pack,
 };
 
 use super::{GameState, Link, Pending, PlayOptions, link};
@@ -148,7 +147,7 @@ impl Game {
             // Closing a scene gives up its edits.
             let saved = || {
                 let bytes = disk::read(&session.project().file(path).ok()?).ok()?;
-                pack::read_scene(bytes).ok().map(Arc::new)
+                Some(Arc::new(SceneFile::read(bytes).ok()?.0))
             };
             if let Some(scene) = library.scene(path).cloned().or_else(saved) {
                 self.edited.insert(path.clone());

@@ -8,15 +8,18 @@
 //! ```
 //!
 //! Numbers are little-endian. Nothing in a pack depends on the time or the machine, so the same
-//! files give the same bytes. Documents are stored as [`encode`] gives them, and other files as they are.
+//! files give the same bytes. Scenes are stored as [`cook`] gives them, properties as [`encode`] does,
+//! and other files as they are.
 
-mod document;
 mod reader;
+mod scene;
+mod value;
 mod wire;
 mod writer;
 
-pub use document::{decode, encode, is_encoded, read_property, read_scene};
 pub use reader::Pack;
+pub use scene::{CookedScene, Part, Record, Records, cook};
+pub use value::{decode, encode, is_encoded, read_property};
 pub use writer::PackWriter;
 
 /// The name of the pack beside an exported executable.

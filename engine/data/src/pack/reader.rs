@@ -100,7 +100,7 @@ fn read_index(index: &[u8], end: u64) -> Option<(&[u8], BTreeMap<AssetPath, Entr
     let settings = input.bytes()?;
     let (mut entries, mut offset) = (BTreeMap::new(), HEADER_BYTES);
     while !input.0.is_empty() {
-        let path = str::from_utf8(input.bytes()?).ok()?.parse().ok()?;
+        let path = input.text()?.parse().ok()?;
         let entry = Entry {
             offset,
             length: input.number()?,

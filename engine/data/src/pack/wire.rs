@@ -9,9 +9,14 @@ pub(super) fn put_number(out: &mut Vec<u8>, mut number: u128) {
     out.push(number as u8);
 }
 
+/// Appends a count, a length or an index.
+pub(super) fn put_count(out: &mut Vec<u8>, count: usize) {
+    put_number(out, count as u128);
+}
+
 /// Appends a length, then the bytes.
 pub(super) fn put_bytes(out: &mut Vec<u8>, bytes: &[u8]) {
-    put_number(out, bytes.len() as u128);
+    put_count(out, bytes.len());
     out.extend_from_slice(bytes);
 }
 
@@ -44,5 +49,9 @@ impl<'a> Input<'a> {
     pub fn bytes(&mut self) -> Option<&'a [u8]> {
         let length = self.number()?;
         self.take(length)
+    }
+
+    pub fn text(&mut self) -> Option<&'a str> {
+        str::from_utf8(self.bytes()?).ok()
     }
 }

@@ -6,6 +6,7 @@
 
 mod changes;
 mod check;
+mod insertion;
 mod library;
 mod node;
 mod prefabs;

@@ -19,7 +19,7 @@ pub struct Header {
 
 /// Identifies a component type and the version that a file's values were written for:
 /// `(key: "my_game::Door", version: 2, crate: "my_game")`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TypeEntry {
     /// `key`: the type's factory key, or else its Rust type path.
     pub key: SmolStr,

@@ -4,7 +4,9 @@ use std::fs;
 
 use dunlin_data::{
     AssetPath, Diagnostic, ProjectFile, Value,
-    pack::{self, Pack, PackWriter},
+    pack::{self, CookedScene, Pack, PackWriter},
+    resolve::Library,
+    schema::Schema,
 };
 
 use crate::generate::{self, for_seeds};
@@ -75,14 +77,25 @@ fn values_survive_exactly() {
 }
 
 #[test]
-fn a_scene_reads_the_same_from_text_and_from_binary() {
+fn a_cooked_scene_has_its_hierarchy_and_is_refused_if_cut() {
     for_seeds(50, |rng| {
-        let text = dunlin_data::text::pretty(&generate::scene(rng).to_value());
-        let scene = pack::read_scene(text.into_bytes()).unwrap();
-        let binary = pack::encode(&scene.to_value());
-        assert_eq!(pack::read_scene(binary.clone()).unwrap(), scene);
-        let cut = binary[..rng.usize(5..binary.len())].to_vec();
-        assert_eq!(pack::read_scene(cut).unwrap_err().code, "damaged_pack");
+        let (path, mut library) = (
+            "a.scene.ron".parse().unwrap(),
+            Library::new(Schema::default()),
+        );
+        library.set_scene(&path, Some(generate::scene(rng).into()));
+        let view = library.view(&path).unwrap();
+        let bytes = pack::cook(view);
+        let cooked = CookedScene::read(bytes.clone()).unwrap();
+        assert!(cooked.ids().cloned().eq(view.walk(None)));
+        let mut records = cooked.records();
+        for (row, node) in view.active().enumerate() {
+            let record = records.get(row).unwrap();
+            let parent = record.parent.and_then(|row| cooked.ids().nth(row).cloned());
+            assert_eq!((record.name, parent), (node.name(), view.parent(node.id())));
+        }
+        let cut = bytes[..rng.usize(..bytes.len())].to_vec();
+        assert_eq!(CookedScene::read(cut).unwrap_err().code, "damaged_pack");
     });
 }
 
@@ -92,15 +105,4 @@ fn endless_nesting_is_refused() {
     let some = bytes[bytes.len() - 2];
     bytes.splice(bytes.len() - 1..bytes.len() - 1, vec![some; 1_000_000]);
     assert_eq!(pack::decode(&bytes).unwrap_err().code, "damaged_pack");
-}
-
-#[test]
-fn a_damaged_document_is_refused_or_is_a_scene() {
-    for_seeds(1000, |rng| {
-        let binary = pack::encode(&generate::scene(rng).to_value());
-        if let Ok(scene) = pack::read_scene(generate::damaged(rng, &binary)) {
-            let again = pack::read_scene(pack::encode(&scene.to_value()));
-            assert_eq!(again.unwrap(), scene);
-        }
-    });
 }

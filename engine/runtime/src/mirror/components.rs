@@ -4,9 +4,9 @@ use std::any::TypeId;
 
 use bevy::{ecs::component::ComponentId, prelude::*, render::sync_world::SyncToRenderWorld};
 use dunlin_data::{
-    Diagnostic, EntityId, FieldPath, Place, SmolStr, Value,
+    AssetPath, Diagnostic, EntityId, FieldPath, Place, SmolStr, Value,
     resolve::{Node, Presence, Slot, View},
-    schema::{Role, Source},
+    schema::{self, Role, Source},
 };
 
 use super::{
@@ -51,12 +51,11 @@ impl Mirror {
         let Some(mut authored) = world.get_mut::<Authored>(entity) else {
             return;
         };
-        let mut old = std::mem::take(&mut authored.bypass_change_detection().held);
+        let mut old = authored.bypass_change_detection().hold(Vec::new());
         for target in targets(&old) {
             unlist(&mut self.referrers, &target, node.id());
         }
-        let mut slots = node.components();
-        slots.sort_by_key(insertion_order);
+        let slots = node.components_to_insert();
 
         let is_wanted = |held: &Held| slots.iter().any(|slot| slot.component().path == held.path);
         let removed = old
@@ -64,7 +63,7 @@ impl Mirror {
             .filter(|held| !is_wanted(held))
             .filter_map(|held| catalog.bindings.get(&held.path));
         let removed: Vec<&Binding> = removed
-            .filter(|binding| !self.leaves_alone(world, entity, binding))
+            .filter(|binding| !self.root.keeps(world, entity, binding))
             .collect();
         for binding in removed.iter().filter(|binding| binding.resource) {
             resources::release(world, catalog, binding, |_, other| other == entity);
@@ -109,7 +108,7 @@ impl Mirror {
                 (_, None) => continue,
                 (Some(held), _) => held.links,
                 (_, Some(binding))
-                    if self.leaves_alone(world, entity, binding)
+                    if self.root.keeps(world, entity, binding)
                         || (fresh && is_given(world, entity, slot, binding)) =>
                 {
                     Vec::new()
@@ -117,12 +116,7 @@ impl Mirror {
                 (_, Some(binding)) => self
                     .insert(world, catalog, node, entity, binding, &value, tuned)
                     .unwrap_or_else(|cause| {
-                        let problem =
-                            Diagnostic::error("bad_value", format!("{}{cause}", component.name()));
-                        log(&problem.in_asset(node.view().path()).on(Place {
-                            entity: Some(node.id().clone()),
-                            ..Place::default()
-                        }));
+                        report(node.view().path(), node.id(), component, &cause);
                         Vec::new()
                     }),
             };
@@ -158,7 +152,7 @@ impl Mirror {
             return;
         };
         if let Some(mut authored) = entity.get_mut::<Authored>() {
-            authored.bypass_change_detection().held = held;
+            authored.bypass_change_detection().hold(held);
         }
         if entity.contains::<bevy::ui::Node>()
             && let Some((origin, placed)) = self.origin.as_ref().zip(self.placed.get(node.id()))
@@ -200,17 +194,6 @@ impl Mirror {
             .or_else(|| self.entity(&view.canonical(id)?))
     }
 
-    /// Whether the game gave the root this component when it spawned a prefab.
-    fn leaves_alone(&self, world: &World, entity: Entity, binding: &Binding) -> bool {
-        let own = self.adopted.as_ref().filter(|_| entity == self.root);
-        own.is_some_and(|own| {
-            world
-                .components()
-                .get_id(binding.id)
-                .is_some_and(|id| own.contains(&id))
-        })
-    }
-
     /// Returns the ids that the value refers to, and what each led to.
     fn insert(
         &self,
@@ -243,24 +226,18 @@ impl Mirror {
     }
 }
 
-/// The built-in components go first and a game's after what they require, so that its observers see real
-/// values. Among the built-in ones the requiring goes first, since Bevy warns of a bare `Camera`.
-fn insertion_order(slot: &Slot) -> (bool, isize) {
-    let (component, count) = (
-        slot.component(),
-        slot.component().requires.len().cast_signed(),
-    );
-    if component.source() == Source::Builtin {
-        (false, -count)
-    } else {
-        (true, count)
-    }
+/// Logs why a component cannot be built.
+pub(super) fn report(scene: &AssetPath, id: &EntityId, component: &schema::Component, cause: &str) {
+    let problem = Diagnostic::error("bad_value", format!("{}{cause}", component.name()));
+    log(&problem.in_asset(scene).on(Place {
+        entity: Some(id.clone()),
+        ..Place::default()
+    }));
 }
 
 /// Whether Bevy has already given a new entity a required component that nothing sets.
 fn is_given(world: &World, entity: Entity, slot: &Slot, binding: &Binding) -> bool {
-    slot.presence() == Presence::Required
-        && slot.layers().all(|(_, patch)| patch.is_unit())
+    slot.is_implied()
         && world
             .get_entity(entity)
             .is_ok_and(|entity| entity.contains_type_id(binding.id))

@@ -79,18 +79,15 @@ impl Dumper<'_> {
         let name = entity.get::<Name>().map_or("", Name::as_str);
         let parent =
             crate::ui::scene_parent(self.world, entity.id()).and_then(|parent| self.id(parent));
-        let components = authored
-            .held
-            .iter()
-            .filter(|held| held.listed)
-            .filter_map(|held| {
-                let component = self.schema.component_at(&held.path)?;
-                Some((
-                    component.name().as_str(),
-                    self.schema
-                        .to_json(component.ty(), &self.value(entity, component, held)?),
-                ))
-            });
+        let held = authored.held();
+        let components = held.iter().filter(|held| held.listed).filter_map(|held| {
+            let component = self.schema.component_at(&held.path)?;
+            Some((
+                component.name().as_str(),
+                self.schema
+                    .to_json(component.ty(), &self.value(entity, component, held)?),
+            ))
+        });
         let mut json = json!({ "id": id, "name": name, "parent": parent });
         json["components"] = components.collect::<BTreeMap<_, _>>().into_iter().collect();
         Some((id, json))

@@ -16,7 +16,7 @@ use dunlin_data::{
     resolve::{Node, View},
 };
 
-use super::{Authored, Mirror, Origin};
+use super::{Authored, Mirror, Origin, authored::Given};
 
 /// The entities whose place among their siblings may have changed, by parent.
 pub(super) type Moves = HashMap<Option<EntityId>, Vec<EntityId>>;
@@ -26,7 +26,7 @@ const FEW: usize = 64;
 
 impl Mirror {
     fn parent_entity(&self, parent: Option<&EntityId>) -> Option<Entity> {
-        parent.map_or(Some(self.root), |parent| self.entity(parent))
+        parent.map_or(Some(self.root.entity), |parent| self.entity(parent))
     }
 
     /// Names an entity and puts it under its parent. `origin` is given if the entity is new.
@@ -51,7 +51,7 @@ impl Mirror {
         let Ok(mut entity) = world.get_entity_mut(placed.entity) else {
             return;
         };
-        let (is_root, reparented) = (placed.entity == self.root, placed.parent != parent);
+        let (is_root, reparented) = (placed.entity == self.root.entity, placed.parent != parent);
         let reordered = placed.order != order || placed.stray != stray || id.is_inner();
         if let Some(moves) =
             moves.filter(|_| !is_root && (origin.is_some() || reparented || reordered))
@@ -64,7 +64,7 @@ impl Mirror {
         let authored = origin.map(|origin| Authored {
             id: id.clone(),
             origin: origin.clone(),
-            held: Vec::new(),
+            given: Given::Held(Vec::new()),
         });
         match (authored, above) {
             (Some(authored), _) if is_root => {
@@ -148,14 +148,14 @@ impl Mirror {
                 .range((Excluded(key), Unbounded))
                 .find_map(|(_, id)| position(id))
                 .unwrap_or(children.len());
-            let (entity, index) = (
-                self.entity(&key.1)?,
-                if own < next { next - 1 } else { next },
-            );
-            world
-                .get_entity_mut(above)
-                .ok()?
-                .insert_child(index, entity);
+            // Bevy's own way to move a child would search for it again, from the far end.
+            let mut children = world.get_mut::<Children>(above)?;
+            let children = children.collection_mut_risky();
+            if own < next {
+                children[own..next].rotate_left(1);
+            } else {
+                children[next..=own].rotate_right(1);
+            }
         }
         Some(())
     }

@@ -2,28 +2,28 @@
 
 mod authored;
 mod components;
+mod cooked;
 mod dump;
 mod hierarchy;
 mod plan;
+mod root;
 pub(crate) mod state;
 
-use std::sync::{
-    Arc,
-    atomic::{AtomicU64, Ordering},
-};
+use std::sync::Arc;
 
 pub use authored::Authored;
 use authored::Origin;
 use bevy::{
-    ecs::component::ComponentId,
     platform::collections::{HashMap, HashSet},
     prelude::*,
 };
+pub(crate) use cooked::CookedSpawn;
 pub use dump::dump;
 use dunlin_data::{
     EntityId, OrderKey,
     resolve::{Affected, View},
 };
+pub(crate) use root::Root;
 
 use crate::{Properties, schema::Catalog};
 
@@ -33,9 +33,7 @@ use crate::{Properties, schema::Catalog};
 /// those that it inserted last. So whatever systems have done to the others stays, and an entity that
 /// they have despawned does not come back. A component whose Rust type is not linked is left out.
 pub struct Mirror {
-    root: Entity,
-    /// Set if the root is itself the scene's one top entity: the components that it came with, which stay.
-    adopted: Option<Vec<ComponentId>>,
+    root: Root,
     cameras: bool,
     origin: Option<Arc<Origin>>,
     placed: HashMap<EntityId, Placed>,
@@ -59,23 +57,18 @@ struct Placed {
 impl Mirror {
     /// A mirror whose top entities become children of `root`, which needs a `Transform` and a `Visibility`.
     pub fn new(root: Entity) -> Self {
+        Self::at(Root::above(root))
+    }
+
+    pub(crate) fn at(root: Root) -> Self {
         Self {
             root,
-            adopted: None,
             cameras: true,
             origin: None,
             placed: HashMap::new(),
             inside: HashMap::new(),
             referrers: HashMap::new(),
             unfilled: Vec::new(),
-        }
-    }
-
-    /// A mirror in which `root` is a prefab's root, and keeps the components that it has.
-    pub(crate) fn adopting(root: EntityRef) -> Self {
-        Self {
-            adopted: Some(root.archetype().components().to_vec()),
-            ..Self::new(root.id())
         }
     }
 
@@ -132,16 +125,12 @@ impl Mirror {
         affected: &Affected,
         budget: usize,
     ) {
-        static MIRRORS: AtomicU64 = AtomicU64::new(0);
         self.resume(world, view, usize::MAX);
         let catalog = Catalog::of(world);
         Properties::publish(view.library(), world);
-        let origin = self.origin.get_or_insert_with(|| {
-            Arc::new(Origin {
-                serial: MIRRORS.fetch_add(1, Ordering::Relaxed),
-                scene: view.path().clone(),
-            })
-        });
+        let origin = self
+            .origin
+            .get_or_insert_with(|| Origin::new(view.path().clone()));
         let origin = origin.clone();
         let first = self.placed.is_empty() && *affected == Affected::All;
         let plan = self.plan(view, affected);
@@ -174,7 +163,9 @@ impl Mirror {
         let entities = self.placed.drain().map(|(_, placed)| placed.entity);
         hierarchy::despawn(
             world,
-            entities.filter(|entity| *entity != self.root).collect(),
+            entities
+                .filter(|entity| *entity != self.root.entity)
+                .collect(),
         );
         self.inside.clear();
         self.referrers.clear();
@@ -186,13 +177,9 @@ impl Mirror {
         if self.placed.contains_key(id) {
             return false;
         }
-        let is_root =
-            self.adopted.is_some() && self.placed.is_empty() && view.scene().root() == Some(id);
-        let entity = if is_root {
-            self.root
-        } else {
-            world.spawn_empty().id()
-        };
+        let is_first = |_: &Entity| self.placed.is_empty() && view.scene().root() == Some(id);
+        let entity =
+            (self.root.adopted().filter(is_first)).unwrap_or_else(|| world.spawn_empty().id());
         self.placed.insert(
             id.clone(),
             Placed {
@@ -219,14 +206,11 @@ impl Mirror {
                 continue;
             };
             unlist(&mut self.inside, &id.split().0, id);
-            for target in world
-                .get::<Authored>(entity)
-                .into_iter()
-                .flat_map(Authored::targets)
-            {
+            let held = world.get::<Authored>(entity).map(Authored::held);
+            for target in authored::targets(&held.unwrap_or_default()) {
                 unlist(&mut self.referrers, &target, id);
             }
-            entities.extend((entity != self.root).then_some(entity));
+            entities.extend((entity != self.root.entity).then_some(entity));
         }
         entities
     }

@@ -16,7 +16,8 @@ use crate::{
 
 /// What the scene gives the component, or else its default.
 fn authored(world: &World, own: &Authored, component: &Component) -> Value {
-    let held = own.held.iter().find(|held| held.path == component.path);
+    let held = own.held();
+    let held = held.iter().find(|held| held.path == component.path);
     held.map_or_else(
         || world.resource::<Properties>().schema.default_of(component),
         |held| held.value.clone(),
@@ -41,7 +42,7 @@ pub(crate) fn changes(world: &World, entity: Entity, component: &Component) -> O
         .forms
         .read(&binding.form, live.as_partial_reflect(), &id)?;
     let authored = authored(world, own, component);
-    let is_added = own.held.iter().all(|held| held.path != component.path);
+    let is_added = own.held().iter().all(|held| held.path != component.path);
     (live != authored || is_added).then(|| match &live {
         Value::Struct(fields) => Value::structure(
             fields
@@ -93,7 +94,8 @@ struct Linker<'a> {
 
 impl Links for Linker<'_> {
     fn entity(&mut self, id: EntityId) -> Option<Entity> {
-        let mut known = self.own.held.iter().flat_map(|held| &held.links);
+        let held = self.own.held();
+        let mut known = held.iter().flat_map(|held| &held.links);
         known
             .find(|(other, _)| *other == id)
             .and_then(|(_, entity)| *entity)

@@ -35,6 +35,8 @@ pub(crate) struct Leaf {
     pub fields: fn() -> Vec<Field>,
     pub read: fn(&dyn PartialReflect) -> Option<Value>,
     pub write: fn(&Value) -> Option<Box<dyn PartialReflect>>,
+    /// As `write`, over a value of the type.
+    pub set: fn(&Value, &mut dyn PartialReflect) -> Option<()>,
     /// Whether it is a number that cannot be zero.
     pub non_zero: bool,
 }
@@ -51,6 +53,10 @@ impl Leaf {
             fields: T::fields,
             read: |value| value.try_downcast_ref::<T>().map(T::to_value),
             write: |value| Some(Box::new(T::from_value(value)?)),
+            set: |value, old| {
+                *old.try_downcast_mut::<T>()? = T::from_value(value)?;
+                Some(())
+            },
             non_zero,
         };
         (TypeId::of::<T>(), leaf)

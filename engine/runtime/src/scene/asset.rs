@@ -7,7 +7,7 @@ use bevy::{
     platform::collections::HashSet,
     prelude::*,
 };
-use dunlin_data::{AssetPath, Diagnostic, Scene, pack::read_scene};
+use dunlin_data::{AssetPath, Diagnostic, Scene, SceneFile, pack::CookedScene};
 
 use crate::{assets::project_path, bevy_path};
 
@@ -18,12 +18,28 @@ use crate::{assets::project_path, bevy_path};
 #[derive(Asset, TypePath, Debug)]
 pub struct DunlinScene {
     pub(super) path: AssetPath,
-    pub(super) scene: Arc<Scene>,
+    pub(super) content: Content,
     #[dependency]
     prefabs: Vec<Handle<DunlinScene>>,
 }
 
+#[derive(Clone, Debug)]
+pub(super) enum Content {
+    /// From a project's text, to be resolved here.
+    Stored(Arc<Scene>),
+    /// From an export, with its prefabs and properties worked in.
+    Cooked(Arc<CookedScene>),
+}
+
 impl DunlinScene {
+    /// Whether it has exactly one top entity.
+    pub(super) fn is_prefab(&self) -> bool {
+        match &self.content {
+            Content::Stored(scene) => scene.root().is_some(),
+            Content::Cooked(scene) => scene.root().is_some(),
+        }
+    }
+
     /// A scene and the prefabs under it, less any that failed, once none is still loading.
     ///
     /// Bevy's own state of dependencies never settles where prefabs hold one another in a cycle.
@@ -93,7 +109,16 @@ impl AssetLoader for SceneLoader {
         context: &mut LoadContext<'_>,
     ) -> Result<DunlinScene, Diagnostic> {
         let (path, bytes) = read_file(reader, context).await?;
-        let scene = read_scene(bytes).map_err(|problem| problem.in_asset(&path))?;
+        let placed = |problem: Diagnostic| problem.in_asset(&path);
+        if CookedScene::is_cooked(&bytes) {
+            let scene = CookedScene::read(bytes).map_err(placed)?;
+            return Ok(DunlinScene {
+                path,
+                content: Content::Cooked(Arc::new(scene)),
+                prefabs: Vec::new(),
+            });
+        }
+        let scene = SceneFile::read(bytes).map_err(placed)?.0;
         let source = context.path().source().clone_owned();
         let others = scene.prefabs().filter(|prefab| **prefab != path);
         let prefabs = others
@@ -101,7 +126,7 @@ impl AssetLoader for SceneLoader {
             .collect();
         Ok(DunlinScene {
             path,
-            scene: Arc::new(scene),
+            content: Content::Stored(Arc::new(scene)),
             prefabs,
         })
     }

@@ -2,6 +2,7 @@
 
 mod asset;
 mod edits;
+mod entities;
 mod properties;
 mod shelf;
 mod spawn;
@@ -9,10 +10,11 @@ mod spawn;
 pub use asset::DunlinScene;
 use bevy::prelude::*;
 pub(crate) use edits::{put_entities, put_property, replace_scene};
+pub use entities::SceneEntities;
 pub(crate) use properties::load_properties;
 pub(crate) use spawn::{files_pending, is_waiting, run as spawn_now};
 
-use crate::{DunlinSystems, Mirror, Properties};
+use crate::{DunlinSystems, Properties};
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_asset::<DunlinScene>()
@@ -60,27 +62,6 @@ pub struct SpawnBudget(pub usize);
 #[derive(Component, Clone, Debug, Default)]
 #[component(immutable, on_insert = spawn::requested, on_discard = spawn::withdrawn)]
 pub struct PrefabInstance(pub Handle<DunlinScene>);
-
-/// Finds the entities of a spawned scene or prefab. Its root has this from [`SceneReady`] on.
-#[derive(Component)]
-pub struct SceneEntities {
-    mirror: Mirror,
-    path: dunlin_data::AssetPath,
-}
-
-impl SceneEntities {
-    /// The entity with this id. One inside an instance is `"instance/inner"`.
-    pub fn get(&self, id: &str) -> Option<Entity> {
-        self.mirror.find(id)
-    }
-
-    /// Every id with its entity, in no particular order. The game may since have despawned some.
-    pub fn iter(&self) -> impl Iterator<Item = (&str, Entity)> {
-        self.mirror
-            .entities()
-            .map(|(id, entity)| (id.as_str(), entity))
-    }
-}
 
 /// Every entity of a scene or prefab has been spawned. Images and models may still be loading.
 #[derive(EntityEvent, Clone, Debug)]

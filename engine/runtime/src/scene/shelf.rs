@@ -10,6 +10,7 @@ use dunlin_data::{AssetPath, Scene, resolve::Library, schema::Schema};
 
 use super::{
     DunlinScene,
+    asset::Content,
     properties::{PropertyAsset, PropertyFiles},
 };
 use crate::{assets::log, schema::Catalog};
@@ -46,12 +47,12 @@ impl FromWorld for Shelf {
 
 impl Shelf {
     pub fn shelve(&mut self, id: AssetId<DunlinScene>, asset: &DunlinScene) {
-        let old = self
-            .scenes
-            .insert(asset.path.clone(), (id, asset.scene.clone()));
-        if old.is_none_or(|(_, old)| !Arc::ptr_eq(&old, &asset.scene)) {
-            self.library
-                .set_scene(&asset.path, Some(asset.scene.clone()));
+        let Content::Stored(scene) = &asset.content else {
+            return;
+        };
+        let old = self.scenes.insert(asset.path.clone(), (id, scene.clone()));
+        if old.is_none_or(|(_, old)| !Arc::ptr_eq(&old, scene)) {
+            self.library.set_scene(&asset.path, Some(scene.clone()));
             self.edits.cover(&mut self.library, &asset.path);
             self.unchecked.insert(asset.path.clone());
         }

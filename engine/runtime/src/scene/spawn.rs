@@ -12,11 +12,12 @@ use dunlin_data::{
 
 use super::{
     DunlinScene, DunlinSceneRoot, PrefabInstance, SceneEntities, SceneFailed, SceneReady,
-    SpawnBudget, load_properties, properties::PropertyFiles, shelf::Shelf,
+    SpawnBudget, asset::Content, load_properties, properties::PropertyFiles, shelf::Shelf,
 };
 use crate::{
     Mirror, Properties,
     assets::{failure_cause, project_path, wait_for_files},
+    mirror::Root,
 };
 
 /// The roots whose scenes are not yet spawned, in the order in which they asked.
@@ -43,8 +44,8 @@ pub(super) fn withdrawn(mut world: DeferredWorld, HookContext { entity, .. }: Ho
             root.take::<SceneEntities>()
                 .or_else(|| Some(root.take::<Spawning>()?.0))
         });
-        if let Some(mut spawned) = spawned {
-            spawned.mirror.despawn(world);
+        if let Some(spawned) = spawned {
+            spawned.despawn(world);
         }
     });
 }
@@ -132,14 +133,14 @@ pub(crate) fn run(world: &mut World) {
                 );
             }
         }
-        for (root, path) in ready {
-            spawn(world, &shelf.library, root, path);
+        for (root, (path, content)) in ready {
+            spawn(world, &shelf.library, root, path, content);
         }
     });
 }
 
 /// Shelves the scenes that have loaded, and returns the roots that they are for.
-fn sort_requests(world: &mut World, shelf: &mut Shelf) -> Vec<(Entity, AssetPath)> {
+fn sort_requests(world: &mut World, shelf: &mut Shelf) -> Vec<(Entity, (AssetPath, Content))> {
     let Requests { waiting, failed } = std::mem::take(&mut *world.resource_mut::<Requests>());
     let mut ready = Vec::new();
     for (root, told) in failed
@@ -156,21 +157,20 @@ fn sort_requests(world: &mut World, shelf: &mut Shelf) -> Vec<(Entity, AssetPath
                 .for_each(|(id, asset)| shelf.shelve(*id, asset));
             match scenes.first() {
                 Some((_, asset))
-                    if world.get::<PrefabInstance>(root).is_some()
-                        && asset.scene.root().is_none() =>
+                    if world.get::<PrefabInstance>(root).is_some() && !asset.is_prefab() =>
                 {
                     Err(format!(
                         "assets/{} is not a prefab, since it does not have exactly one top entity",
                         asset.path
                     ))
                 }
-                Some((_, asset)) => Ok(asset.path.clone()),
+                Some((_, asset)) => Ok((asset.path.clone(), asset.content.clone())),
                 None => Err(failure(world.resource(), id)),
             }
         });
         let mut requests = world.resource_mut::<Requests>();
         match outcome {
-            Some(Ok(path)) => ready.push((root, path)),
+            Some(Ok(scene)) => ready.push((root, scene)),
             None if !told => requests.waiting.push(root),
             Some(Err(message)) if !told => {
                 requests.failed.push(root);
@@ -196,27 +196,19 @@ fn failure(server: &AssetServer, id: AssetId<DunlinScene>) -> String {
     }
 }
 
-fn spawn(world: &mut World, library: &Library, root: Entity, path: AssetPath) {
-    let Some(view) = library
-        .view(&path)
-        .filter(|_| wanted(world, root).is_some())
-    else {
+fn spawn(world: &mut World, library: &Library, root: Entity, path: AssetPath, content: Content) {
+    if wanted(world, root).is_none() {
         return;
-    };
+    }
     let entity = world.entity(root);
-    let mut mirror = if entity.contains::<PrefabInstance>() {
-        Mirror::adopting(entity)
+    let place = if entity.contains::<PrefabInstance>() {
+        Root::adopting(entity)
     } else {
-        Mirror::new(root)
+        Root::above(root)
     };
-    mirror.sync_some(world, view, &Affected::All, 0);
-    advance(
-        world,
-        library,
-        root,
-        SceneEntities { mirror, path },
-        budget(world, root),
-    );
+    if let Some(scene) = SceneEntities::reserve(world, library, place, path, content) {
+        advance(world, library, root, scene, budget(world, root));
+    }
 }
 
 /// Spawning runs twice in a frame, so each run takes half.
@@ -234,12 +226,10 @@ fn advance(
     budget: usize,
 ) {
     let asked = wanted(world, root);
-    let done = library
-        .view(&scene.path)
-        .is_none_or(|view| scene.mirror.resume(world, view, budget));
+    let done = scene.resume(world, library, budget);
     // An observer of one of the scene's components may have changed its mind about the root.
     if asked.is_none() || wanted(world, root) != asked {
-        scene.mirror.despawn(world);
+        scene.despawn(world);
     } else if done {
         world.entity_mut(root).insert(scene);
         world.trigger(SceneReady { entity: root });
@@ -259,15 +249,16 @@ fn refresh(
     if matches!(affected, Affected::Entities(ids) if ids.is_empty()) {
         return;
     }
-    let (Some(view), Some(mut spawned)) =
-        (library.view(path), world.get_mut::<SceneEntities>(root))
-    else {
+    fn mirror(world: &mut World, root: Entity) -> Option<&mut Mirror> {
+        world.get_mut::<SceneEntities>(root)?.into_inner().mirror()
+    }
+    let (Some(view), Some(place)) = (library.view(path), mirror(world, root)) else {
         return;
     };
-    let mut mirror = std::mem::replace(&mut spawned.mirror, Mirror::new(root));
-    mirror.sync(world, view, affected);
-    match world.get_mut::<SceneEntities>(root) {
-        Some(mut spawned) => spawned.mirror = mirror,
-        None => mirror.despawn(world),
+    let mut taken = std::mem::replace(place, Mirror::new(root));
+    taken.sync(world, view, affected);
+    match mirror(world, root) {
+        Some(place) => *place = taken,
+        None => taken.despawn(world),
     }
 }

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 use dunlin_data::{
-    AssetPath, Entity as Stored, EntityId, Guid, Layer, Property, Scene, Value, resolve::Library,
+    AssetPath, Entity as Stored, EntityId, Guid, Layer, Property, Scene, Value, pack,
+    resolve::Library,
 };
+use dunlin_engine::{Authored, DunlinSceneRoot};
 use fastrand::Rng;
 
 use crate::{
     naive,
-    support::{Bench, MAIN, id, path},
+    support::{Bench, Game, MAIN, id, path},
 };
 
 #[derive(Component, Reflect, Default)]
@@ -186,7 +188,7 @@ impl Editor {
 fn run(seeds: std::ops::Range<u64>, reckless: bool) {
     let mut bench = Bench::new("", &[]);
     let properties: Vec<_> = (0..PROPERTIES).map(property_file).collect();
-    let mut largest = 0;
+    let (mut largest, mut game) = (0, Game::new(&[]));
     for seed in seeds {
         let mut editor = Editor {
             random: Rng::with_seed(seed),
@@ -230,11 +232,35 @@ fn run(seeds: std::ops::Range<u64>, reckless: bool) {
             check_references(&bench, &at);
             largest = largest.max(bench.mirror.entities().count());
         }
+        check_cooked(&bench, &mut game, seed);
     }
     assert!(
         largest > 2 * ENTITIES,
         "the scenes are too small to show anything"
     );
+}
+
+fn check_cooked(bench: &Bench, game: &mut Game, seed: u64) {
+    let file = format!("{seed}.scene.ron");
+    game.write(&file, pack::cook(bench.view()));
+    let scene = DunlinSceneRoot(game.load(&file));
+    let root = game.app.world_mut().spawn(scene).id();
+    game.app.update();
+    assert_eq!(game.dump(), bench.view().dump(), "seed {seed}");
+    let links = |world: &World, entity: EntityRef| {
+        let target = entity.get::<Stats>().and_then(|stats| stats.target);
+        let children = entity.get::<Children>().into_iter().flatten();
+        let id = |other: &Entity| world.get::<Authored>(*other).unwrap().id().clone();
+        (target.as_ref().map(id), Vec::from_iter(children.map(id)))
+    };
+    for (id, _) in bench.mirror.entities() {
+        assert_eq!(
+            links(game.app.world(), game.find(root, id.as_str()).unwrap()),
+            links(bench.app.world(), bench.entity(id.as_str())),
+            "{id} at seed {seed}"
+        );
+    }
+    game.app.world_mut().despawn(root);
 }
 
 /// A dump lists a dangling reference as it is written, so it cannot show one that has failed to heal.

@@ -5,6 +5,7 @@
 mod assets;
 mod builtin;
 mod controllers;
+mod cooked;
 mod fields;
 mod game;
 mod guide;

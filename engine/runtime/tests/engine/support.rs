@@ -4,7 +4,7 @@ use std::{fs, sync::Arc, thread, time::Duration};
 
 use bevy::{log::LogPlugin, prelude::*};
 use dunlin_data::{
-    AssetPath, Entity as Stored, EntityId, pack,
+    AssetPath, Entity as Stored, EntityId, SceneFile, pack,
     resolve::{Affected, Library, View},
     schema::Schema,
 };
@@ -100,7 +100,7 @@ impl Bench {
             } else {
                 library.set_scene(
                     &path(file),
-                    Some(Arc::new(pack::read_scene(scene(text).into()).unwrap())),
+                    Some(Arc::new(SceneFile::read(scene(text).into()).unwrap().0)),
                 );
             }
         }

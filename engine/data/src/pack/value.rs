@@ -1,14 +1,12 @@
-//! A document's value in binary: a tag for each value, and each distinct string written once.
+//! A value in binary: a tag for each value, and each distinct string written once.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::wire::{Input, put_bytes, put_number};
-use crate::{
-    Diagnostic, Entity, EntityId, Header, Property, PropertyFile, Scene, SceneFile, Value, limits,
-};
+use super::wire::{Input, put_bytes, put_count, put_number};
+use crate::{Diagnostic, Property, PropertyFile, Value, limits};
 
 /// No text file starts with these bytes, in any encoding.
 const MAGIC: &[u8] = b"\x89DLN\x01";
@@ -43,47 +41,24 @@ pub fn is_encoded(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC)
 }
 
-/// The binary form of a document's value.
+/// The binary form of a property file's value.
 pub fn encode(value: &Value) -> Vec<u8> {
-    let mut encoder = Encoder {
-        out: MAGIC.to_vec(),
-        strings: HashMap::default(),
-    };
+    let mut encoder = Encoder::after(MAGIC);
     encoder.value(value);
     encoder.out
 }
 
 /// The value that [`encode`] was given.
 pub fn decode(bytes: &[u8]) -> Result<Value, Diagnostic> {
-    decode_with(bytes, |decoder| decoder.value(DEPTH))
-}
-
-fn decode_with<T>(
-    bytes: &[u8],
-    read: impl FnOnce(&mut Decoder<'_>) -> Option<T>,
-) -> Result<T, Diagnostic> {
     let whole = |body| {
-        let mut decoder = Decoder {
-            input: Input(body),
-            strings: Vec::new(),
-            items: Vec::new(),
-            fields: Vec::new(),
-            pairs: Vec::new(),
-        };
-        read(&mut decoder).filter(|_| decoder.input.0.is_empty())
+        let mut decoder = Decoder::new(body);
+        decoder.value().filter(|_| decoder.input.0.is_empty())
     };
-    (bytes.strip_prefix(MAGIC).and_then(whole))
-        .ok_or_else(|| Diagnostic::error("damaged_pack", "the packed document is damaged"))
+    (bytes.strip_prefix(MAGIC).and_then(whole)).ok_or_else(damaged)
 }
 
-/// Reads a scene from a pack or from a project's text.
-pub fn read_scene(bytes: Vec<u8>) -> Result<Scene, Diagnostic> {
-    if is_encoded(&bytes) {
-        let (rest, entities) = decode_with(&bytes, |decoder| decoder.scene())?;
-        Ok(Scene::new(Header::of_file(&rest)?, entities))
-    } else {
-        Ok(SceneFile::read(bytes)?.0)
-    }
+pub(super) fn damaged() -> Diagnostic {
+    Diagnostic::error("damaged_pack", "the packed document is damaged")
 }
 
 /// Reads a property from a pack or from a project's text.
@@ -95,12 +70,24 @@ pub fn read_property(bytes: Vec<u8>) -> Result<Property, Diagnostic> {
     }
 }
 
-struct Encoder<'a> {
-    out: Vec<u8>,
-    strings: HashMap<&'a str, usize>,
+#[derive(Default)]
+pub(super) struct Encoder {
+    pub out: Vec<u8>,
+    strings: HashMap<SmolStr, usize>,
 }
 
-impl<'a> Encoder<'a> {
+impl Encoder {
+    pub fn after(magic: &[u8]) -> Self {
+        Self {
+            out: magic.to_vec(),
+            strings: HashMap::default(),
+        }
+    }
+
+    pub fn count(&mut self, count: usize) {
+        put_count(&mut self.out, count);
+    }
+
     fn counted(&mut self, tag: u8, number: u128) {
         self.out.push(tag);
         put_number(&mut self.out, number);
@@ -112,9 +99,9 @@ impl<'a> Encoder<'a> {
     }
 
     /// An odd number is a string that came before; an even one is the length of a new one.
-    fn string(&mut self, text: &'a str) {
+    pub fn string(&mut self, text: &SmolStr) {
         let next = self.strings.len();
-        let index = *self.strings.entry(text).or_insert(next);
+        let index = *self.strings.entry(text.clone()).or_insert(next);
         if index < next {
             put_number(&mut self.out, (index as u128) << 1 | 1);
         } else {
@@ -123,17 +110,17 @@ impl<'a> Encoder<'a> {
         }
     }
 
-    fn name(&mut self, tag: u8, text: &'a str) {
+    fn name(&mut self, tag: u8, text: &SmolStr) {
         self.out.push(tag);
         self.string(text);
     }
 
-    fn items(&mut self, tag: u8, items: &'a [Value]) {
+    fn items(&mut self, tag: u8, items: &[Value]) {
         self.counted(tag, items.len() as u128);
         items.iter().for_each(|item| self.value(item));
     }
 
-    fn value(&mut self, value: &'a Value) {
+    pub fn value(&mut self, value: &Value) {
         match value {
             Value::Bool(false) => self.out.push(tag::FALSE),
             Value::Bool(true) => self.out.push(tag::TRUE),
@@ -180,8 +167,8 @@ impl<'a> Encoder<'a> {
     }
 }
 
-struct Decoder<'a> {
-    input: Input<'a>,
+pub(super) struct Decoder<'a> {
+    pub input: Input<'a>,
     strings: Vec<SmolStr>,
     // Open containers gather their entries here, so that each is one allocation of the exact size.
     items: Vec<Value>,
@@ -189,8 +176,18 @@ struct Decoder<'a> {
     pairs: Vec<(Value, Value)>,
 }
 
-impl Decoder<'_> {
-    fn string(&mut self) -> Option<SmolStr> {
+impl<'a> Decoder<'a> {
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self {
+            input: Input(bytes),
+            strings: Vec::new(),
+            items: Vec::new(),
+            fields: Vec::new(),
+            pairs: Vec::new(),
+        }
+    }
+
+    pub fn string(&mut self) -> Option<SmolStr> {
         let number: usize = self.input.number()?;
         if number & 1 == 1 {
             return self.strings.get(number >> 1).cloned();
@@ -213,37 +210,11 @@ impl Decoder<'_> {
         Some(open(self).drain(base..).collect())
     }
 
-    fn expect(&mut self, tag: u8) -> Option<()> {
-        (self.input.array()? == [tag]).then_some(())
+    pub fn value(&mut self) -> Option<Value> {
+        self.nested(DEPTH)
     }
 
-    /// A scene's value less its entities, and those. They are read one by one, so that no tree of them all is built.
-    fn scene(&mut self) -> Option<(Value, Vec<(EntityId, Arc<Entity>)>)> {
-        self.expect(tag::NAMED)?;
-        let name = self.string()?;
-        self.expect(tag::STRUCT)?;
-        let (mut fields, mut entities) = (Vec::new(), Vec::new());
-        for _ in 0..self.input.number::<usize>()? {
-            let key = self.string()?;
-            if key != "entities" {
-                fields.push((key, self.value(DEPTH)?));
-                continue;
-            }
-            self.expect(tag::MAP)?;
-            for _ in 0..self.input.number::<usize>()? {
-                let id: EntityId = self.value(1)?.as_str()?.parse().ok()?;
-                // Rising ids are distinct.
-                entities
-                    .last()
-                    .is_none_or(|(last, _)| *last < id)
-                    .then_some(())?;
-                entities.push((id, Arc::new(Entity::from_value(&self.value(DEPTH)?).ok()?)));
-            }
-        }
-        Some((Value::named(name, Value::structure(fields)), entities))
-    }
-
-    fn value(&mut self, depth: usize) -> Option<Value> {
+    fn nested(&mut self, depth: usize) -> Option<Value> {
         let depth = depth.checked_sub(1)?;
         let [tag] = self.input.array()?;
         Some(match tag {
@@ -261,18 +232,18 @@ impl Decoder<'_> {
             tag::STR => Value::Str(self.string()?),
             tag::BYTES => Value::Bytes(self.input.bytes()?.into()),
             tag::NONE => Value::NONE,
-            tag::SOME => Value::some(self.value(depth)?),
-            tag::LIST => Value::List(self.many(|d| &mut d.items, |d| d.value(depth))?),
-            tag::TUPLE => Value::Tuple(self.many(|d| &mut d.items, |d| d.value(depth))?),
+            tag::SOME => Value::some(self.nested(depth)?),
+            tag::LIST => Value::List(self.many(|d| &mut d.items, |d| d.nested(depth))?),
+            tag::TUPLE => Value::Tuple(self.many(|d| &mut d.items, |d| d.nested(depth))?),
             tag::MAP => Value::Map(self.many(
                 |d| &mut d.pairs,
-                |d| Some((d.value(depth)?, d.value(depth)?)),
+                |d| Some((d.nested(depth)?, d.nested(depth)?)),
             )?),
             tag::STRUCT => Value::Struct(
-                self.many(|d| &mut d.fields, |d| Some((d.string()?, d.value(depth)?)))?,
+                self.many(|d| &mut d.fields, |d| Some((d.string()?, d.nested(depth)?)))?,
             ),
             tag::IDENT => Value::Ident(self.string()?),
-            tag::NAMED => Value::named(self.string()?, self.value(depth)?),
+            tag::NAMED => Value::named(self.string()?, self.nested(depth)?),
             _ => return None,
         })
     }
