@@ -37,11 +37,11 @@ pub fn run() -> Result {
 
 fn open(project: &Path) -> Result<impl Sized + use<>> {
     let opened = scenes::open(project)?;
-    for node in opened.0.view(&scenes::main())?.active() {
+    opened.0.view(&scenes::main())?.map_active(|node| {
         for slot in node.components() {
             black_box(slot.value());
         }
-    }
+    });
     Ok(opened)
 }
 

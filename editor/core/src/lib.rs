@@ -8,6 +8,7 @@ mod command;
 pub mod commands;
 pub mod disk;
 mod edit;
+mod examine;
 pub mod export;
 pub mod extensions;
 pub mod game;

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, EntityId, parallel,
-    resolve::{Affected, Changes, Reference, Target, View},
+    AssetKind, AssetPath, Diagnostic, EntityId,
+    resolve::{Affected, Changes, Target, View},
 };
 use foldhash::HashMap;
 
-use crate::Session;
-
-/// The fewest entities that are worth a thread.
-const SHARE: usize = 2000;
+use crate::{
+    Session,
+    examine::{self, Examined},
+};
 
 /// Live diagnostics. They have a place and no line; [`Session::check`] gives lines.
 #[derive(Debug, Default)]
@@ -66,9 +66,7 @@ impl Problems {
                 .documents()
                 .filter(|(path, _)| path.kind() == AssetKind::Property)
             {
-                self.others.extend(library.check(path));
-                self.others
-                    .extend(session.check_references(path, &library.references(path)));
+                self.others.extend(session.check_property(path));
             }
         }
     }
@@ -113,7 +111,7 @@ impl SceneProblems {
         let ids: Vec<EntityId> = match affected {
             Affected::All => {
                 *self = Self::default();
-                view.scene().entities().map(|(id, _)| id.clone()).collect()
+                examine::all_ids(view)
             }
             Affected::Entities(mut ids) => {
                 let referrers: Vec<_> = ids
@@ -158,19 +156,12 @@ impl SceneProblems {
         for id in &ids {
             self.by_entity.remove(id);
         }
-        let share = ids
-            .len()
-            .div_ceil(parallel::shares(ids.len(), SHARE))
-            .max(1);
-        let examined = parallel::map(&Vec::from_iter(ids.chunks(share)), |ids| {
-            Vec::from_iter(ids.iter().filter_map(|id| Examined::new(view, id)))
-        });
         for Examined {
             id,
             references,
             mut found,
             sources,
-        } in examined.into_iter().flatten()
+        } in examine::entities(view, &ids)
         {
             for reference in &references {
                 match &reference.target {
@@ -189,31 +180,5 @@ impl SceneProblems {
                 self.by_entity.insert(id, found);
             }
         }
-    }
-}
-
-/// What can be learnt of a stored entity without the disk, and so on any thread.
-struct Examined {
-    id: EntityId,
-    references: Vec<Reference>,
-    found: Vec<Diagnostic>,
-    /// The entities whose shapes it clones.
-    sources: Vec<EntityId>,
-}
-
-impl Examined {
-    /// There is none for an entity that is sound and refers to nothing.
-    fn new(view: View<'_>, id: &EntityId) -> Option<Self> {
-        let (mut found, mut sources) = (view.check_entity(id), Vec::new());
-        found.extend(crate::shapes::check_entity(view, id, &mut sources));
-        found.extend(crate::tiles::check_entity(view, id));
-        let references = view.references_of(id);
-        let plain = found.is_empty() && sources.is_empty() && references.is_empty();
-        (!plain).then(|| Self {
-            id: id.clone(),
-            references,
-            found,
-            sources,
-        })
     }
 }

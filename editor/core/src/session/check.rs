@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use dunlin_data::{
     AssetKind, AssetPath, Diagnostic, Position, PropertyFile, SceneFile,
-    resolve::{Reference, Target},
+    resolve::{Reference, Target, View},
 };
 
 use super::{Session, document::Text};
-use crate::{Project, extensions::Entry, game, media::Inspection};
+use crate::{Project, examine, extensions::Entry, game, media::Inspection};
 
 impl Session {
     /// Every problem in the project, in order of file and line. It opens every scene.
@@ -83,14 +83,10 @@ impl Session {
         if let Err(problem) = self.open_document(path) {
             return vec![problem.in_asset(path)];
         }
-        let mut found = self.library.check(path);
-        if let Some(view) = self.library.view(path) {
-            for (id, _) in view.scene().entities() {
-                found.extend(crate::shapes::check_entity(view, id, &mut Vec::new()));
-                found.extend(crate::tiles::check_entity(view, id));
-            }
-        }
-        found.extend(self.check_references(path, &self.library.references(path)));
+        let mut found = match self.library.view(path) {
+            Some(view) => self.check_scene(view),
+            None => self.check_property(path),
+        };
         found.extend(self.validate(path));
         let text = self.present_text(path).filter(|_| !found.is_empty());
         for problem in &mut found {
@@ -99,6 +95,24 @@ impl Session {
                 .and_then(|text| text.locate(&problem.place))
                 .or(Some(Position { line: 1, column: 1 }));
         }
+        found
+    }
+
+    fn check_scene(&self, view: View<'_>) -> Vec<Diagnostic> {
+        let mut examined = examine::entities(view, &examine::all_ids(view));
+        examined.sort_unstable_by(|a, b| a.id.cmp(&b.id));
+        let mut found = view.check_header();
+        for entity in examined {
+            found.extend(entity.found);
+            found.extend(self.check_references(view.path(), &entity.references));
+        }
+        found
+    }
+
+    /// The problems of an open property, without their lines.
+    pub(crate) fn check_property(&self, path: &AssetPath) -> Vec<Diagnostic> {
+        let mut found = self.library.check(path);
+        found.extend(self.check_references(path, &self.library.references(path)));
         found
     }
 

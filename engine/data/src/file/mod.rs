@@ -3,8 +3,8 @@
 //! Each kind of file keeps the text that it was read from as a baseline that never changes. Writing
 //! compares the records with that text, so undoing every edit gives the original bytes again.
 
+mod entities;
 mod outline;
-mod read_ahead;
 mod rearrange;
 mod record_file;
 mod records;

@@ -40,37 +40,30 @@ impl Outline {
         reader: &mut Reader<'_>,
         mut value: impl FnMut(&mut Reader<'_>, Option<&Value>, usize) -> Read<()>,
     ) -> Read<Option<Self>> {
+        let mut items = Vec::new();
+        let outline = Self::around(reader, |reader, shape| {
+            items.push(Item::read(reader, shape, &mut value)?.0);
+            Ok(())
+        })?;
+        Ok(outline.map(|outline| Self { items, ..outline }))
+    }
+
+    /// As [`Self::read`], without the items. `entries` must pass one entry or more.
+    pub(super) fn around(
+        reader: &mut Reader<'_>,
+        mut entries: impl FnMut(&mut Reader<'_>, Shape) -> Read<()>,
+    ) -> Read<Option<Self>> {
         let Some((name, shape)) = reader.open()? else {
             return Ok(None);
         };
-        let (open, mut items) = (reader.at, Vec::new());
-        reader.entries(shape, |reader| {
-            let start = reader.at;
-            let key = match shape {
-                Shape::Struct => Some(Value::Ident(reader.field_name()?.into())),
-                Shape::Map => Some(reader.key()?),
-                Shape::List | Shape::Tuple => None,
-            };
-            let at = reader.at;
-            value(reader, key.as_ref(), start)?;
-            let end = reader.at;
-            reader.skip()?;
-            let comma = reader.peek() == Some(b',');
-            items.push(Item {
-                key,
-                start,
-                value: at,
-                end,
-                after: if comma { reader.at + 1 } else { end },
-            });
-            Ok(())
-        })?;
+        let open = reader.at;
+        reader.entries(shape, |reader| entries(reader, shape))?;
         Ok(Some(Self {
             name: name.map(Into::into),
             shape,
             open,
             close: reader.at - 1,
-            items,
+            items: Vec::new(),
         }))
     }
 
@@ -123,6 +116,41 @@ impl Outline {
 }
 
 impl Item {
+    /// Reads the entry that starts here, up to its comma. `value` is as for [`Outline::read`].
+    pub(super) fn read<T>(
+        reader: &mut Reader<'_>,
+        shape: Shape,
+        value: impl FnOnce(&mut Reader<'_>, Option<&Value>, usize) -> Read<T>,
+    ) -> Read<(Self, T)> {
+        let start = reader.at;
+        let key = match shape {
+            Shape::Struct => Some(Value::Ident(reader.field_name()?.into())),
+            Shape::Map => Some(reader.key()?),
+            Shape::List | Shape::Tuple => None,
+        };
+        let at = reader.at;
+        let read = value(reader, key.as_ref(), start)?;
+        let end = reader.at;
+        reader.skip()?;
+        let comma = reader.peek() == Some(b',');
+        let item = Self {
+            key,
+            start,
+            value: at,
+            end,
+            after: if comma { reader.at + 1 } else { end },
+        };
+        Ok((item, read))
+    }
+
+    /// Its key, if that is a string.
+    pub(super) fn text_key(&self) -> &str {
+        self.key
+            .as_ref()
+            .and_then(Value::as_str)
+            .unwrap_or_default()
+    }
+
     /// Follows `steps` into its value as far as they go.
     pub(super) fn find(&self, text: &str, steps: &[Step]) -> usize {
         let inner = || Outline::at(text, self.value)?.find(text, steps);

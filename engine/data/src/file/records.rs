@@ -155,9 +155,7 @@ impl Scene {
 
     /// The whole file, from `Scene(format: 1, ` on, with the entities in the order of their ids.
     pub fn to_value(&self) -> Value {
-        let mut entities: Vec<_> = self.entities().collect();
-        entities.sort_unstable_by_key(|(id, _)| *id);
-        let entities = entities.iter().map(|(id, e)| ((*id).into(), e.to_value()));
+        let entities = self.sorted().map(|(id, e)| (id.into(), e.to_value()));
         self.header.file(Some(Value::map(entities)))
     }
 

@@ -3,13 +3,12 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
+    entities::{self, Entities},
     outline::{Item, Outline},
-    read_ahead::ReadAhead,
     rearrange::Changes,
-    records::with_path,
     source::{self, Source},
     splice::Splice,
-    stored::{Stored, key_text, mismatch, under},
+    stored::{Stored, mismatch},
 };
 use crate::{
     Diagnostic, Entity, EntityId, Header, Place, Position, Scene, Step, Value,
@@ -34,8 +33,8 @@ struct Baseline {
     root: Outline,
     header: Header,
     entities: Option<Outline>,
-    /// The entities' ids in order, each with its place in `entities`.
-    ids: Vec<(EntityId, usize)>,
+    /// The places in `entities`, in the order of their ids.
+    by_id: Vec<usize>,
 }
 
 /// What one pass over the text gathers.
@@ -44,7 +43,7 @@ struct Gathered {
     fields: Vec<(smol_str::SmolStr, Value)>,
     keys: BTreeSet<smol_str::SmolStr>,
     outline: Option<Outline>,
-    entities: Vec<(EntityId, Arc<Entity>)>,
+    entities: Entities,
 }
 
 impl SceneFile {
@@ -73,17 +72,8 @@ impl SceneFile {
         let header = Header::of_file(&Value::named(name, Value::structure(found.fields)))
             .map_err(|problem| source.placed(start, problem))?;
 
-        let mut ids: Vec<_> = (found.entities.iter().map(|(id, _)| id.clone()).zip(0..)).collect();
-        ids.sort();
-        if let Some([(id, first), (_, second)]) = ids.array_windows().find(|[a, b]| a.0 == b.0)
-            && let Some(outline) = &found.outline
-        {
-            let [first, second] =
-                [first, second].map(|at| source.position(outline.items[*at].start));
-            let (id, line) = (quoted(id.as_str()), first.line);
-            let message = format!("duplicate entity id {id}: it is also used on line {line}");
-            return Err(Diagnostic::error("duplicate_id", message).at(second));
-        }
+        let items = found.outline.as_ref().map(|outline| &outline.items[..]);
+        let by_id = by_id(&source, items.unwrap_or_default())?;
         let scene = Scene::new(header.clone(), found.entities);
         let baseline = Baseline {
             source,
@@ -91,7 +81,7 @@ impl SceneFile {
             root,
             header,
             entities: found.outline,
-            ids,
+            by_id,
         };
         Ok((scene, Self(Some(Arc::new(baseline)))))
     }
@@ -154,11 +144,7 @@ impl Gathered {
             return Err(reader.duplicate(at, "field", &quoted(key)));
         }
         if key == "entities" && reader.peek() == Some(b'{') {
-            let mut ahead = ReadAhead::new(source, reader);
-            let entity = |reader: &mut Reader<'_>, id: Option<&Value>, at| {
-                self.entity(source, reader, &mut ahead, id.unwrap_or(&Value::NONE), at)
-            };
-            self.outline = Outline::read(reader, entity)?;
+            (self.outline, self.entities) = entities::read(source, reader)?;
             return Ok(());
         }
         let value = reader.value()?;
@@ -172,47 +158,34 @@ impl Gathered {
         self.fields.push((key.clone(), value));
         Ok(())
     }
+}
 
-    fn entity(
-        &mut self,
-        source: &Source,
-        reader: &mut Reader<'_>,
-        ahead: &mut ReadAhead,
-        key: &Value,
-        at: usize,
-    ) -> Read<()> {
-        let id = EntityId::read(key).map_err(|problem| problem.at(source.position(at)))?;
-        if id.is_inner() {
-            let id = quoted(id.as_str());
-            let cause =
-                format!("{id} is not a valid entity id: an id is 1 to 64 of A-Z a-z 0-9 _ -");
-            return Err(reader.fail_at(at, "invalid_name", &cause));
-        }
-        if let Some(entity) = ahead.take(reader) {
-            self.entities.push((id, entity));
-            return Ok(());
-        }
-        let start = reader.at;
-        let entity = Arc::read(&reader.value()?).map_err(|problem| {
-            let position = source.placed(start, problem.clone()).position;
-            let problem = under(Step::Key(key_text(key)), problem);
-            let mut problem = with_path(under(Step::Field("entities".into()), problem));
-            problem.position = position;
-            problem.on(Place::default())
-        })?;
-        self.entities.push((id, entity));
-        Ok(())
-    }
+/// The places of the entities in the order of their ids, unless two have the same one.
+fn by_id(source: &Source, items: &[Item]) -> Result<Vec<usize>, Diagnostic> {
+    let id = |at: &usize| items[*at].text_key();
+    let mut places = Vec::from_iter(0..items.len());
+    places.sort_by_key(id);
+    let Some(pair) = places.array_windows().find(|[a, b]| id(a) == id(b)) else {
+        return Ok(places);
+    };
+    let [first, second] = pair.map(|at| source.position(items[at].start));
+    let (id, line) = (quoted(id(&pair[0])), first.line);
+    let message = format!("duplicate entity id {id}: it is also used on line {line}");
+    Err(Diagnostic::error("duplicate_id", message).at(second))
 }
 
 impl Baseline {
-    fn search(&self, id: &EntityId) -> Result<usize, usize> {
-        self.ids.binary_search_by(|(other, _)| other.cmp(id))
+    /// The place of an entity among the file's, or else the gap where it belongs.
+    fn search(&self, items: &[Item], id: &EntityId) -> Result<usize, usize> {
+        match (self.by_id).binary_search_by_key(&id.as_str(), |at| items[*at].text_key()) {
+            Ok(found) => Ok(self.by_id[found]),
+            Err(next) => Err(self.by_id[..next].last().map_or(0, |before| before + 1)),
+        }
     }
 
     fn item(&self, id: &EntityId) -> Option<&Item> {
-        let (_, at) = self.ids[self.search(id).ok()?];
-        self.entities.as_ref()?.items.get(at)
+        let items = &self.entities.as_ref()?.items;
+        items.get(self.search(items, id).ok()?)
     }
 
     fn splice_entities(
@@ -224,22 +197,17 @@ impl Baseline {
     ) {
         let (mut removed, mut new) = (BTreeSet::new(), Vec::new());
         for id in touched {
-            match (self.search(id), scene.get(id)) {
+            match (self.search(&outline.items, id), scene.get(id)) {
                 (Ok(found), Some(entity)) => {
-                    let item = &outline.items[self.ids[found].1];
+                    let item = &outline.items[found];
                     if let Some(Ok(old)) = splice.read(item).as_ref().map(Entity::read)
                         && old != **entity
                     {
                         splice.item(item, &old.to_value(), &entity.to_value());
                     }
                 }
-                (Ok(found), None) => drop(removed.insert(self.ids[found].1)),
-                (Err(next), Some(entity)) => {
-                    let gap = next
-                        .checked_sub(1)
-                        .map_or(0, |before| self.ids[before].1 + 1);
-                    new.push((gap, id, entity.to_value()));
-                }
+                (Ok(found), None) => drop(removed.insert(found)),
+                (Err(gap), Some(entity)) => new.push((gap, id, entity.to_value())),
                 (Err(_), None) => {}
             }
         }

@@ -1,11 +1,15 @@
 //! The text that a file was read from, and its habits.
 
-use std::{borrow::Cow, ops::Range, sync::OnceLock};
+use std::{ops::Range, sync::OnceLock};
 
 use super::outline::Outline;
 use crate::{
     Diagnostic, Place, Position, Step,
-    text::{self, encoding::Encoding, print::Style},
+    text::{
+        self,
+        encoding::{Encoding, into_text},
+        print::Style,
+    },
 };
 
 /// Bytes between two marks of the index of positions.
@@ -26,12 +30,7 @@ pub(crate) struct Source {
 impl Source {
     pub(crate) fn new(bytes: Vec<u8>) -> Result<Self, Diagnostic> {
         let encoding = Encoding::of(&bytes);
-        let text = match text::decode(&bytes)? {
-            Cow::Borrowed(text) if text.len() == bytes.len() => {
-                String::from_utf8(bytes).unwrap_or_default()
-            }
-            text => text.into_owned(),
-        };
+        let text = into_text(bytes)?;
         let mut style = Style::default();
         if (text.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r')) {
             style.line_end = "\r\n";

@@ -180,12 +180,16 @@ impl Stored for u32 {
     }
 }
 
+fn text(value: &Value) -> Result<&SmolStr, Diagnostic> {
+    match value {
+        Value::Str(text) => Ok(text),
+        _ => Err(mismatch("text in double quotes", value)),
+    }
+}
+
 impl Stored for SmolStr {
     fn read(value: &Value) -> Result<Self, Diagnostic> {
-        match value {
-            Value::Str(text) => Ok(text.clone()),
-            _ => Err(mismatch("text in double quotes", value)),
-        }
+        text(value).cloned()
     }
 
     fn write(&self) -> Value {
@@ -194,7 +198,7 @@ impl Stored for SmolStr {
 }
 
 fn read_name<T: FromStr<Err = NameError>>(value: &Value) -> Result<T, Diagnostic> {
-    let parsed = SmolStr::read(value)?.parse();
+    let parsed = text(value)?.parse();
     parsed.map_err(|error: NameError| Diagnostic::error("invalid_name", error.to_string()))
 }
 
@@ -266,17 +270,20 @@ impl<T: Stored> Stored for Vec<T> {
     }
 }
 
-pub(crate) fn read_map<K: Stored, V: Stored, C: FromIterator<(K, V)>>(
-    value: &Value,
-) -> Result<C, Diagnostic> {
+pub(crate) fn read_map<K: Stored, V: Stored>(value: &Value) -> Result<Vec<(K, V)>, Diagnostic> {
     let Value::Map(pairs) = value else {
         return Err(mismatch("a map such as {\"name\": ...}", value));
     };
-    let read = |(key, value): &(Value, Value)| {
-        let pair = K::read(key).and_then(|key| Ok((key, V::read(value)?)));
-        pair.map_err(|problem| under(Step::Key(key_text(key)), problem))
-    };
-    pairs.iter().map(read).collect()
+    // Collecting results would allocate too much, and then give some back.
+    let mut entries = Vec::with_capacity(pairs.len());
+    for (key, value) in pairs.iter() {
+        let placed = |problem| under(Step::Key(key_text(key)), problem);
+        entries.push((
+            K::read(key).map_err(placed)?,
+            V::read(value).map_err(placed)?,
+        ));
+    }
+    Ok(entries)
 }
 
 /// A key as a step of a path names it.
@@ -289,7 +296,7 @@ pub(crate) fn key_text(key: &Value) -> SmolStr {
 
 impl<K: Stored + Ord, V: Stored> Stored for Table<K, V> {
     fn read(value: &Value) -> Result<Self, Diagnostic> {
-        read_map(value)
+        read_map(value).map(Self::from_iter)
     }
 
     fn write(&self) -> Value {

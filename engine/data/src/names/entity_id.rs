@@ -4,6 +4,16 @@ use smol_str::SmolStr;
 
 use super::NameError;
 
+/// The bytes that an id may have. Ids are random, so the processor would guess a chain of tests wrongly.
+static ALLOWED: [bool; 256] = {
+    let (mut allowed, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        allowed[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+        byte += 1;
+    }
+    allowed
+};
+
 /// Names an entity within one scene.
 ///
 /// A stored entity's id is 1 to 64 of `A-Z a-z 0-9 _ -`. An entity inside a prefab instance is
@@ -37,6 +47,11 @@ impl EntityId {
         self.slash().is_some()
     }
 
+    /// The first half of [`Self::split`], as text.
+    pub(crate) fn stored(&self) -> &str {
+        &self.0[..self.slash().unwrap_or(self.0.len())]
+    }
+
     fn slash(&self) -> Option<usize> {
         self.0.bytes().position(|byte| byte == b'/')
     }
@@ -46,10 +61,10 @@ impl FromStr for EntityId {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Self, NameError> {
-        let allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
-        if (text.as_bytes().split(|byte| *byte == b'/'))
-            .all(|part| (1..=64).contains(&part.len()) && part.iter().copied().all(allowed))
-        {
+        let is_part = |part: &[u8]| {
+            (1..=64).contains(&part.len()) && part.iter().all(|byte| ALLOWED[usize::from(*byte)])
+        };
+        if text.as_bytes().split(|byte| *byte == b'/').all(is_part) {
             Ok(Self(text.into()))
         } else {
             Err(NameError::new(

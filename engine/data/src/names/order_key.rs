@@ -36,6 +36,12 @@ impl OrderKey {
         (before.is_none_or(|low| *low < key) && after.is_none_or(|high| key < *high)).then_some(key)
     }
 
+    /// A number that sorts as the key does, but for keys that start with the same eight digits.
+    pub(crate) fn rank(&self) -> u64 {
+        let padded = self.0.bytes().chain([0; 8]).take(8);
+        padded.fold(0, |rank, byte| rank << 8 | u64::from(byte))
+    }
+
     fn digits(&self) -> Vec<u8> {
         self.0
             .bytes()

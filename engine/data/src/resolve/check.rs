@@ -4,7 +4,7 @@ use smol_str::SmolStr;
 
 use super::{Library, Reference, Target, View};
 use crate::{
-    AssetPath, Diagnostic, Entity, EntityId, Layer, Place, Property, Scene, Table, Value,
+    AssetPath, Diagnostic, Entity, EntityId, Layer, Place, Property, Scene, Value,
     merge::Conflict,
     schema::Component,
     wording::{did_you_mean, quoted},
@@ -15,12 +15,13 @@ impl Library {
     pub fn check(&self, file: &AssetPath) -> Vec<Diagnostic> {
         match self.view(file) {
             Some(view) => {
-                let mut ids: Vec<_> = view.scene().entities().map(|(id, _)| id).collect();
-                ids.sort_unstable();
-                view.check_header()
-                    .into_iter()
-                    .chain(ids.into_iter().flat_map(|id| view.check_entity(id)))
-                    .collect()
+                let mut found = view.check_header();
+                found.extend(
+                    view.scene()
+                        .sorted()
+                        .flat_map(|(id, _)| view.check_entity(id).0),
+                );
+                found
             }
             None => self.check_property(file),
         }
@@ -31,27 +32,20 @@ impl Library {
         let Some((node, record)) = tree.in_file(file).zip(self.property(file)) else {
             return Vec::new();
         };
-        let mut found: Vec<_> = unknown_keys(
-            &record.unknown,
-            "a property",
-            Property::KEYS,
-            &Place::default(),
-        )
-        .chain(record.conflicts.iter().map(Conflict::diagnostic))
-        .collect();
+        let mut found: Vec<_> = (record.unknown.keys())
+            .map(|key| unknown_key(key, "a property", Property::KEYS))
+            .chain(record.conflicts.iter().map(Conflict::diagnostic))
+            .collect();
         if let Some(component) = node
             .component
             .as_ref()
             .and_then(|path| self.schema().component_at(path))
         {
-            found.extend(self.check_value(
-                component,
-                &node.patch,
-                &Place {
-                    key: Some("values".into()),
-                    ..Place::default()
-                },
-            ));
+            let place = || Place {
+                key: Some("values".into()),
+                ..Place::default()
+            };
+            self.check_value(component, &node.patch, place, &mut found);
         }
         found.extend(
             self.references(file)
@@ -71,16 +65,19 @@ impl Library {
             .collect()
     }
 
-    fn check_value(&self, component: &Component, patch: &Value, place: &Place) -> Vec<Diagnostic> {
-        let problems = self.schema().check(component.ty(), patch).into_iter();
-        problems
-            .map(|problem| {
-                problem.within(component.name()).on(Place {
-                    field: problem.field,
-                    ..place.clone()
-                })
-            })
-            .collect()
+    fn check_value(
+        &self,
+        component: &Component,
+        patch: &Value,
+        place: impl Fn() -> Place,
+        found: &mut Vec<Diagnostic>,
+    ) {
+        for problem in self.schema().check(component.ty(), patch) {
+            found.push(problem.within(component.name()).on(Place {
+                field: problem.field,
+                ..place()
+            }));
+        }
     }
 
     fn check_reference(
@@ -142,8 +139,11 @@ impl View<'_> {
     /// The problems of the scene as a whole.
     pub fn check_header(&self) -> Vec<Diagnostic> {
         let header = &self.scene().header;
-        let mut found: Vec<_> =
-            unknown_keys(&header.unknown, "a scene", Scene::KEYS, &Place::default()).collect();
+        let mut found: Vec<_> = header
+            .unknown
+            .keys()
+            .map(|key| unknown_key(key, "a scene", Scene::KEYS))
+            .collect();
         found.extend(header.conflicts.iter().map(Conflict::diagnostic));
         let wired: std::collections::BTreeSet<_> = self
             .scene()
@@ -163,10 +163,10 @@ impl View<'_> {
             .collect()
     }
 
-    /// The problems of one stored entity, with its overrides.
-    pub fn check_entity(&self, id: &EntityId) -> Vec<Diagnostic> {
+    /// The problems of one stored entity, with its overrides, and [what it refers to](Self::references_of).
+    pub fn check_entity(&self, id: &EntityId) -> (Vec<Diagnostic>, Vec<Reference>) {
         let Some(entity) = self.scene().get(id) else {
-            return Vec::new();
+            return Default::default();
         };
         let at = |id: &EntityId, key: Option<&str>| Place {
             entity: Some(id.clone()),
@@ -192,12 +192,9 @@ impl View<'_> {
             } else {
                 Entity::KEYS
             };
-            found.extend(unknown_keys(
-                &layer.unknown,
-                "an entity",
-                keys,
-                &at(&target, None),
-            ));
+            for key in layer.unknown.keys() {
+                found.push(unknown_key(key, "an entity", keys).on(at(&target, Some(key))));
+            }
             if inner.is_some()
                 && !self.is_broken_instance(id)
                 && self.canonical(&target).as_ref() != Some(&target)
@@ -210,15 +207,12 @@ impl View<'_> {
             self.check_layer(layer, &target, &mut found);
             self.check_wires(&target, layer, &mut found);
         }
-        found.extend(
-            self.references_of(id)
-                .iter()
-                .filter_map(|reference| self.library.check_reference(Some(self), reference)),
-        );
-        found
-            .into_iter()
-            .map(|problem| problem.in_asset(self.path))
-            .collect()
+        let references = self.entity_references(id, entity);
+        for reference in &references {
+            found.extend(self.library.check_reference(Some(self), reference));
+        }
+        let found = found.into_iter().map(|problem| problem.in_asset(self.path));
+        (found.collect(), references)
     }
 
     fn check_layer(&self, layer: &Layer, id: &EntityId, found: &mut Vec<Diagnostic>) {
@@ -232,11 +226,8 @@ impl View<'_> {
         for (name, stored) in layer.components.iter() {
             match library.usable_type(header, name) {
                 Some((component, version)) => {
-                    found.extend(library.check_value(
-                        component,
-                        &component.migrate(stored, version, false),
-                        &at("components", name),
-                    ));
+                    let patch = component.current(stored, version, false);
+                    library.check_value(component, &patch, || at("components", name), found);
                 }
                 None => found.extend(
                     self.type_fault(name)
@@ -294,24 +285,11 @@ impl View<'_> {
     }
 }
 
-fn unknown_keys(
-    unknown: &Table<SmolStr, Value>,
-    record: &str,
-    known: &[&str],
-    place: &Place,
-) -> impl Iterator<Item = Diagnostic> {
-    unknown.keys().map(move |key| {
-        let problem = Diagnostic::error(
-            "unknown_key",
-            format!(
-                "{record} has no key {}{}",
-                quoted(key),
-                did_you_mean(key, known.iter().copied())
-            ),
-        );
-        problem.on(Place {
-            key: Some(key.clone()),
-            ..place.clone()
-        })
+fn unknown_key(key: &SmolStr, record: &str, known: &[&str]) -> Diagnostic {
+    let hint = did_you_mean(key, known.iter().copied());
+    let message = format!("{record} has no key {}{hint}", quoted(key));
+    Diagnostic::error("unknown_key", message).on(Place {
+        key: Some(key.clone()),
+        ..Place::default()
     })
 }

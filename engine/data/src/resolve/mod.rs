@@ -4,6 +4,7 @@
 //! expanded, a [`Node`] gives one entity of it, and a [`Slot`] one component of that. Values are worked
 //! out when they are asked for and are never cached, so an edit has nothing to invalidate.
 
+mod bulk;
 mod changes;
 mod check;
 mod insertion;

@@ -1,13 +1,13 @@
 //! One entity, as the stack of layers that say something about it.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, ptr, sync::LazyLock};
 
 use serde_json::{Value as Json, json};
 use smol_str::SmolStr;
 
 use super::{Presence, Slot, View, prefabs::Scope};
 use crate::{
-    AssetPath, Diagnostic, EntityId, Layer, Value,
+    AssetPath, Diagnostic, Entity, EntityId, Layer, Value,
     schema::{Component, Type},
 };
 
@@ -47,15 +47,24 @@ pub struct Unknown<'a> {
 }
 
 impl<'a> Node<'a> {
-    pub(super) fn find(mut view: View<'a>, mut id: EntityId) -> Option<Self> {
+    /// The entity with an id that is canonical.
+    pub(super) fn find(view: View<'a>, id: EntityId) -> Option<Self> {
+        Self::within(view.scene().get(&id.split().0)?, view, id)
+    }
+
+    /// As [`Self::find`], given the stored entity that is `id` or holds it.
+    pub(super) fn within(
+        mut entity: &'a Entity,
+        mut view: View<'a>,
+        mut id: EntityId,
+    ) -> Option<Self> {
         static NOTHING: LazyLock<Layer> = LazyLock::new(Layer::default);
         let mut node = Self {
-            frames: Vec::with_capacity(1),
+            frames: Vec::with_capacity(1 + usize::from(entity.prefab.is_some())),
             scopes: Vec::new(),
         };
         loop {
             let (stored, rest) = id.split();
-            let entity = view.scene().get(&stored)?;
             node.frames.push(Frame {
                 view,
                 id,
@@ -65,8 +74,15 @@ impl<'a> Node<'a> {
                 return rest.is_none().then_some(node);
             };
             (view, id) = (scope.prefab, scope.inner(rest.as_ref()));
+            entity = view.scene().get(&id.split().0)?;
             node.scopes.push(scope);
         }
+    }
+
+    /// As [`View::children`].
+    pub(super) fn children(&self) -> Vec<EntityId> {
+        self.view()
+            .children_in(self.scopes.first(), Some(self.id()))
     }
 
     /// Its id in the viewed scene.
@@ -133,8 +149,9 @@ impl<'a> Node<'a> {
         let schema = library.schema();
         let mut slots: Vec<Slot<'a>> = Vec::new();
         let place = |slots: &mut Vec<Slot<'a>>, component: &'a Component| {
+            // The schema keeps its components in one list, sorted by name.
             slots
-                .binary_search_by(|slot| slot.component.name().cmp(component.name()))
+                .binary_search_by_key(&ptr::from_ref(component), |slot| slot.component)
                 .unwrap_or_else(|at| {
                     slots.insert(at, Slot::new(library, component));
                     at
@@ -163,9 +180,9 @@ impl<'a> Node<'a> {
                 };
                 let at = place(&mut slots, component);
                 let mut patch =
-                    component.migrate(stored, version, slots[at].presence == Presence::Required);
+                    component.current(stored, version, slots[at].presence == Presence::Required);
                 if depth > 0 && component.refers() {
-                    patch = schema.map_references(component.ty(), &patch, |ty, target, _| {
+                    let outer = schema.map_references(component.ty(), &patch, |ty, target, _| {
                         let id = target
                             .as_str()
                             .filter(|_| *ty == Type::Entity)?
@@ -173,6 +190,7 @@ impl<'a> Node<'a> {
                             .ok()?;
                         Some(Value::from(&self.id_from_frame(depth, &id)))
                     });
+                    patch = Cow::Owned(outer);
                 }
                 slots[at].push(depth, frame.view.path, patch, presence);
             }

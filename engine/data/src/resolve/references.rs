@@ -2,7 +2,7 @@
 
 use super::{Library, View};
 use crate::{
-    AssetPath, EntityId, FieldPath, Place, PropertyRef, Value,
+    AssetPath, Entity, EntityId, FieldPath, Place, PropertyRef, Value,
     schema::{AssetRef, Component, Source, Type},
 };
 
@@ -33,9 +33,8 @@ impl Library {
     pub fn references(&self, file: &AssetPath) -> Vec<Reference> {
         let mut found = Vec::new();
         if let Some(view) = self.view(file) {
-            let mut ids: Vec<_> = view.scene().entities().map(|(id, _)| id).collect();
-            ids.sort_unstable();
-            found.extend(ids.into_iter().flat_map(|id| view.references_of(id)));
+            let entities = view.scene().sorted();
+            found.extend(entities.flat_map(|(id, entity)| view.entity_references(id, entity)));
         }
         if let Some(node) = self.properties().in_file(file) {
             let at = |key: &str| Place {
@@ -100,10 +99,12 @@ impl Library {
 impl View<'_> {
     /// Everything that one stored entity refers to, with its overrides.
     pub fn references_of(&self, id: &EntityId) -> Vec<Reference> {
+        let entity = self.scene().get(id);
+        entity.map_or_else(Vec::new, |entity| self.entity_references(id, entity))
+    }
+
+    pub(super) fn entity_references(&self, id: &EntityId, entity: &Entity) -> Vec<Reference> {
         let (library, mut found) = (self.library, Vec::new());
-        let Some(entity) = self.scene().get(id) else {
-            return found;
-        };
         if let Some(prefab) = &entity.prefab {
             let place = Place {
                 entity: Some(id.clone()),
@@ -133,8 +134,8 @@ impl View<'_> {
                 else {
                     continue;
                 };
-                if let (Source::Property, Ok(declaration)) =
-                    (component.source(), component.path.parse())
+                if component.source() == Source::Property
+                    && let Ok(declaration) = component.path.parse()
                 {
                     found.push(Reference {
                         target: Target::Property(declaration, None),
@@ -143,12 +144,8 @@ impl View<'_> {
                 }
                 if component.refers() {
                     // Laid over the default, since a game's default may itself name a file.
-                    let schema = library.schema();
-                    let value = schema.merge(
-                        component.ty(),
-                        Some(&schema.default_of(component)),
-                        &component.migrate(stored, version, true),
-                    );
+                    let patch = component.current(stored, version, true);
+                    let value = library.schema().resolve(component.ty(), [&*patch]);
                     library.value_references(
                         component,
                         &value,

@@ -1,5 +1,7 @@
 //! One component of one entity: its value, and where each field of that comes from.
 
+use std::borrow::Cow;
+
 use super::Library;
 use crate::{
     AssetPath, FieldPath, PropertyNode, PropertyRef, Value,
@@ -41,7 +43,7 @@ pub struct Slot<'a> {
     required: Option<(&'a Component, &'a Value)>,
     property: Option<&'a PropertyRef>,
     /// The innermost prefab's first: the frame's depth, its file, and what it sets in the viewed scene's ids.
-    patches: Vec<(usize, &'a AssetPath, Value)>,
+    patches: Vec<(usize, &'a AssetPath, Cow<'a, Value>)>,
 }
 
 impl<'a> Slot<'a> {
@@ -71,7 +73,7 @@ impl<'a> Slot<'a> {
         &mut self,
         depth: usize,
         file: &'a AssetPath,
-        patch: Value,
+        patch: Cow<'a, Value>,
         presence: Presence,
     ) {
         self.introduce(presence);
@@ -120,7 +122,7 @@ impl<'a> Slot<'a> {
             .iter()
             .rev()
             .find(|(at, ..)| *at == depth)
-            .map(|(.., patch)| patch)
+            .map(|(.., patch)| &**patch)
     }
 
     /// Each patch over the type's default, in the order in which they apply.
@@ -142,7 +144,7 @@ impl<'a> Slot<'a> {
                 } else {
                     Origin::Prefab(file)
                 },
-                patch,
+                &**patch,
             )
         });
         required.into_iter().chain(chain).chain(files)
@@ -162,10 +164,8 @@ impl<'a> Slot<'a> {
     }
 
     fn fold<'v>(&self, layers: impl Iterator<Item = (Origin<'a>, &'v Value)>) -> Value {
-        let schema = self.library.schema();
-        layers.fold(schema.default_of(self.component), |value, (_, patch)| {
-            schema.apply(self.component.ty(), &value, patch)
-        })
+        let patches = layers.map(|(_, patch)| patch);
+        self.library.schema().resolve(self.component.ty(), patches)
     }
 
     /// The last thing that set any part of a field, which was found in [`Self::value`].

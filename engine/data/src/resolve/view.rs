@@ -4,7 +4,7 @@ use std::iter::successors;
 
 use serde_json::{Value as Json, json};
 
-use super::{Library, Node, library::Shelved, strays::Strays};
+use super::{Library, Node, library::Shelved, prefabs::Scope, strays::Strays};
 use crate::{AssetPath, Diagnostic, EntityId, Scene, wording::did_you_mean};
 
 /// A scene as the editor shows it and the game spawns it.
@@ -113,19 +113,22 @@ impl<'a> View<'a> {
 
     /// The entities directly under `parent`, in order: first those from its prefab, then the scene's own.
     pub fn children(&self, parent: Option<&EntityId>) -> Vec<EntityId> {
+        let scope = parent.and_then(|parent| self.scope(&parent.split().0));
+        self.children_in(scope.as_ref(), parent)
+    }
+
+    /// As [`Self::children`], given the instance that `parent` is or is inside.
+    pub(super) fn children_in(
+        &self,
+        scope: Option<&Scope<'a>>,
+        parent: Option<&EntityId>,
+    ) -> Vec<EntityId> {
         let mut children = Vec::new();
-        if let Some((instance, rest)) = parent.map(EntityId::split)
-            && let Some(scope) = self.scope(&instance)
-        {
+        if let Some((scope, (_, rest))) = scope.and_then(|scope| Some((scope, parent?.split()))) {
             let mut inherited = scope.prefab.children(Some(&scope.inner(rest.as_ref())));
-            inherited.extend(
-                scope
-                    .prefab
-                    .strays()
-                    .under(None)
-                    .filter(|_| rest.is_none())
-                    .cloned(),
-            );
+            if rest.is_none() {
+                inherited.extend(scope.prefab.strays().under(None).cloned());
+            }
             children.extend(inherited.iter().map(|id| scope.outer(id)));
         }
         let strays = self.strays();
@@ -141,15 +144,27 @@ impl<'a> View<'a> {
 
     /// Everything under `parent`, each entity before its children.
     pub fn walk(&self, parent: Option<&EntityId>) -> impl Iterator<Item = EntityId> + use<'a> {
+        self.descend(parent, |id| Some(id.clone()))
+    }
+
+    /// What `visit` gives for each entity under `parent`. If that is nothing, its children are passed over.
+    fn descend<T, F: Fn(&EntityId) -> Option<T>>(
+        &self,
+        parent: Option<&EntityId>,
+        visit: F,
+    ) -> impl Iterator<Item = T> + use<'a, T, F> {
         let view = *self;
         let mut open = vec![view.children(parent).into_iter()];
         std::iter::from_fn(move || {
             loop {
-                if let Some(id) = open.last_mut()?.next() {
+                let Some(id) = open.last_mut()?.next() else {
+                    open.pop();
+                    continue;
+                };
+                if let Some(found) = visit(&id) {
                     open.push(view.children(Some(&id)).into_iter());
-                    return Some(id);
+                    return Some(found);
                 }
-                open.pop();
             }
         })
     }
@@ -173,30 +188,17 @@ impl<'a> View<'a> {
         enabled(id) && self.ancestors(id).all(|id| enabled(&id))
     }
 
-    /// Every entity that is in the game, each before its children.
+    /// Every entity that is in the game, each before its children. [`Self::map_active`] is faster for many.
     pub fn active(&self) -> impl Iterator<Item = Node<'a>> + use<'a> {
         let view = *self;
-        let mut open = vec![view.children(None).into_iter()];
-        std::iter::from_fn(move || {
-            loop {
-                match open.last_mut()?.next().map(|id| Node::find(view, id)) {
-                    Some(Some(node)) if node.enabled() => {
-                        open.push(view.children(Some(node.id())).into_iter());
-                        return Some(node);
-                    }
-                    Some(_) => {}
-                    None => drop(open.pop()),
-                }
-            }
+        self.descend(None, move |id| {
+            Node::find(view, id.clone()).filter(Node::enabled)
         })
     }
 
     /// The entities that are in the game, sorted by id, with every field resolved.
     pub fn dump(&self) -> Json {
-        let mut entities: Vec<_> = self
-            .active()
-            .map(|node| (node.id().clone(), node.to_json()))
-            .collect();
+        let mut entities = self.map_active(|node| (node.id().clone(), node.to_json()));
         entities.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let mut dump = json!({});
         dump["entities"] = entities.into_iter().map(|(_, entity)| entity).collect();

@@ -64,7 +64,7 @@ impl Layer {
     }
 
     /// Changes both ends of each connection.
-    pub fn map_ports(&mut self, mut map: impl FnMut(Port) -> Port) {
+    pub(crate) fn map_ports(&mut self, mut map: impl FnMut(Port) -> Port) {
         let mapped =
             std::mem::take(&mut self.connections)
                 .into_iter()
@@ -104,7 +104,7 @@ impl Layer {
 
 impl Entity {
     /// The entity's own layer for `None`, or its override of an entity inside it.
-    pub fn layer_for(&self, inner: Option<&EntityId>) -> Option<&Layer> {
+    pub(crate) fn layer_for(&self, inner: Option<&EntityId>) -> Option<&Layer> {
         inner.map_or(Some(&self.layer), |inner| self.overrides.get(inner))
     }
 

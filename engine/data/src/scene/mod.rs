@@ -38,20 +38,23 @@ impl Scene {
         header: Header,
         entities: impl IntoIterator<Item = (EntityId, Arc<Entity>)>,
     ) -> Self {
-        let entities = entities.into_iter();
+        let entities = IndexMap::<_, _, RandomState>::from_iter(entities);
         let mut scene = Self {
             header,
             ..Self::default()
         };
-        scene.entities.reserve(entities.size_hint().0);
         let mut families: HashMap<Option<EntityId>, Vec<Sibling>> = HashMap::default();
-        for (id, entity) in entities {
+        for (id, entity) in &entities {
             let family = families.entry(entity.parent.clone()).or_default();
             family.push((entity.order.clone(), id.clone()));
-            scene.index(&id, &entity, true);
-            scene.entities.insert(id, entity);
+            scene.index(id, entity, true);
         }
-        let ordered = |(parent, family)| (parent, BTreeSet::from_iter::<Vec<_>>(family));
+        scene.entities = entities;
+        let ordered = |(parent, mut family): (_, Vec<Sibling>)| {
+            // Numbers sort far faster than text, and this leaves the set little or nothing to do.
+            family.sort_by_cached_key(|(order, _)| order.as_ref().map_or(0, OrderKey::rank));
+            (parent, BTreeSet::from_iter(family))
+        };
         scene.children = Index(families.into_iter().map(ordered).collect());
         scene
     }
@@ -64,6 +67,23 @@ impl Scene {
     /// Every stored entity, in no particular order.
     pub fn entities(&self) -> impl ExactSizeIterator<Item = (&EntityId, &Arc<Entity>)> {
         self.entities.iter()
+    }
+
+    /// Every stored entity, in the order of the ids.
+    pub(crate) fn sorted(&self) -> impl Iterator<Item = (&EntityId, &Arc<Entity>)> {
+        let mut entities = Vec::from_iter(&self.entities);
+        entities.sort_unstable_by_key(|(id, _)| *id);
+        entities.into_iter()
+    }
+
+    /// Where among [`Self::entities`] the stored entity is that is `id` or holds it.
+    pub(crate) fn place_of(&self, id: &EntityId) -> Option<usize> {
+        self.entities.get_index_of(id.stored())
+    }
+
+    /// The stored entity at a place that [`Self::place_of`] gave.
+    pub(crate) fn at(&self, place: usize) -> Option<&Entity> {
+        self.entities.get_index(place).map(|(_, entity)| &**entity)
     }
 
     /// Adds, replaces or removes an entity, and returns what was there.

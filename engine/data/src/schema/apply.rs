@@ -1,13 +1,16 @@
 //! Laying a stored patch over a resolved value.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    borrow::Cow,
+    collections::{BTreeMap, BTreeSet},
+};
 
 use smol_str::SmolStr;
 
 use super::{
     Field, Schema, Shape, Type, Variant,
     leaf::{self, Misfit, mismatch},
-    members::Members,
+    members::{Members, Patch, is_whole},
 };
 use crate::{
     Diagnostic, FieldPath, Severity, Step, Value,
@@ -53,11 +56,20 @@ impl Problem {
 impl Schema {
     /// Lays `patch` over `base`. Whatever in the patch does not fit the type is passed over.
     pub fn apply(&self, ty: &Type, base: &Value, patch: &Value) -> Value {
-        Reader {
-            schema: self,
-            report: None,
+        Reader::quiet(self).value(ty, Some(base), patch, None)
+    }
+
+    /// The type's [`start`](Self::start) with each patch laid over it in turn.
+    pub(crate) fn resolve<'v>(
+        &self,
+        ty: &Type,
+        patches: impl IntoIterator<Item = &'v Value>,
+    ) -> Value {
+        let mut value = None;
+        for patch in patches {
+            value = Some(Reader::quiet(self).value(ty, value.as_ref(), patch, None));
         }
-        .value(ty, base, patch, None)
+        value.unwrap_or_else(|| self.start(ty))
     }
 
     /// What [`Self::apply`] would pass over, and any number that is outside its field's range.
@@ -71,35 +83,12 @@ impl Schema {
         patch: &Value,
         field: Option<&Field>,
     ) -> Vec<Problem> {
-        if self.plainly_fits(ty, patch, field) {
-            return Vec::new();
-        }
         let mut reader = Reader {
             schema: self,
-            report: Some(Report::default()),
+            problems: Some(Vec::new()),
         };
-        reader.value(ty, &self.start(ty), patch, field);
-        reader
-            .report
-            .map(|report| report.problems)
-            .unwrap_or_default()
-    }
-
-    /// Whether a patch is of the commonest kind, which is known to be sound without building its value.
-    fn plainly_fits(&self, ty: &Type, patch: &Value, field: Option<&Field>) -> bool {
-        if let Some(read) = leaf::read(ty, patch) {
-            return read.is_ok_and(|value| field.is_none_or(|field| in_range(&value, field)));
-        }
-        let Some(members) = self.merged_members(ty) else {
-            return false;
-        };
-        members.open(Some(ty), patch).is_some_and(|opened| {
-            opened.entries(members).all(|(member, value)| {
-                member.is_ok_and(|at| {
-                    self.plainly_fits(members.ty(at), value, members.field(at).or(field))
-                })
-            })
-        })
+        reader.check(ty, patch, field);
+        reader.problems.unwrap_or_default()
     }
 }
 
@@ -125,61 +114,90 @@ pub(super) fn unknown_field(name: &str, known: &[SmolStr]) -> Misfit {
     ("unknown_field", format!("is not a field{hint}"))
 }
 
-#[derive(Default)]
-struct Report {
-    path: Vec<Step>,
-    problems: Vec<Problem>,
-}
-
+/// In its methods, a `base` of `None` is the type's start, and `field` is the nearest field around the
+/// value, whose range holds for each number in it.
 struct Reader<'s> {
     schema: &'s Schema,
-    report: Option<Report>,
+    /// `None` if nobody asks.
+    problems: Option<Vec<Problem>>,
 }
 
-impl Reader<'_> {
+impl<'s> Reader<'s> {
+    fn quiet(schema: &'s Schema) -> Self {
+        let problems = None;
+        Self { schema, problems }
+    }
+
+    #[cold]
     fn note(&mut self, severity: Severity, misfit: impl FnOnce() -> Misfit) {
-        if let Some(Report { path, problems }) = &mut self.report {
+        if let Some(problems) = &mut self.problems {
             problems.push(Problem {
                 severity,
-                ..Problem::new(path.iter().cloned().collect(), misfit())
+                ..Problem::new(FieldPath::default(), misfit())
             });
         }
     }
 
-    fn at<T>(&mut self, step: impl FnOnce() -> Step, inside: impl FnOnce(&mut Self) -> T) -> T {
-        if let Some(report) = &mut self.report {
-            report.path.push(step());
-        }
+    /// Puts `step` at the front of the path of each problem that is found `inside`.
+    fn at<T>(&mut self, step: impl Fn() -> Step, inside: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.problems.as_ref().map_or(0, Vec::len);
         let result = inside(self);
-        if let Some(report) = &mut self.report {
-            report.path.pop();
+        if let Some(problems) = &mut self.problems {
+            for Problem { field, .. } in &mut problems[before..] {
+                *field = [step()].iter().chain(field.steps()).cloned().collect();
+            }
         }
         result
     }
 
-    /// `field` is the nearest field around the value, whose range holds for each number in it.
-    fn value(&mut self, ty: &Type, base: &Value, patch: &Value, field: Option<&Field>) -> Value {
-        self.fit(ty, base, patch, field).unwrap_or_else(|misfit| {
+    /// Reads a patch for its problems alone. What merges by field has none but its members', and is not built.
+    fn check(&mut self, ty: &Type, patch: &Value, field: Option<&Field>) {
+        let Some(members) = self.schema.merged_members(ty) else {
+            self.fresh(ty, patch, field);
+            return;
+        };
+        let each = |this: &mut Self, at, value: &Value| {
+            this.check(members.ty(at), value, members.field(at).or(field));
+        };
+        match members.open(Some(ty), patch) {
+            Some(opened) => self.each_member(members, opened, each),
+            None => self.note(Severity::Error, || wrong_members(members, patch)),
+        }
+    }
+
+    #[inline]
+    fn value(
+        &mut self,
+        ty: &Type,
+        base: Option<&Value>,
+        patch: &Value,
+        field: Option<&Field>,
+    ) -> Value {
+        let read = match leaf::read(ty, patch) {
+            Some(read) => read.inspect(|value| self.keep_in_range(value, field)),
+            None => self.compound(ty, base, patch, field),
+        };
+        read.unwrap_or_else(|misfit| {
             self.note(Severity::Error, || misfit);
-            base.clone()
+            self.inherited(ty, base)
         })
     }
 
-    fn fresh(&mut self, ty: &Type, patch: &Value, field: Option<&Field>) -> Value {
-        self.value(ty, &self.schema.start(ty), patch, field)
+    fn inherited(&self, ty: &Type, base: Option<&Value>) -> Value {
+        base.map_or_else(|| self.schema.start(ty), Value::clone)
     }
 
-    fn fit(
+    fn fresh(&mut self, ty: &Type, patch: &Value, field: Option<&Field>) -> Value {
+        self.value(ty, None, patch, field)
+    }
+
+    fn compound(
         &mut self,
         ty: &Type,
-        base: &Value,
+        base: Option<&Value>,
         patch: &Value,
         field: Option<&Field>,
     ) -> Result<Value, Misfit> {
-        if let Some(read) = leaf::read(ty, patch) {
-            return read.inspect(|value| self.keep_in_range(value, field));
-        }
-        let schema = self.schema;
         match ty {
             Type::Option(inner) => Ok(leaf::unwrapped(patch).map_or(Value::NONE, |value| {
                 Value::some(self.fresh(inner, value, field))
@@ -195,43 +213,49 @@ impl Reader<'_> {
                 _ => Err(mismatch(&format!("a list of {length} items"), patch)),
             },
             Type::Map(key, value) => self.map(key, value, patch, field),
-            _ => {
-                let def = schema.def(ty);
-                let color = def.filter(|def| def.color).and_then(|_| leaf::color(patch));
-                match (schema.members(ty), def.map(|def| &def.shape)) {
-                    (Some(members), _) if schema.is_whole(ty) => {
-                        let value = self.members(
-                            members,
-                            Some(ty),
-                            &schema.start(ty),
-                            color.as_ref().unwrap_or(patch),
-                            field,
-                        )?;
-                        let zero = value.as_floats::<4>().is_some_and(|axes| axes == [0.0; 4]);
-                        if zero && *ty == Type::Quat {
-                            Err(mismatch("a rotation", patch))
-                        } else {
-                            Ok(value)
-                        }
-                    }
-                    (Some(members), _) => self.members(members, Some(ty), base, patch, field),
-                    (None, Some(Shape::Enum(_))) if patch.is_unit() => Ok(base.clone()),
-                    (None, Some(Shape::Enum(variants))) => {
-                        let color = color.map(|color| Value::named("Srgba", Value::tuple([color])));
-                        self.variant(variants, color.as_ref().unwrap_or(patch))
-                    }
-                    _ if patch.is_unit() => Ok(Value::unit()),
-                    _ => Err((
-                        "opaque_field",
-                        "has a type that the schema does not describe".into(),
-                    )),
+            _ => self.record(ty, base, patch, field),
+        }
+    }
+
+    /// A struct, tuple, vector or enum.
+    fn record(
+        &mut self,
+        ty: &Type,
+        base: Option<&Value>,
+        patch: &Value,
+        field: Option<&Field>,
+    ) -> Result<Value, Misfit> {
+        let (schema, def) = (self.schema, self.schema.def(ty));
+        let color = def.filter(|def| def.color).and_then(|_| leaf::color(patch));
+        match (Members::new(ty, def), def.map(|def| &def.shape)) {
+            (Some(members), _) => {
+                // The start is borrowed, since threads that cloned it would fight over its count.
+                let start = def.and_then(|def| def.start.as_ref());
+                let base = base.filter(|_| !is_whole(ty, def)).or(start);
+                let base = base.map_or_else(|| Cow::Owned(schema.start(ty)), Cow::Borrowed);
+                let read = color.as_ref().unwrap_or(patch);
+                let value = self.members(members, Some(ty), &base, read, field)?;
+                if matches!(ty, Type::Quat) && value.as_floats() == Some([0.0; 4]) {
+                    return Err(mismatch("a rotation", patch));
                 }
+                Ok(value)
             }
+            (None, Some(Shape::Enum(_))) if patch.is_unit() => Ok(self.inherited(ty, base)),
+            (None, Some(Shape::Enum(variants))) => {
+                let color = color.map(|color| Value::named("Srgba", Value::tuple([color])));
+                self.variant(variants, color.as_ref().unwrap_or(patch))
+            }
+            _ if patch.is_unit() => Ok(Value::unit()),
+            _ => Err((
+                "opaque_field",
+                "has a type that the schema does not describe".into(),
+            )),
         }
     }
 
     fn keep_in_range(&mut self, value: &Value, field: Option<&Field>) {
-        if let Some(field) = field.filter(|field| self.report.is_some() && !in_range(value, field))
+        if let Some(field) =
+            field.filter(|field| self.problems.is_some() && !in_range(value, field))
         {
             let bound =
                 |word: &str, bound: Option<f64>| bound.map(|bound| format!("at {word} {bound}"));
@@ -312,43 +336,49 @@ impl Reader<'_> {
         if patch.is_unit() {
             return Ok(base.clone());
         }
-        let opened = members.open(ty, patch).ok_or_else(|| {
-            let wanted = match members {
-                Members::Axes(_, axes) => format!("{axes} numbers"),
-                _ if members.is_placed() => format!("{} values", members.len()),
-                _ if members.len() == 0 => "no value".to_owned(),
-                _ => format!("the fields {}", members.names().join(", ")),
-            };
-            let (code, mut cause) = mismatch(&wanted, patch);
-            let items = patch.items().filter(|items| items.len() > members.len());
-            let is_split = |pair: &[Value]| matches!(pair, [Value::Int(_), Value::Int(0..)]);
-            if items.is_some_and(|items| items.windows(2).any(is_split)) {
-                cause += "; if one has a decimal comma, write a point";
-            }
-            (code, cause)
-        })?;
-        let inherited = |at| {
-            members
-                .of(base, at)
-                .cloned()
-                .unwrap_or_else(|| self.schema.start(members.ty(at)))
+        let opened = members.open(ty, patch);
+        let opened = opened.ok_or_else(|| wrong_members(members, patch))?;
+        let read = |this: &mut Self, at, earlier: Option<&Value>, value: &Value| {
+            let base = earlier.or_else(|| members.of(base, at));
+            this.value(members.ty(at), base, value, members.field(at).or(field))
         };
-        let mut values: Vec<Value> = (0..members.len()).map(inherited).collect();
+        if let Patch::Placed(values) = opened {
+            return Ok(members.build(|at| {
+                self.at(
+                    || Step::Field(members.name(at)),
+                    |this| read(this, at, None, &values[at]),
+                )
+            }));
+        }
+        let mut set = Vec::from_iter((0..members.len()).map(|_| None));
+        self.each_member(members, opened, |this, at, value| {
+            set[at] = Some(read(this, at, set[at].as_ref(), value));
+        });
+        Ok(members.build(|at| match set[at].take() {
+            Some(value) => value,
+            None => self.inherited(members.ty(at), members.of(base, at)),
+        }))
+    }
+
+    /// Calls `each` with every member that a patch sets, and notes the names that are no member's.
+    fn each_member(
+        &mut self,
+        members: Members<'_>,
+        opened: Patch<'_>,
+        mut each: impl FnMut(&mut Self, usize, &Value),
+    ) {
         for (member, value) in opened.entries(members) {
             match member {
-                Ok(at) => {
-                    let field = members.field(at).or(field);
-                    let read =
-                        |this: &mut Self| this.value(members.ty(at), &values[at], value, field);
-                    values[at] = self.at(|| Step::Field(members.name(at)), read);
-                }
+                Ok(at) => self.at(
+                    || Step::Field(members.name(at)),
+                    |this| each(this, at, value),
+                ),
                 Err(name) => self.at(
                     || Step::Field(name.clone()),
                     |this| this.note(Severity::Error, || unknown_field(name, &members.names())),
                 ),
             }
         }
-        Ok(members.build(values.into_iter()))
     }
 
     fn variant(&mut self, variants: &[Variant], patch: &Value) -> Result<Value, Misfit> {
@@ -388,6 +418,23 @@ impl Reader<'_> {
             Value::named(variant.name.clone(), body)
         })
     }
+}
+
+#[cold]
+fn wrong_members(members: Members<'_>, patch: &Value) -> Misfit {
+    let wanted = match members {
+        Members::Axes(_, axes) => format!("{axes} numbers"),
+        _ if members.is_placed() => format!("{} values", members.len()),
+        _ if members.len() == 0 => "no value".to_owned(),
+        _ => format!("the fields {}", members.names().join(", ")),
+    };
+    let (code, mut cause) = mismatch(&wanted, patch);
+    let items = patch.items().filter(|items| items.len() > members.len());
+    let is_split = |pair: &[Value]| matches!(pair, [Value::Int(_), Value::Int(0..)]);
+    if items.is_some_and(|items| items.windows(2).any(is_split)) {
+        cause += "; if one has a decimal comma, write a point";
+    }
+    (code, cause)
 }
 
 /// The step that leads to a map's entry.

@@ -60,6 +60,7 @@ pub(super) fn unwrapped(value: &Value) -> Option<&Value> {
     }
 }
 
+#[cold]
 pub(super) fn mismatch(wanted: &str, found: &Value) -> Misfit {
     (
         "type_mismatch",

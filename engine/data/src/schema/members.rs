@@ -4,7 +4,7 @@ use std::slice;
 
 use smol_str::{SmolStr, ToSmolStr, format_smolstr};
 
-use super::{Field, Schema, Shape, Type, short_name};
+use super::{Field, Schema, Shape, Type, TypeDef, short_name};
 use crate::Value;
 
 const AXES: [&str; 4] = ["x", "y", "z", "w"];
@@ -30,29 +30,40 @@ impl Schema {
     /// The members of a type that has them. A colour's or a quaternion's are among them, though it is
     /// overridden whole; see [`Self::is_whole`].
     pub(super) fn members<'a>(&'a self, ty: &'a Type) -> Option<Members<'a>> {
+        Members::new(ty, self.def(ty))
+    }
+
+    /// Whether a type with members is nevertheless replaced whole.
+    pub(super) fn is_whole(&self, ty: &Type) -> bool {
+        is_whole(ty, self.def(ty))
+    }
+
+    /// The members of a type that merges by field.
+    pub(super) fn merged_members<'a>(&'a self, ty: &'a Type) -> Option<Members<'a>> {
+        let def = self.def(ty);
+        Members::new(ty, def).filter(|_| !is_whole(ty, def))
+    }
+}
+
+/// As [`Schema::is_whole`], given the type's [`Schema::def`].
+pub(super) fn is_whole(ty: &Type, def: Option<&TypeDef>) -> bool {
+    matches!(ty, Type::Quat) || def.is_some_and(|def| def.color)
+}
+
+impl<'a> Members<'a> {
+    /// As [`Schema::members`], given the type's [`Schema::def`].
+    pub fn new(ty: &'a Type, def: Option<&'a TypeDef>) -> Option<Self> {
         match ty {
-            Type::Vector(axis, axes) => Some(Members::Axes(axis, (*axes).min(4))),
-            Type::Quat => Some(Members::Axes(&Type::F32, 4)),
-            Type::Tuple(places) => Some(Members::Places(places)),
-            _ => match &self.def(ty)?.shape {
-                Shape::Struct(fields) => Some(Members::Fields(fields)),
+            Type::Vector(axis, axes) => Some(Self::Axes(axis, (*axes).min(4))),
+            Type::Quat => Some(Self::Axes(&Type::F32, 4)),
+            Type::Tuple(places) => Some(Self::Places(places)),
+            _ => match &def?.shape {
+                Shape::Struct(fields) => Some(Self::Fields(fields)),
                 Shape::Enum(_) => None,
             },
         }
     }
 
-    /// Whether a type with members is nevertheless replaced whole.
-    pub(super) fn is_whole(&self, ty: &Type) -> bool {
-        *ty == Type::Quat || self.def(ty).is_some_and(|def| def.color)
-    }
-
-    /// The members of a type that merges by field.
-    pub(super) fn merged_members<'a>(&'a self, ty: &'a Type) -> Option<Members<'a>> {
-        self.members(ty).filter(|_| !self.is_whole(ty))
-    }
-}
-
-impl<'a> Members<'a> {
     pub fn len(self) -> usize {
         match self {
             Self::Fields(fields) => fields.len(),
@@ -101,7 +112,9 @@ impl<'a> Members<'a> {
 
     fn is_numbered(self) -> bool {
         match self {
-            Self::Fields(fields) => fields.first().is_some_and(|field| field.name == "0"),
+            Self::Fields(fields) => fields
+                .first()
+                .is_some_and(|field| field.name.as_str() == "0"),
             Self::Places(_) => true,
             Self::Axes(..) => false,
         }
@@ -139,19 +152,24 @@ impl<'a> Members<'a> {
                 };
                 fields
                     .iter()
-                    .position(|field| field.name == name)
+                    .position(|field| field.name.as_str() == name)
                     .or_else(formerly)
             }
             _ => numbered(),
         }
     }
 
-    /// The resolved value with these members.
-    pub fn build(self, values: impl Iterator<Item = Value>) -> Value {
-        if self.is_placed() {
-            Value::tuple(values)
-        } else {
-            Value::structure(values.enumerate().map(|(at, value)| (self.name(at), value)))
+    /// The resolved value with what `member` gives for each.
+    pub fn build(self, mut member: impl FnMut(usize) -> Value) -> Value {
+        match self {
+            Self::Fields(fields @ [_, ..]) if !self.is_numbered() => {
+                let field = |at: usize| {
+                    let value = member(at);
+                    (fields[at].name.clone(), value)
+                };
+                Value::Struct((0..fields.len()).map(field).collect())
+            }
+            _ => Value::Tuple((0..self.len()).map(member).collect()),
         }
     }
 

@@ -1,5 +1,7 @@
 //! Bringing values that were stored for an older version of a component up to date.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
@@ -94,12 +96,24 @@ impl Component {
     /// `lowest` says that the patch lies directly on the type's default. Only then is an old default
     /// filled in, because anywhere else it would hide what is inherited.
     pub fn migrate(&self, patch: &Value, version: u32, lowest: bool) -> Value {
+        self.current(patch, version, lowest).into_owned()
+    }
+
+    /// As [`Self::migrate`], but a patch that is up to date is not cloned.
+    pub(crate) fn current<'v>(
+        &self,
+        patch: &'v Value,
+        version: u32,
+        lowest: bool,
+    ) -> Cow<'v, Value> {
         let due = self
             .migrations
             .iter()
             .filter(|migration| migration.to > version);
         due.flat_map(|migration| &migration.changes)
-            .fold(patch.clone(), |patch, change| change.apply(&patch, lowest))
+            .fold(Cow::Borrowed(patch), |patch, change| {
+                Cow::Owned(change.apply(&patch, lowest))
+            })
     }
 
     pub(super) fn migration_faults(&self) -> Option<Diagnostic> {

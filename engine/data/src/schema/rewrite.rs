@@ -24,6 +24,7 @@ impl Schema {
             visit: &mut visit,
         }
         .value(ty, value)
+        .unwrap_or_else(|| value.clone())
     }
 
     /// Each reference in a stored or resolved value: its path, its type and what it says.
@@ -45,9 +46,11 @@ impl Schema {
             visit: &mut |_, _, _| None,
         }
         .value(ty, value)
+        .unwrap_or_else(|| value.clone())
     }
 }
 
+/// Each method gives `None` for a value that stays as it is.
 struct Rewriter<'a> {
     schema: &'a Schema,
     path: Vec<Step>,
@@ -56,98 +59,95 @@ struct Rewriter<'a> {
 }
 
 impl Rewriter<'_> {
-    fn at(&mut self, step: Step, ty: &Type, value: &Value) -> Value {
+    fn at(&mut self, step: Step, ty: &Type, value: &Value) -> Option<Value> {
         self.path.push(step);
         let value = self.value(ty, value);
         self.path.pop();
         value
     }
 
-    fn value(&mut self, ty: &Type, value: &Value) -> Value {
-        let schema = self.schema;
+    fn value(&mut self, ty: &Type, value: &Value) -> Option<Value> {
         match (ty, value) {
-            (Type::Entity | Type::Asset(_) | Type::Property(_), _) => leaf::unwrapped(value)
-                .and_then(|target| (self.visit)(ty, target, &self.path))
-                .unwrap_or_else(|| value.clone()),
-            (Type::Option(inner), Value::Option(held)) => held
-                .as_ref()
-                .map_or(Value::NONE, |held| Value::some(self.value(inner, held))),
+            (Type::Entity | Type::Asset(_) | Type::Property(_), _) => {
+                (self.visit)(ty, leaf::unwrapped(value)?, &self.path)
+            }
+            (Type::Option(inner), Value::Option(held)) => {
+                self.value(inner, held.as_ref()?).map(Value::some)
+            }
             (Type::Option(inner), bare) => self.value(inner, bare),
             (
                 Type::List(item) | Type::Array(item, _) | Type::Set(item),
                 Value::List(items) | Value::Tuple(items),
             ) => {
-                let items = items
-                    .iter()
-                    .enumerate()
-                    .map(|(at, value)| self.at(Step::Index(at), item, value));
-                if matches!(value, Value::List(_)) {
-                    Value::list(items)
-                } else {
-                    Value::tuple(items)
-                }
+                let items = replaced(items, |at, value| self.at(Step::Index(at), item, value))?;
+                Some(match value {
+                    Value::List(_) => Value::list(items),
+                    _ => Value::tuple(items),
+                })
             }
             (Type::Map(key_type, value_type), Value::Map(entries)) => {
-                Value::map(entries.iter().map(|(key, value)| {
-                    (
-                        self.at(key_step(key), key_type, key),
-                        self.at(key_step(key), value_type, value),
-                    )
-                }))
+                let entry = |_, (key, value): &(Value, Value)| match (
+                    self.at(key_step(key), key_type, key),
+                    self.at(key_step(key), value_type, value),
+                ) {
+                    (None, None) => None,
+                    (new_key, new_value) => Some((
+                        new_key.unwrap_or_else(|| key.clone()),
+                        new_value.unwrap_or_else(|| value.clone()),
+                    )),
+                };
+                replaced(entries, entry).map(Value::map)
             }
             (Type::Tuple(_) | Type::Named(_), _) => {
-                match (schema.members(ty), schema.def(ty).map(|def| &def.shape)) {
-                    (Some(members), _) => self.members(members, Some(ty), value),
-                    (None, Some(Shape::Enum(variants))) => self
-                        .variant(variants, value)
-                        .unwrap_or_else(|| value.clone()),
-                    _ => value.clone(),
+                let def = self.schema.def(ty);
+                match def.map(|def| &def.shape) {
+                    Some(Shape::Enum(variants)) => self.variant(variants, value),
+                    _ => self.members(Members::new(ty, def)?, Some(ty), value),
                 }
             }
-            _ => value.clone(),
+            _ => None,
         }
     }
 
     fn variant(&mut self, variants: &[Variant], value: &Value) -> Option<Value> {
-        let (name, body) = value.variant()?;
-        let variant = Variant::find(variants, name)?;
-        let name = if self.rename { &variant.name } else { name }.clone();
-        Some(match body {
-            Some(body) => Value::named(
-                name,
-                self.members(Members::Fields(&variant.fields), None, body),
-            ),
-            None => Value::Ident(name),
+        let (old_name, old_body) = value.variant()?;
+        let variant = Variant::find(variants, old_name)?;
+        let name = if self.rename { &variant.name } else { old_name };
+        let fields = Members::Fields(&variant.fields);
+        let body = old_body.and_then(|body| self.members(fields, None, body));
+        (name != old_name || body.is_some()).then(|| match body.or_else(|| old_body.cloned()) {
+            Some(body) => Value::named(name.clone(), body),
+            None => Value::Ident(name.clone()),
         })
     }
 
-    fn members(&mut self, members: Members<'_>, ty: Option<&Type>, value: &Value) -> Value {
-        let Some(patch) = members.open(ty, value) else {
-            return value.clone();
-        };
-        let old = patch.to_vec(members);
-        let new: Vec<_> = (old.iter().zip(patch.entries(members)))
-            .map(|((name, _), (member, value))| {
-                let Ok(at) = member else {
-                    return (name.clone(), value.clone());
-                };
+    fn members(&mut self, members: Members<'_>, ty: Option<&Type>, value: &Value) -> Option<Value> {
+        let patch = members.open(ty, value)?;
+        let mut entries = None;
+        for (place, (member, old)) in patch.entries(members).enumerate() {
+            let Ok(at) = member else { continue };
+            if let (true, Patch::Named(named)) = (self.rename, patch) {
                 let present = members.stored_name(at);
-                let free = !old.iter().any(|(other, _)| *other == present);
-                let name = if self.rename && free && matches!(patch, Patch::Named(_)) {
-                    present
-                } else {
-                    name.clone()
-                };
-                (
-                    name,
-                    self.at(Step::Field(members.name(at)), members.ty(at), value),
-                )
-            })
-            .collect();
-        if new == old {
-            value.clone()
-        } else {
-            members.close(new)
+                if named.iter().all(|(name, _)| *name != present) {
+                    entries.get_or_insert_with(|| patch.to_vec(members))[place].0 = present;
+                }
+            }
+            let new = self.at(Step::Field(members.name(at)), members.ty(at), old);
+            if let Some(new) = new.filter(|new| new != old) {
+                entries.get_or_insert_with(|| patch.to_vec(members))[place].1 = new;
+            }
+        }
+        entries.map(|entries| members.close(entries))
+    }
+}
+
+/// `old` with the items that `new` gives in their places, if it gives any.
+fn replaced<T: Clone>(old: &[T], mut new: impl FnMut(usize, &T) -> Option<T>) -> Option<Vec<T>> {
+    let mut all = None;
+    for (at, item) in old.iter().enumerate() {
+        if let Some(item) = new(at, item) {
+            all.get_or_insert_with(|| old.to_vec())[at] = item;
         }
     }
+    all
 }

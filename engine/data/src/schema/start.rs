@@ -51,7 +51,7 @@ impl Schema {
     }
 
     fn start_members(&self, members: Members<'_>) -> Value {
-        members.build((0..members.len()).map(|at| self.start(members.ty(at))))
+        members.build(|at| self.start(members.ty(at)))
     }
 
     /// Adds types, innermost first, with their starting values in the resolved spelling.

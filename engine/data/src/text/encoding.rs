@@ -28,26 +28,43 @@ impl Encoding {
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark. The mark is left out.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Diagnostic> {
-    if bytes.len() as u64 > limits::FILE_BYTES {
-        let message = format!(
-            "the file is too large: the limit is {} MiB",
-            limits::FILE_BYTES >> 20
-        );
-        return Err(Diagnostic::error("too_large", message));
-    }
+    check_size(bytes)?;
     let text = match Encoding::of(bytes) {
         Encoding::Utf8 => utf8(bytes)?.into(),
         Encoding::Utf8Marked => utf8(&bytes[3..])?.into(),
         Encoding::Utf16Little => utf16(&bytes[2..], u16::from_le_bytes)?.into(),
         Encoding::Utf16Big => Cow::from(utf16(&bytes[2..], u16::from_be_bytes)?),
     };
-    if text.bytes().take(2).any(|byte| byte == 0) {
-        return Err(refuse(
-            "",
-            "the file is binary, UTF-32, or UTF-16 without a byte order mark",
-        ));
+    check_start(&text).map(|()| text)
+}
+
+/// As [`decode`], with no copy of a file that is plain UTF-8.
+pub(crate) fn into_text(bytes: Vec<u8>) -> Result<String, Diagnostic> {
+    check_size(&bytes)?;
+    match String::from_utf8(bytes) {
+        Ok(text) if Encoding::of(text.as_bytes()) == Encoding::Utf8 => {
+            check_start(&text).map(|()| text)
+        }
+        Ok(marked) => decode(marked.as_bytes()).map(Cow::into_owned),
+        Err(other) => decode(other.as_bytes()).map(Cow::into_owned),
     }
-    Ok(text)
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), Diagnostic> {
+    if bytes.len() as u64 <= limits::FILE_BYTES {
+        return Ok(());
+    }
+    let limit = limits::FILE_BYTES >> 20;
+    let message = format!("the file is too large: the limit is {limit} MiB");
+    Err(Diagnostic::error("too_large", message))
+}
+
+fn check_start(text: &str) -> Result<(), Diagnostic> {
+    if text.bytes().take(2).all(|byte| byte != 0) {
+        return Ok(());
+    }
+    let cause = "the file is binary, UTF-32, or UTF-16 without a byte order mark";
+    Err(refuse("", cause))
 }
 
 fn refuse(valid: &str, cause: &str) -> Diagnostic {

@@ -23,6 +23,9 @@ pub(super) fn is_float_word(word: &str) -> bool {
 impl Reader<'_> {
     /// A range such as `1..5` reads as the struct that it stands for.
     pub(super) fn number_or_range(&mut self) -> Read<Value> {
+        if let Some(number) = self.short_decimal() {
+            return Ok(Value::F64(number));
+        }
         let mut start = None;
         if !self.rest().starts_with("..") {
             let number = self.number()?;
@@ -36,6 +39,30 @@ impl Reader<'_> {
         let end = bounded.then(|| self.number()).transpose()?;
         let end = end.map(|end| ("end", end));
         Ok(Value::structure(start.into_iter().chain(end)))
+    }
+
+    /// Reads a float such as `-12.5`, as most numbers are, if it has at most 15 digits. Both those digits
+    /// and the power of ten are then exact as doubles, so one division rounds correctly.
+    fn short_decimal(&mut self) -> Option<f64> {
+        let bytes = &self.text.as_bytes()[self.at..];
+        let sign = usize::from(bytes.first() == Some(&b'-'));
+        let (mut digits, mut scale, mut point) = (0_i64, 1_i64, false);
+        for (length, &byte) in bytes[sign..].iter().enumerate().take(17) {
+            match byte {
+                b'0'..=b'9' => {
+                    digits = digits * 10 + i64::from(byte - b'0');
+                    scale *= if point { 10 } else { 1 };
+                }
+                b'.' if !point => point = true,
+                b',' | b')' if scale > 1 => {
+                    self.at += sign + length;
+                    let number = digits as f64 / scale as f64;
+                    return Some(if sign == 1 { -number } else { number });
+                }
+                _ => break,
+            }
+        }
+        None
     }
 
     fn number(&mut self) -> Read<Value> {

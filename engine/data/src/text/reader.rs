@@ -105,6 +105,7 @@ impl<'a> Reader<'a> {
         self.text.as_bytes().get(self.at).copied()
     }
 
+    #[inline]
     pub(super) fn eat(&mut self, token: &str) -> bool {
         let found = self.text.as_bytes()[self.at..].starts_with(token.as_bytes());
         if found {
@@ -227,22 +228,25 @@ impl<'a> Reader<'a> {
     /// Reads a name, and says whether it is a raw one.
     fn name(&mut self) -> Option<(&'a str, bool)> {
         let rest = self.rest();
-        if let Some(raw) = rest.strip_prefix("r#") {
-            let length = raw.find(|c| !in_raw_name(c)).unwrap_or(raw.len());
-            return (length > 0).then(|| {
-                self.at += 2 + length;
-                (&raw[..length], true)
-            });
-        }
-        if !rest.starts_with(starts_name) || self.at_quoted() {
-            return None;
-        }
         let plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
-        let ascii = rest.bytes().take_while(plain).count();
-        let end = rest[ascii..].find(|c| !unicode_ident::is_xid_continue(c));
-        let name = &rest[..end.map_or(rest.len(), |end| ascii + end)];
-        self.at += name.len();
-        Some((name, false))
+        let mut length = rest.bytes().take_while(plain).count();
+        match rest.as_bytes() {
+            [b'0'..=b'9', ..] => return None,
+            [b'r', b'#', ..] => {
+                let raw = &rest[2..];
+                let length = raw.find(|c| !in_raw_name(c)).unwrap_or(raw.len());
+                return (length > 0).then(|| {
+                    self.at += 2 + length;
+                    (&raw[..length], true)
+                });
+            }
+            [b'b' | b'r', ..] if self.at_quoted() => return None,
+            bytes if bytes.get(length).is_none_or(u8::is_ascii) => {}
+            _ if !rest.starts_with(starts_name) => return None,
+            _ => length = (rest.find(|c| !unicode_ident::is_xid_continue(c))).unwrap_or(rest.len()),
+        }
+        self.at += length;
+        (length > 0).then(|| (&rest[..length], false))
     }
 
     /// Passes an opening bracket, and any name before it, if that is what comes next.
@@ -312,11 +316,14 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
+    #[inline]
     fn colon(&mut self) -> Read<()> {
         self.skip()?;
-        if !self.eat(":") {
+        if self.peek() != Some(b':') {
             return Err(self.expected("a colon"));
         }
+        self.at += 1;
+        self.eat(" ");
         self.skip()
     }
 

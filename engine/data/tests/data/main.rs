@@ -8,5 +8,6 @@ mod input;
 mod merge;
 mod migrations;
 mod pack;
+mod resolve;
 mod seeded;
 mod text;

@@ -112,6 +112,18 @@ fn floats_have_their_shortest_spelling() {
 }
 
 #[test]
+fn a_decimal_of_any_length_reads_as_the_nearest_double() {
+    for_seeds(5000, |rng| {
+        let sign = if rng.bool() { "-" } else { "" };
+        let mut digits = |most| String::from_iter((0..rng.usize(1..=most)).map(|_| rng.digit(10)));
+        let spelt = format!("{sign}{}.{}", digits(10), digits(10));
+        let nearest = Value::F64(spelt.parse().unwrap());
+        let read = text::parse(&format!("({spelt}, {spelt})")).unwrap();
+        assert_eq!(read, Value::tuple([nearest.clone(), nearest]), "{spelt}");
+    });
+}
+
+#[test]
 fn fields_take_a_line_each_and_vectors_stay_together() {
     let pretty = "(\n    at: (1.0, 2.0),\n    up: (y: 4.0),\n    mode: Locked(2),\n    \
         list: [\n        (0, 0),\n    ],\n    inner: Some((\n        a: [],\n    )),\n)";
