@@ -12,6 +12,7 @@ use dunlin_data::{
 use super::{
     Authored, Mirror,
     authored::{Held, targets},
+    resolved::Resolved,
     unlist,
 };
 use crate::{
@@ -43,8 +44,15 @@ impl Tuned {
 }
 
 impl Mirror {
-    /// Makes an entity's components those of `node`.
-    pub(super) fn dress(&mut self, world: &mut World, catalog: &Catalog, node: &Node, fresh: bool) {
+    /// Makes an entity's components the resolved ones.
+    pub(super) fn dress(
+        &mut self,
+        world: &mut World,
+        catalog: &Catalog,
+        resolved: Resolved,
+        fresh: bool,
+    ) {
+        let (node, components) = (&resolved.node, resolved.components);
         let Some(entity) = self.entity(node.id()) else {
             return;
         };
@@ -55,9 +63,9 @@ impl Mirror {
         for target in targets(&old) {
             unlist(&mut self.referrers, &target, node.id());
         }
-        let slots = node.components_to_insert();
+        let paths = || components.iter().map(|(slot, _)| &slot.component().path);
 
-        let is_wanted = |held: &Held| slots.iter().any(|slot| slot.component().path == held.path);
+        let is_wanted = |held: &Held| paths().any(|path| *path == held.path);
         let removed = old
             .iter()
             .filter(|held| !is_wanted(held))
@@ -69,9 +77,7 @@ impl Mirror {
             resources::release(world, catalog, binding, |_, other| other == entity);
         }
         if !removed.is_empty() {
-            let wanted = slots
-                .iter()
-                .filter_map(|slot| catalog.bindings.get(&slot.component().path));
+            let wanted = paths().filter_map(|path| catalog.bindings.get(path));
             remove(
                 world,
                 entity,
@@ -80,9 +86,9 @@ impl Mirror {
             );
         }
 
-        let (mut held, mut declared) = (Vec::with_capacity(slots.len()), Vec::new());
-        for slot in &slots {
-            let (component, value) = (slot.component(), slot.value());
+        let (mut held, mut declared) = (Vec::with_capacity(components.len()), Vec::new());
+        for (slot, value) in components {
+            let component = slot.component();
             let before = old
                 .iter()
                 .position(|held| held.path == component.path)
@@ -91,7 +97,7 @@ impl Mirror {
             let before = before.filter(|held| held.links.iter().all(leads_on));
             let tuned = (before.as_ref())
                 .filter(|_| world.contains_resource::<Tuning>())
-                .and_then(|held| Tuned::of(node, slot, &held.value, &value));
+                .and_then(|held| Tuned::of(node, &slot, &held.value, &value));
             let links = match (
                 before.filter(|held| held.value == value),
                 catalog.bindings.get(&component.path),
@@ -109,7 +115,7 @@ impl Mirror {
                 (Some(held), _) => held.links,
                 (_, Some(binding))
                     if self.root.keeps(world, entity, binding)
-                        || (fresh && is_given(world, entity, slot, binding)) =>
+                        || (fresh && is_given(world, entity, &slot, binding)) =>
                 {
                     Vec::new()
                 }

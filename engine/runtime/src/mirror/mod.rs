@@ -6,6 +6,7 @@ mod cooked;
 mod dump;
 mod hierarchy;
 mod plan;
+mod resolved;
 mod root;
 pub(crate) mod state;
 
@@ -102,16 +103,11 @@ impl Mirror {
     /// Goes on with a first sync for at most `budget` entities, and says whether that has finished it.
     pub(crate) fn resume(&mut self, world: &mut World, view: View, budget: usize) -> bool {
         let (catalog, origin) = (Catalog::of(world), self.origin.clone());
-        for id in self
-            .unfilled
-            .split_off(self.unfilled.len().saturating_sub(budget))
-            .iter()
-            .rev()
-        {
-            if let Some(node) = view.node(id) {
-                self.place(world, &node, origin.as_ref(), None);
-                self.dress(world, &catalog, &node, true);
-            }
+        let mut next = (self.unfilled).split_off(self.unfilled.len().saturating_sub(budget));
+        next.reverse();
+        for entity in resolved::resolve(view, &next).flatten() {
+            self.place(world, &entity.node, origin.as_ref(), None);
+            self.dress(world, &catalog, entity, true);
         }
         world.flush();
         self.unfilled.is_empty()
@@ -148,10 +144,15 @@ impl Mirror {
             return;
         }
         let mut moves = hierarchy::Moves::default();
-        for (id, fresh) in plan.kept.iter().zip(fresh) {
-            let Some(node) = view.node(id) else { continue };
-            self.place(world, &node, fresh.then_some(&origin), Some(&mut moves));
-            self.dress(world, &catalog, &node, fresh);
+        for (entity, fresh) in resolved::resolve(view, &plan.kept).zip(fresh) {
+            let Some(entity) = entity else { continue };
+            self.place(
+                world,
+                &entity.node,
+                fresh.then_some(&origin),
+                Some(&mut moves),
+            );
+            self.dress(world, &catalog, entity, fresh);
         }
         hierarchy::despawn(world, gone);
         self.order(world, view, moves);

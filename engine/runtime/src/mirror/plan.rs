@@ -22,7 +22,7 @@ impl Mirror {
     pub(super) fn plan(&self, view: View, affected: &Affected) -> Plan {
         match affected {
             Affected::All => {
-                let kept: Vec<EntityId> = view.active().map(|node| node.id().clone()).collect();
+                let kept = view.map_active(|node| node.id().clone());
                 let wanted: HashSet<&EntityId> =
                     kept.iter().filter(|_| !self.placed.is_empty()).collect();
                 let gone = self
