@@ -4,10 +4,11 @@ use glam::UVec2;
 
 /// How an image is cut into tiles, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Sheet {
     /// The size of the image.
     pub image: UVec2,
-    /// The size of one tile.
+    /// The size of one tile, which is at least a pixel each way.
     pub tile: UVec2,
     /// From the image's top and left edges to the first tile.
     pub margin: u32,
@@ -23,10 +24,19 @@ pub fn cell_size(wanted: UVec2, tile: UVec2) -> UVec2 {
 }
 
 impl Sheet {
+    /// Cuts an image of this size as a tile set's fields say, whatever a file has put in those.
+    pub fn new(image: UVec2, tile: UVec2, margin: u32, spacing: u32, columns: u32) -> Self {
+        Self {
+            image,
+            tile: tile.max(UVec2::ONE),
+            margin,
+            spacing,
+            columns,
+        }
+    }
+
     fn step(&self) -> UVec2 {
-        self.tile
-            .max(UVec2::ONE)
-            .saturating_add(UVec2::splat(self.spacing))
+        self.tile.saturating_add(UVec2::splat(self.spacing))
     }
 
     /// How many whole tiles the image has, across and down.

@@ -75,13 +75,13 @@ impl TileSet {
 
     /// How it cuts an image of this size.
     pub fn sheet(&self, image: UVec2) -> Sheet {
-        Sheet {
+        Sheet::new(
             image,
-            tile: self.tile_size.max(UVec2::ONE),
-            margin: self.margin,
-            spacing: self.spacing,
-            columns: self.columns,
-        }
+            self.tile_size,
+            self.margin,
+            self.spacing,
+            self.columns,
+        )
     }
 
     /// Every terrain, ready to paint with.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use dunlin_data::wording::{did_you_mean, quoted};
+use dunlin_tiles::Sheet;
 
 use super::{ClipFinished, may_run, usable};
 use crate::{
@@ -104,20 +105,11 @@ impl SpriteAnimation {
 
     /// Where the present cell lies in an image of this size, if it has so many.
     fn rect(&self, image: UVec2) -> Option<Rect> {
-        let (cell, spacing) = (
-            self.cell_size.max(UVec2::ONE).as_u64vec2(),
-            u64::from(self.spacing),
-        );
-        let inside = image
-            .saturating_sub(UVec2::splat(self.margin.saturating_mul(2)))
-            .as_u64vec2();
-        let (grid, number) = ((inside + spacing) / (cell + spacing), u64::from(self.cell));
-        (number < grid.x * grid.y).then(|| {
-            let corner = bevy::math::U64Vec2::new(number % grid.x, number / grid.x)
-                * (cell + spacing)
-                + u64::from(self.margin);
-            Rect::from_corners(corner.as_vec2(), (corner + cell).as_vec2())
-        })
+        // A sheet has its margin only at the top and on the left.
+        let inside = image.saturating_sub(UVec2::splat(self.margin));
+        let sheet = Sheet::new(inside, self.cell_size, self.margin, self.spacing, 0);
+        let corner = sheet.corner(sheet.place(self.cell)?).as_vec2();
+        Some(Rect::from_corners(corner, corner + sheet.tile.as_vec2()))
     }
 }
 

@@ -51,15 +51,8 @@ impl Atlases {
         source: Sheet,
         images: &mut Assets<Image>,
     ) -> Atlas {
-        let cut = Sheet {
-            image: source
-                .counts()
-                .saturating_mul(source.tile.saturating_add(UVec2::splat(2))),
-            tile: source.tile,
-            margin: 1,
-            spacing: 2,
-            columns: 0,
-        };
+        let rimmed = source.tile.saturating_add(UVec2::splat(2));
+        let cut = Sheet::new(source.counts().saturating_mul(rimmed), source.tile, 1, 2, 0);
         let copies = self.0.entry(image.id()).or_default();
         copies.retain(|(_, copy)| images.contains(*copy));
         let known = copies

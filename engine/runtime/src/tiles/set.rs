@@ -55,13 +55,13 @@ impl Default for TileSet {
 
 impl TileSet {
     pub(super) fn sheet(&self, image: UVec2) -> Sheet {
-        Sheet {
+        Sheet::new(
             image,
-            tile: self.tile_size.max(UVec2::ONE),
-            margin: self.margin,
-            spacing: self.spacing,
-            columns: self.columns,
-        }
+            self.tile_size,
+            self.margin,
+            self.spacing,
+            self.columns,
+        )
     }
 }
 

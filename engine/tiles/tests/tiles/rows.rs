@@ -94,43 +94,21 @@ fn a_turn_takes_each_flip_a_quarter_clockwise() {
 
 #[test]
 fn a_sheet_is_cut_by_size_margin_and_spacing() {
-    let sheet = Sheet {
-        image: UVec2::new(55, 37),
-        tile: UVec2::splat(16),
-        margin: 2,
-        spacing: 1,
-        columns: 0,
-    };
+    let image = UVec2::new(55, 37);
+    let with_columns = |columns| Sheet::new(image, UVec2::splat(16), 2, 1, columns);
+    let sheet = with_columns(0);
     assert_eq!(sheet.counts(), UVec2::new(3, 2));
     assert_eq!(
         sheet.place(4).map(|place| sheet.corner(place)),
         Some(UVec2::splat(19))
     );
     assert_eq!(sheet.place(6), None);
+    assert_eq!(with_columns(2).place(2), Some(UVec2::Y));
+    assert_eq!(with_columns(9).place(4), None);
     assert_eq!(
-        Sheet {
-            columns: 2,
-            ..sheet
-        }
-        .place(2),
-        Some(UVec2::Y)
-    );
-    assert_eq!(
-        Sheet {
-            columns: 9,
-            ..sheet
-        }
-        .place(4),
+        Sheet::new(image, UVec2::ZERO, u32::MAX, u32::MAX, 0).place(1),
         None
     );
-    assert_eq!(
-        Sheet {
-            margin: u32::MAX,
-            spacing: u32::MAX,
-            tile: UVec2::ZERO,
-            ..sheet
-        }
-        .place(1),
-        None
-    );
+    let pixels = Sheet::new(image, UVec2::ZERO, 0, 0, 0);
+    assert_eq!((pixels.tile, pixels.counts()), (UVec2::ONE, image));
 }
