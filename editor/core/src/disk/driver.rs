@@ -37,7 +37,7 @@ pub fn merge_files(files: Sides<&Path>, path: Option<&Path>) -> Result<Vec<Diagn
     });
     let named = |conflict: &Conflict| {
         let mut problem = conflict.diagnostic().in_file(path.display().to_string());
-        if is_cycle(conflict, &scene) {
+        if conflict.place().key.as_deref() == Some("parent") && is_cycle(conflict, &scene) {
             problem.message += "; with the other side's moves, that would make a cycle of parents";
         }
         problem
@@ -54,7 +54,7 @@ fn is_cycle(conflict: &Conflict, scene: &Scene) -> bool {
         successors(parent.as_str().and_then(|id| id.parse().ok()), above)
             .take(limits::HIERARCHY_DEPTH)
     });
-    place.key.as_deref() == Some("parent") && ancestors.any(|id| Some(id.split().0) == place.entity)
+    ancestors.any(|id| Some(id.split().0) == place.entity)
 }
 
 /// The types of the project that holds `file`. In the middle of a merge they may be unreadable, and
