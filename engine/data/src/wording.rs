@@ -38,3 +38,16 @@ pub fn did_you_mean<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a st
         format!("; did you mean {}?", quoted(near))
     })
 }
+
+/// `a → b → c`, without the middle of a way that would swamp a message.
+pub fn trail(steps: impl IntoIterator<Item = impl ToString>) -> String {
+    /// How many steps are kept at each end.
+    const KEPT: usize = 4;
+    let mut steps: Vec<String> = steps.into_iter().map(|step| step.to_string()).collect();
+    if steps.len() > 2 * KEPT + 1 {
+        let middle = KEPT..steps.len() - KEPT;
+        let gap = format!("({} more)", middle.len());
+        steps.splice(middle, [gap]);
+    }
+    steps.join(" → ")
+}

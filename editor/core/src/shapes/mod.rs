@@ -7,6 +7,7 @@ pub(crate) use check::{check_entity, faults};
 use dunlin_data::{
     Diagnostic, EntityId, Value,
     resolve::{Node, View},
+    wording,
 };
 pub use dunlin_geometry::{EdgeId, Polygon, Problem, Ring};
 use glam::Vec2;
@@ -118,15 +119,10 @@ fn follow<'a>(start: &Node<'a>, chain: &mut IndexSet<EntityId>) -> Result<Node<'
         };
         let id = view.canonical(&named).unwrap_or(named);
         if !chain.insert(id.clone()) {
-            let way: Vec<_> = chain
-                .iter()
-                .chain([&id])
-                .map(EntityId::as_str)
-                .take(20)
-                .collect();
+            let way = wording::trail(chain.iter().chain([&id]));
             return Err(fault(
                 "clone_cycle",
-                format!("its sources form a cycle, {}", way.join(" → ")),
+                format!("its sources form a cycle, {way}"),
             ));
         }
         let lacking = |what: &str| fault("missing_source", format!("its source \"{id}\" {what}"));

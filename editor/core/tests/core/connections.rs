@@ -76,6 +76,19 @@ fn a_connection_must_join_an_output_to_an_input_that_agrees() {
 }
 
 #[test]
+fn a_long_cycle_is_told_by_its_ends() {
+    let gate = |n: u32| {
+        let from = format!(r#"(entity: "g{:02}", output: "Not.output")"#, (n + 49) % 50);
+        format!(r#""g{n:02}": (components: {{"Not": ()}}, connections: {{"Not.input": {from}}}),"#)
+    };
+    let mut project = Fixture::new(&[(MAIN, &scene(&(0..50).map(gate).collect::<String>()))]);
+    let report = project.ok("project.check", json!({})).to_string();
+    let way = ": g00 (Not) → g01 (Not) → g02 (Not) → g03 (Not) → (43 more) → \
+        g47 (Not) → g48 (Not) → g49 (Not) → g00 (Not);";
+    assert!(report.contains(way), "{report}");
+}
+
+#[test]
 fn a_cycle_needs_a_delay() {
     let mut project = gates();
     project.ok("connection.add", wire("a", "b"));

@@ -9,7 +9,7 @@ use super::{Property, PropertyKind, PropertyNode, PropertyTree, builtin, declare
 use crate::{
     AssetPath, Diagnostic, Guid, Place, Value, limits,
     schema::{Schema, Source},
-    wording::{did_you_mean, quoted},
+    wording::{self, did_you_mean, quoted},
 };
 
 impl PropertyTree {
@@ -234,12 +234,8 @@ impl PropertyTree {
                 next = self.nodes[at].parent.map(|parent| self.by_guid[&parent]);
             }
             if let Some(first) = trail.iter().position(|at| Some(*at) == next) {
-                let files: Vec<_> = trail[first..]
-                    .iter()
-                    .chain(&next)
-                    .take(20)
-                    .map(|at| self.nodes[*at].origin())
-                    .collect();
+                let cycle = trail[first..].iter().chain(&next);
+                let files = wording::trail(cycle.map(|at| self.nodes[*at].origin()));
                 for &at in &trail[first..] {
                     let key = if self.nodes[at].kind == PropertyKind::User {
                         "parent"
@@ -252,7 +248,7 @@ impl PropertyTree {
                         key,
                         Diagnostic::error(
                             "property_cycle",
-                            format!("properties inherit in a cycle: {}", files.join(" → ")),
+                            format!("properties inherit in a cycle: {files}"),
                         ),
                     );
                 }

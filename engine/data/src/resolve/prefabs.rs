@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use petgraph::{algo::kosaraju_scc, graphmap::DiGraphMap};
 
 use super::{Library, View};
-use crate::{AssetPath, Diagnostic, EntityId, limits};
+use crate::{AssetPath, Diagnostic, EntityId, limits, wording};
 
 /// What each scene expands to. Its cost follows the number of scenes, not of entities.
 #[derive(Clone, Debug, Default)]
@@ -145,7 +145,7 @@ impl Library {
                 "prefab_cycle",
                 format!(
                     "a prefab cannot hold itself; this is a cycle: {}",
-                    names.join(" → ")
+                    wording::trail(names)
                 ),
             )
         })

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::View;
-use crate::{Diagnostic, Entity, EntityId, Scene, limits};
+use crate::{Diagnostic, Entity, EntityId, Scene, limits, wording};
 
 /// The strays of one scene. In a sound scene there are none.
 #[derive(Clone, Debug, Default)]
@@ -90,18 +90,10 @@ impl Strays {
                 trail.iter().position(|id| Some(id) == next.as_ref()),
                 trail.last(),
             ) {
-                let ids: Vec<_> = trail[first..]
-                    .iter()
-                    .chain(&next)
-                    .take(20)
-                    .map(EntityId::as_str)
-                    .collect();
+                let ids = wording::trail(trail[first..].iter().chain(&next));
                 self.cut(
                     last,
-                    Diagnostic::error(
-                        "parent_cycle",
-                        format!("the parents form a cycle: {}", ids.join(" → ")),
-                    ),
+                    Diagnostic::error("parent_cycle", format!("the parents form a cycle: {ids}")),
                 );
             }
             for id in trail.into_iter().rev() {

@@ -9,6 +9,7 @@ use super::{Node, View};
 use crate::{
     Diagnostic, EntityId, FieldPath, Place, Port,
     schema::{Component, Role, Terminal, Type, short_name},
+    wording,
 };
 
 /// One end of a [`Wire`].
@@ -244,7 +245,7 @@ impl<'a> View<'a> {
                 .map(|at| format!("{} ({})", graph[*at].0, graph[*at].1.name()));
             let message = format!(
                 "the connections form a cycle: {}; mark one of them as delayed",
-                steps.collect::<Vec<_>>().join(" → ")
+                wording::trail(steps)
             );
             let place = Place {
                 entity: Some(graph[at].0.clone()),

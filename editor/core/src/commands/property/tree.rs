@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use dunlin_data::{
-    AssetPath, Diagnostic, Guid, PropertyKind, PropertyRef, SmolStr, Value, limits, wording::quoted,
+    AssetPath, Diagnostic, Guid, PropertyKind, PropertyRef, SmolStr, Value, limits,
+    wording::{quoted, trail},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -141,7 +142,7 @@ impl Command for PropertyReparent {
                     .collect();
                 return Err(Diagnostic::error(
                     "property_cycle",
-                    format!("that would be a cycle: {}", names.join(" → ")),
+                    format!("that would be a cycle: {}", trail(names)),
                 ));
             }
             if above.len() > limits::HIERARCHY_DEPTH {
