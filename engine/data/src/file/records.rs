@@ -83,7 +83,7 @@ macro_rules! plain_record {
     ($($record:ident),*) => {$(
         impl $record {
             /// The keys that this version knows.
-            pub const KEYS: &[&str] = <$record as Keyed>::OWN_KEYS;
+            pub(crate) const KEYS: &[&str] = <$record as Keyed>::OWN_KEYS;
 
             /// The record as a file spells it, without the keys that say nothing.
             pub fn to_value(&self) -> Value {
@@ -115,7 +115,7 @@ impl Parameter {
 
 impl Entity {
     /// The keys that this version knows, with those of its layer.
-    pub const KEYS: &[&str] = joined!(Entity::OWN_KEYS, Layer::KEYS);
+    pub(crate) const KEYS: &[&str] = joined!(Entity::OWN_KEYS, Layer::KEYS);
 
     /// The record as a file spells it, without the keys that say nothing.
     pub fn to_value(&self) -> Value {
@@ -133,7 +133,7 @@ impl Entity {
 
 impl Property {
     /// The keys that this version knows.
-    pub const KEYS: &[&str] = joined!(&["format"], Property::OWN_KEYS);
+    pub(crate) const KEYS: &[&str] = joined!(&["format"], Property::OWN_KEYS);
 
     /// The whole file, from `Property(format: 1, ` on.
     pub fn to_value(&self) -> Value {
@@ -151,7 +151,7 @@ impl Property {
 
 impl Scene {
     /// The keys that this version knows, with those of the header.
-    pub const KEYS: &[&str] = joined!(&["format", "entities"], Header::KEYS);
+    pub(crate) const KEYS: &[&str] = joined!(&["format", "entities"], Header::KEYS);
 
     /// The whole file, from `Scene(format: 1, ` on, with the entities in the order of their ids.
     pub fn to_value(&self) -> Value {

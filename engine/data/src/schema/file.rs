@@ -39,8 +39,7 @@ impl Default for SchemaFile {
 impl SchemaFile {
     /// Reads the file's content.
     pub fn read(bytes: &[u8]) -> Result<Self, Diagnostic> {
-        let file: Self = text::read_typed(bytes)?;
-        Ok(file)
+        text::read_typed(bytes)
     }
 
     /// The file's content.

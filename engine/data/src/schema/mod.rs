@@ -12,6 +12,7 @@ mod json;
 mod leaf;
 mod members;
 mod migration;
+mod patch;
 mod port;
 mod rewrite;
 mod start;
@@ -32,7 +33,7 @@ use smol_str::SmolStr;
 pub use types::{Dimension, Field, FieldHandle, Int, Shape, Type, TypeDef, Variant};
 
 use crate::{
-    Diagnostic, Guid, TypeEntry, Value,
+    Diagnostic, TypeEntry, Value,
     wording::{did_you_mean, quoted},
 };
 
@@ -45,7 +46,6 @@ pub struct Schema {
     by_name: HashMap<SmolStr, usize>,
     /// By key, path and former path.
     by_identity: HashMap<SmolStr, usize>,
-    by_guid: HashMap<Guid, usize>,
     /// Sorted by name.
     modules: Vec<Manager>,
 }
@@ -119,7 +119,6 @@ impl Schema {
         let keys = all().map(|(at, c)| (c.identity().clone(), at));
         self.by_identity = former.chain(paths).chain(keys).collect();
         self.by_name = all().map(|(at, c)| (c.name().clone(), at)).collect();
-        self.by_guid = all().map(|(at, c)| (c.guid(), at)).collect();
     }
 
     /// Every component, sorted by name.
@@ -168,11 +167,6 @@ impl Schema {
     /// As [`Self::component`], with the reason if there is none.
     pub fn require(&self, name: &str) -> Result<&Component, Diagnostic> {
         self.component(name).ok_or_else(|| self.unknown(name))
-    }
-
-    /// The component whose base property has this GUID.
-    pub fn component_with_guid(&self, guid: Guid) -> Option<&Component> {
-        self.components.get(*self.by_guid.get(&guid)?)
     }
 
     /// The component that a file's type table means: by key, then path, then a unique short name.

@@ -122,7 +122,7 @@ impl<'s> Terminal<'s> {
 
 impl Component {
     /// Where a field of `version` is now.
-    pub fn migrate_path(&self, path: &FieldPath, version: u32) -> FieldPath {
+    pub(crate) fn migrate_path(&self, path: &FieldPath, version: u32) -> FieldPath {
         let due = self
             .migrations
             .iter()
