@@ -118,6 +118,12 @@ impl Modules {
         self.slots.iter().any(|slot| slot.managed.contains(&entity))
     }
 
+    /// A run condition, for the systems that do a module's work.
+    pub(crate) fn has_joined<M: Module>(modules: Res<Self>) -> bool {
+        let mut slots = modules.slots.iter();
+        slots.any(|slot| slot.id == TypeId::of::<M>() && slot.joined)
+    }
+
     /// Spares later frames the walk over the entities of a module that does nothing with them.
     pub(super) fn skip_entities(world: &mut World, module: TypeId) {
         if let Some(mut modules) = world.get_resource_mut::<Self>()

@@ -13,7 +13,7 @@ pub use dunlin_geometry::Polygon;
 pub use geometry::{ShapeChanged, ShapeGeometry};
 
 use crate::{
-    DunlinSystems, Managed, Module, ModulesAppExt, PropertyLink,
+    DunlinSystems, Managed, Module, Modules, ModulesAppExt, PropertyLink,
     attributes::{Dimension, FactoryKey, OutputField, PropertyOf, ValueRange},
     physics::CollisionSettings,
 };
@@ -115,10 +115,8 @@ pub struct WorldShapeClone {
 pub(crate) struct Reshape;
 
 /// The module `Shapes`. Switched off, it leaves shapes undrawn and without colliders.
-#[derive(Resource, Default)]
-pub(crate) struct Shapes {
-    joined: bool,
-}
+#[derive(Resource)]
+pub(crate) struct Shapes;
 
 impl Module for Shapes {
     const NAME: &'static str = "Shapes";
@@ -127,18 +125,10 @@ impl Module for Shapes {
     fn manages(managed: &mut Managed) {
         managed.component::<WorldShape>();
     }
-
-    fn join(&mut self, _: &mut World) {
-        self.joined = true;
-    }
-
-    fn leave(&mut self, _: &mut World) {
-        self.joined = false;
-    }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_module(Shapes::default())
+    app.add_module(Shapes)
         .add_message::<ShapeChanged>()
         .init_resource::<texture::Tiles>()
         .add_systems(
@@ -149,6 +139,6 @@ pub(crate) fn plugin(app: &mut App) {
             )
                 .chain()
                 .in_set(DunlinSystems::Derive)
-                .run_if(|shapes: Res<Shapes>| shapes.joined),
+                .run_if(Modules::has_joined::<Shapes>),
         );
 }

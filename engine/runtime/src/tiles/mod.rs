@@ -20,7 +20,7 @@ pub use parallax::Parallax;
 pub use set::{Tile, TileCollision, TileFrame, TileSet, TileTerrain};
 
 use crate::{
-    AppMode, DunlinSystems, Managed, Module, ModulesAppExt,
+    AppMode, DunlinSystems, Managed, Module, Modules, ModulesAppExt,
     attributes::{Dimension, FactoryKey, ReadOnlyField},
     physics::CollisionSettings,
     schema::Note,
@@ -65,10 +65,8 @@ pub struct TileChunk {
 }
 
 /// The module `Tiles`. Switched off, it leaves layers undrawn and without colliders.
-#[derive(Resource, Default)]
-struct Tiles {
-    joined: bool,
-}
+#[derive(Resource)]
+struct Tiles;
 
 impl Module for Tiles {
     const NAME: &'static str = "Tiles";
@@ -76,14 +74,6 @@ impl Module for Tiles {
 
     fn manages(managed: &mut Managed) {
         managed.component::<TileLayer>();
-    }
-
-    fn join(&mut self, _: &mut World) {
-        self.joined = true;
-    }
-
-    fn leave(&mut self, _: &mut World) {
-        self.joined = false;
     }
 }
 
@@ -96,7 +86,7 @@ pub(crate) fn plugin(app: &mut App) {
         (look::animate, colliders::derive).run_if(in_game),
         grid::settle,
     );
-    app.add_module(Tiles::default())
+    app.add_module(Tiles)
         .add_observer(grid::clear)
         .add_observer(parallax::restore)
         .add_systems(
@@ -105,7 +95,7 @@ pub(crate) fn plugin(app: &mut App) {
                 .chain()
                 .in_set(DunlinSystems::Derive)
                 .before(crate::shapes::Reshape)
-                .run_if(|tiles: Res<Tiles>| tiles.joined),
+                .run_if(Modules::has_joined::<Tiles>),
         )
         .add_systems(
             PostUpdate,
