@@ -268,12 +268,8 @@ fn the_schema_says_which_module_manages_a_component() {
 fn a_module_can_be_switched_off() {
     let mut project = dunlin_data::ProjectFile::default();
     project.modules_off.push("A".into());
-    let mut app = App::new();
-    let plugins = dunlin_engine::headless(DefaultPlugins.build().disable::<bevy::log::LogPlugin>());
-    app.add_plugins((plugins, DunlinPlugin::new(&project)))
-        .init_resource::<Log>()
-        .add_module(A)
-        .add_module(B);
+    let mut app = crate::support::unfinished(default(), DunlinPlugin::new(&project));
+    app.init_resource::<Log>().add_module(A).add_module(B);
     app.finish();
     let log = frame(&mut app);
     assert!(log.contains("B.join") && !log.contains("A."), "{log}");

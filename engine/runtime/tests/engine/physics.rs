@@ -314,11 +314,7 @@ fn a_games_hooks_run_beside_one_way_edges() {
         block("box", [50.0, 0.0], [0.0, 450.0], ""),
         block("ghost", [-50.0, 70.0], [0.0; 2], ""),
     ];
-    let mut app = App::new();
-    app.add_plugins((
-        dunlin_engine::headless(DefaultPlugins.build().disable::<bevy::log::LogPlugin>()),
-        DunlinPlugin::default(),
-    ));
+    let mut app = unfinished(default(), DunlinPlugin::default());
     add_collision_hooks_2d::<Ghosts>(&mut app);
     app.finish();
     let mut bench = Bench::new(&entities.join(","), &[]);

@@ -9,7 +9,8 @@ use dunlin_data::{
     schema::Schema,
 };
 use dunlin_engine::{
-    AssetProblem, Mirror, bevy_path, dump, headless, is_loading, prelude::*, reload_asset, schema,
+    AssetProblem, Mirror, bevy_path, dump, headless, is_loading, memory::Saves, prelude::*,
+    reload_asset, schema,
 };
 use serde_json::Value as Json;
 use tempfile::TempDir;
@@ -37,32 +38,46 @@ pub struct Heard {
     pub problems: Vec<String>,
 }
 
+/// Where a test's game would keep its saves and choices, in place of the user's data folder.
+#[derive(Resource)]
+struct Scratch(TempDir);
+
+/// An app with no window, to which plugins can still be added.
+pub fn unfinished(assets: AssetPlugin, engine: DunlinPlugin) -> App {
+    let (mut app, scratch) = (App::new(), Scratch(TempDir::new().unwrap()));
+    app.insert_resource(Saves::new(scratch.0.path()))
+        .insert_resource(scratch)
+        .add_plugins((
+            headless(DefaultPlugins.set(assets).disable::<LogPlugin>()),
+            engine,
+        ));
+    app
+}
+
 fn app(folder: &str, watch: bool) -> App {
     let assets = AssetPlugin {
         file_path: folder.into(),
         watch_for_changes_override: Some(watch),
         ..default()
     };
-    let mut app = App::new();
-    app.add_plugins((
-        headless(DefaultPlugins.set(assets).disable::<LogPlugin>()),
-        DunlinPlugin::default(),
-    ))
-    .init_resource::<Heard>()
-    .add_observer(|ready: On<SceneReady>, mut heard: ResMut<Heard>| heard.ready.push(ready.entity))
-    .add_observer(|failed: On<SceneFailed>, mut heard: ResMut<Heard>| {
-        heard.failed.push(failed.message.clone())
-    })
-    .add_systems(
-        First,
-        |mut problems: MessageReader<AssetProblem>, mut heard: ResMut<Heard>| {
-            heard.problems.extend(
-                problems
-                    .read()
-                    .map(|problem| problem.diagnostic.to_string()),
-            );
-        },
-    );
+    let mut app = unfinished(assets, DunlinPlugin::default());
+    app.init_resource::<Heard>()
+        .add_observer(|ready: On<SceneReady>, mut heard: ResMut<Heard>| {
+            heard.ready.push(ready.entity)
+        })
+        .add_observer(|failed: On<SceneFailed>, mut heard: ResMut<Heard>| {
+            heard.failed.push(failed.message.clone())
+        })
+        .add_systems(
+            First,
+            |mut problems: MessageReader<AssetProblem>, mut heard: ResMut<Heard>| {
+                heard.problems.extend(
+                    problems
+                        .read()
+                        .map(|problem| problem.diagnostic.to_string()),
+                );
+            },
+        );
     app.finish();
     app.cleanup();
     app
