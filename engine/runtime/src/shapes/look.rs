@@ -23,6 +23,16 @@ impl WorldShape {
     fn is_drawn(&self) -> bool {
         self.debug_mesh || self.texture.is_some()
     }
+
+    /// The tint starts white, as a texture needs, and a white checkerboard would glare.
+    fn checkerboard_tint(&self) -> Color {
+        let is_white = self.tint.to_linear().to_vec3().abs_diff_eq(Vec3::ONE, 1e-4);
+        if is_white {
+            Color::srgba(0.45, 0.53, 0.62, self.tint.alpha())
+        } else {
+            self.tint
+        }
+    }
 }
 
 pub(super) fn mesh(
@@ -124,9 +134,9 @@ pub(super) fn material(
             .texture
             .as_ref()
             .and_then(|texture| tiles.repeating(texture.id(), &mut images));
-        let (texture, size) = match textured {
-            Some((texture, pixels)) => (texture, pixels * shape.texture_scale),
-            None => tiles.checkerboard(&mut images),
+        let ((texture, size), color) = match textured {
+            Some((texture, pixels)) => ((texture, pixels * shape.texture_scale), shape.tint),
+            None => (tiles.checkerboard(&mut images), shape.checkerboard_tint()),
         };
         let place = places
             .compute_global_transform(entity)
@@ -137,17 +147,15 @@ pub(super) fn material(
         let scale =
             (Vec2::new(place.x_axis.length(), place.y_axis.length()) * 1024.0).round() / 1024.0;
         let per_unit = scale / size * Vec2::new(1.0, -1.0);
-        let material = shared.get(
-            &mut materials,
-            &(shape.tint, texture.id(), per_unit),
-            || ColorMaterial {
-                color: shape.tint,
+        let material = shared.get(&mut materials, &(color, texture.id(), per_unit), || {
+            ColorMaterial {
+                color,
                 // Blended things are sorted along with sprites; an opaque one would hide a sprite of equal z.
                 alpha_mode: AlphaMode2d::Blend,
                 uv_transform: Affine2::from_scale(per_unit),
                 texture: Some(texture.clone()),
-            },
-        );
+            }
+        });
         if present.is_none_or(|present| present.0 != material) {
             commands.entity(entity).try_insert(MeshMaterial2d(material));
         }

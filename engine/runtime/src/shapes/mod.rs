@@ -33,7 +33,7 @@ pub struct WorldShape {
     pub has_collider: bool,
     /// Whether it is filled with a checkerboard, whose squares are 32 units wide at any scale.
     pub debug_mesh: bool,
-    /// What the checkerboard or the texture is multiplied by.
+    /// What the checkerboard or the texture is multiplied by. White leaves the checkerboard slate blue.
     pub tint: Color,
     /// An image that is tiled over it, in place of the checkerboard.
     pub texture: Option<Handle<Image>>,
@@ -49,7 +49,7 @@ impl Default for WorldShape {
             holes: Vec::new(),
             has_collider: false,
             debug_mesh: true,
-            tint: Color::srgb(0.45, 0.53, 0.62),
+            tint: Color::srgb(1.0, 1.0, 1.0),
             texture: None,
             texture_scale: 1.0,
         }

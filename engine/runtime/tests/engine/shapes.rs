@@ -143,6 +143,32 @@ fn the_checkerboard_keeps_its_size_in_the_world() {
 }
 
 #[test]
+fn a_texture_shows_its_own_colours_until_it_is_tinted() {
+    let shape = |id, fields| format!(r#""{id}": (components: {{"WorldShape": ({fields})}}),"#);
+    let shapes = [
+        shape("plain", ""),
+        shape("textured", r#"texture: "a.png""#),
+        shape("tinted", r##"texture: "a.png", tint: "#f00""##),
+    ];
+    let mut game = Game::new(&[(MAIN, &scene(&shapes.concat()))]);
+    let mut png = std::io::Cursor::new(Vec::new());
+    let picture = image::RgbaImage::new(2, 2);
+    picture.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    game.write("a.png", png.get_ref());
+    let root = game.start(MAIN);
+    let expected = [
+        Color::srgb(0.45, 0.53, 0.62),
+        Color::srgb(1.0, 1.0, 1.0),
+        Color::srgb(1.0, 0.0, 0.0),
+    ];
+    game.until(|game| {
+        let materials = game.app.world().resource::<Assets<ColorMaterial>>();
+        let material = |id| materials.get(&game.get::<MeshMaterial2d<ColorMaterial>>(root, id).0);
+        ["plain", "textured", "tinted"].map(|id| material(id).unwrap().color) == expected
+    });
+}
+
+#[test]
 fn nothing_moves_while_editing() {
     let mut bench = editing(
         r#""flat": (components: {"RigidBody2d": (velocity: (5, 0)), "Collider2d": ()}), "deep": (components: {"CharacterController3d": ()}),
