@@ -73,12 +73,14 @@ impl Module for Buttons {
                 && world
                     .get::<Interaction>(button)
                     .is_some_and(|now| *now != Interaction::None);
-            show(
-                world.entity_mut(button),
+            let (pressed, focused) = (
                 clicked.or(accepted) == Some(button),
                 self.focus == Some(button),
-                pointed,
             );
+            let held = self.held == Some(button)
+                || (focused && world.resource::<Actions>().pressed("accept"));
+            show(world.entity_mut(button), pressed, focused, pointed);
+            sink(world.entity_mut(button), pressed, held);
         }
     }
 }
@@ -196,4 +198,25 @@ fn show(mut button: EntityWorldMut, pressed: bool, focused: bool, pointed: bool)
     if button.get() != Some(&ring) {
         button.insert(ring);
     }
+}
+
+/// On a button that is drawn smaller because it is down: the scale that it had before.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+struct Sunk(Vec2);
+
+/// Shrinks a button from its press until that is let go. Its colours and its layout stay as authored.
+fn sink(mut button: EntityWorldMut, pressed: bool, held: bool) -> Option<()> {
+    const SUNK_SCALE: f32 = 0.94;
+    let scale = match (button.contains::<Sunk>(), pressed, held) {
+        (false, true, _) => {
+            let own = button.get::<UiTransform>()?.scale;
+            button.insert(Sunk(own));
+            own * SUNK_SCALE
+        }
+        (true, false, false) => button.take::<Sunk>()?.0,
+        _ => return None,
+    };
+    button.get_mut::<UiTransform>()?.scale = scale;
+    Some(())
 }

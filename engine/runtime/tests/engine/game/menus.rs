@@ -59,6 +59,23 @@ fn the_focus_goes_round_the_usable_buttons_and_a_press_reaches_a_text() {
 }
 
 #[test]
+fn a_button_shrinks_while_it_is_down() {
+    let mut play = menu();
+    let sunk =
+        |play: &Play| ["a", "d", "e"].map(|id| play.get::<UiTransform>(id).scale != Vec2::ONE);
+    play.run("5 accept");
+    assert_eq!(sunk(&play), [true, false, false]);
+    // The focus moves on, and the next button has not been pressed.
+    play.run("2 accept down");
+    assert_eq!(sunk(&play), [false; 3]);
+    for (pointer, down) in [(Interaction::Pressed, true), (Interaction::Hovered, false)] {
+        *play.get_mut("d") = pointer;
+        (0..3).for_each(|_| play.game.app.update());
+        assert_eq!(sunk(&play), [false, down, false]);
+    }
+}
+
+#[test]
 fn a_click_presses_once_and_is_recorded() {
     let mut play = menu();
     let file = play.saves.path().join("run.txt");
