@@ -6,6 +6,8 @@ use bevy::prelude::*;
 const DROP_TIME: f32 = 0.2;
 /// The least grip, so that a character can get off even perfect ice.
 const LEAST_GRIP: f32 = 0.04;
+/// The depth in a one-way edge, in metres, from which the solver no longer pushes a character out.
+const SUNK: f32 = 0.06;
 
 /// A controller's settings.
 pub(crate) struct Gait {
@@ -174,7 +176,9 @@ impl CharacterState {
         let change = gait.acceleration * ground.grip.clamp(LEAST_GRIP, 1.0);
         let level = steer(gait, now, now.velocity - carried, change);
         let along = level.with_y(-ground.normal.dot(level) / ground.normal.y);
-        let closing = if self.is_grounded() {
+        let closing = if ground.one_way && ground.gap <= -SUNK * gait.metre {
+            -ground.gap / now.seconds
+        } else if self.is_grounded() {
             -ground.gap.max(0.0) / now.seconds
         } else {
             // A landing is left to the solver, which may make it a bounce.

@@ -175,19 +175,40 @@ fn a_character_skids_on_ice_and_bounces_on_rubber() {
     );
 }
 
-#[test]
-fn a_one_way_lift_that_starts_to_rise_keeps_its_passenger() {
-    let deck = r#""WorldShape": (outline: [(-96, -20), (96, -20), (96, 0), (-96, 0)]),
+/// The hero at rest on a one-way lift that has just been started on its way of 300 up.
+fn on_a_lift(mover: &str) -> Level {
+    let deck = format!(
+        r#""WorldShape": (outline: [(-96, -20), (96, -20), (96, 0), (-96, 0)]),
         "WorldShapeSolid": (edges: [(index: 2, one_way: true)]), "RigidBody2d": (kind: Kinematic),
-        "Mover": (path: [(0, 300, 0)], speed: 240, active: false)"#;
-    let mut level = Level::new(&[thing("lift", [0.0; 2], deck), hero([0.0; 2])]);
+        "Mover": (path: [(0, 300, 0)], active: false, {mover})"#
+    );
+    let mut level = Level::new(&[thing("lift", [0.0; 2], &deck), hero([0.0; 2])]);
     hold(&mut level, &[], 10);
     let world = level.game.app.world_mut();
     let mut movers = world.query::<&mut dunlin_engine::parts::Mover>();
     movers.single_mut(world).unwrap().active = true;
-    hold(&mut level, &[], 100);
-    near(level.at("hero").y - WAIST, 300.0, 1.0);
-    assert!(is_grounded(&level));
+    level
+}
+
+#[test]
+fn a_one_way_lift_that_starts_to_rise_keeps_its_passenger() {
+    for speed in [240, 400, 800, 1200] {
+        let mut level = on_a_lift(&format!("speed: {speed}"));
+        let way = hold(&mut level, &[], 100);
+        assert!(
+            (way[99].y - WAIST - 300.0).abs() <= 1.0 && is_grounded(&level),
+            "{speed}: {way:?}"
+        );
+    }
+}
+
+#[test]
+fn a_fast_one_way_lift_that_turns_round_catches_its_passenger() {
+    for speed in [240, 400, 700] {
+        let mut level = on_a_lift(&format!("speed: {speed}, mode: PingPong"));
+        let way = hold(&mut level, &[], 200);
+        assert!(way.iter().all(|at| at.y > -WAIST), "{speed}: {way:?}");
+    }
 }
 
 #[test]

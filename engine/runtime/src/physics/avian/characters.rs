@@ -6,7 +6,7 @@ use bevy::{
 };
 
 use super::{
-    super::{Body, Character, Judge, UNIT, api::prelude::*, narrow, turn, widen},
+    super::{AXES, Body, Character, Judge, UNIT, api::prelude::*, narrow, turn, widen},
     Traveller,
 };
 use crate::{
@@ -20,29 +20,68 @@ use crate::{
 
 /// Anything that is put further than this in a second has been teleported, and takes nobody along.
 const FASTEST_CARRIER: f32 = 30.0 * UNIT;
+/// A lift that rises faster than this can get too far ahead of its passenger in one step.
+const FAST_LIFT: f32 = 1.5 * UNIT;
 
 /// The bodies that characters touch.
 #[derive(SystemParam)]
 pub(super) struct Carriers<'w, 's> {
-    bodies: Query<'w, 's, (&'static Position, &'static LinearVelocity), Without<Character>>,
+    bodies: Query<
+        'w,
+        's,
+        (
+            &'static Position,
+            &'static LinearVelocity,
+            &'static GlobalTransform,
+        ),
+        Without<Character>,
+    >,
     before: Local<'s, EntityHashMap<Vec3>>,
     now: Local<'s, EntityHashMap<Vec3>>,
 }
 
 impl Carriers<'_, '_> {
     /// A lift that is moved by its transform has no velocity, so its way since the last step stands in.
-    fn velocity(&mut self, body: Entity, seconds: f32) -> Vec3 {
-        let Ok((at, own)) = self.bodies.get(body) else {
+    fn velocity(&self, body: Entity, seconds: f32) -> Vec3 {
+        let Ok((at, own, _)) = self.bodies.get(body) else {
             return Vec3::ZERO;
         };
         let (at, own) = (widen(at.0), widen(own.0));
-        self.now.insert(body, at);
         let seen = self
             .before
             .get(&body)
             .map(|before| (at - *before) / seconds);
         seen.filter(|seen| own == Vec3::ZERO && seen.length() < FASTEST_CARRIER)
             .unwrap_or(own)
+    }
+
+    /// Notes where a body is, which gives its velocity in the next step.
+    fn follow(&mut self, body: Entity) {
+        if let Ok((at, ..)) = self.bodies.get(body) {
+            self.now.insert(body, widen(at.0));
+        }
+    }
+
+    /// How deep a character of this `velocity` can be in a one-way edge of a fast lift, having come from above.
+    ///
+    /// Such a lift jumps to its next place, and the solver takes what is then deep in it to come from below.
+    fn leeway(&self, body: Entity, normal: Vec3, velocity: Vec3, seconds: f32) -> f32 {
+        let Ok((at, _, place)) = self.bodies.get(body) else {
+            return 0.0;
+        };
+        // Its transform is a step ahead, which tells the speed of a lift that was not yet in reach.
+        let coming = Some((place.translation() * AXES - widen(at.0)) / seconds)
+            .filter(|coming| coming.length() < FASTEST_CARRIER)
+            .unwrap_or_default();
+        let rise = coming
+            .dot(normal)
+            .max(self.velocity(body, seconds).dot(normal));
+        if rise > FAST_LIFT {
+            // One step's rise, twice where it turns round, and one to spare.
+            (3.0 * rise - velocity.dot(normal).min(0.0)) * seconds
+        } else {
+            0.0
+        }
     }
 }
 
@@ -101,10 +140,18 @@ pub(super) fn drive(
                 let Ok((of, others, friction)) = obstacles.get(other) else {
                     return true;
                 };
+                let leeway = carriers.leeway(
+                    of.body,
+                    widen(*normal),
+                    widen(own.velocity.0),
+                    time.delta_secs(),
+                );
                 if of.body != entity
                     && layers.interacts_with(*others)
-                    && let Verdict::Block(finish) = judge.contact(other, point, *normal, &own)
+                    && let Verdict::Block(finish) =
+                        judge.contact(other, point, *normal, &own, leeway)
                 {
+                    carriers.follow(of.body);
                     let plain = friction.map(|friction| friction.dynamic_coefficient);
                     touches.push(Touch {
                         normal: widen(*normal),
@@ -114,7 +161,8 @@ pub(super) fn drive(
                             .map(|finish| finish.friction)
                             .or(plain)
                             .map_or(1.0, |friction| friction / Finish::PLAIN.friction),
-                        one_way: judge.contact(other, point, *normal, &falling) == Verdict::Pass,
+                        one_way: judge.contact(other, point, *normal, &falling, leeway)
+                            == Verdict::Pass,
                     });
                 }
                 true

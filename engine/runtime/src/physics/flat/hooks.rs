@@ -28,13 +28,15 @@ pub(super) struct Judge<'w, 's> {
 }
 
 impl Judge<'_, '_> {
-    /// What becomes of a contact whose `normal` points out of `collider`.
+    /// What becomes of a contact whose `normal` points out of `collider`. A one-way edge holds
+    /// what is up to `leeway` deep in it, where that is more than usual.
     pub fn contact(
         &self,
         collider: Entity,
         point: &ContactPoint,
         normal: Vec2,
         other: &Traveller,
+        leeway: f32,
     ) -> Verdict {
         let Ok((terrain, place, at)) = self.shapes.get(collider) else {
             return Verdict::Block(None);
@@ -47,6 +49,7 @@ impl Judge<'_, '_> {
             point: point.point + normal * depth / 2.0,
             normal,
             depth,
+            leeway,
             dropping: other.dropping,
         };
         let lowest = |up: Vec2| {
@@ -96,7 +99,7 @@ impl CollisionHooks for Contacts<'_, '_> {
                 let deepest = manifold.find_deepest_contact();
                 let verdict = deepest.map(|point| {
                     self.judge
-                        .contact(shape, point, manifold.normal * outwards, &traveller)
+                        .contact(shape, point, manifold.normal * outwards, &traveller, 0.0)
                 });
                 if let Some(Verdict::Block(Some(finish))) = verdict {
                     manifold.friction = friction(finish.friction)

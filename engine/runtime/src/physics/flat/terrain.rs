@@ -35,6 +35,8 @@ pub(super) struct Contact {
     /// Out of the shape.
     pub normal: Vec2,
     pub depth: f32,
+    /// The depth that the speed of the shape explains.
+    pub leeway: f32,
     /// Whether the other ignores one-way edges.
     pub dropping: bool,
 }
@@ -116,7 +118,9 @@ impl Terrain {
         let best = near.iter().max_by(|a, b| rank(a).total_cmp(&rank(b)));
 
         if let Some(found @ (side, _)) = best.filter(|(side, _)| side.one_way) {
-            let lands = !contact.dropping && facing(&found) > 0.5 && contact.depth < ONE_WAY_DEPTH;
+            let lands = !contact.dropping
+                && facing(&found) > 0.5
+                && contact.depth < ONE_WAY_DEPTH.max(contact.leeway);
             return if lands {
                 Verdict::Block(side.finish)
             } else {

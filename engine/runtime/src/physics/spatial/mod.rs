@@ -47,7 +47,14 @@ fn spin(body: &Body) -> AngularVelocity {
 struct Judge {}
 
 impl Judge {
-    fn contact(&self, _: Entity, _: &ContactPoint, _: Vec3, _: &avian::Traveller) -> Verdict {
+    fn contact(
+        &self,
+        _: Entity,
+        _: &ContactPoint,
+        _: Vec3,
+        _: &avian::Traveller,
+        _: f32,
+    ) -> Verdict {
         Verdict::Block(None)
     }
 }
