@@ -129,7 +129,7 @@ pub enum RoomState {
     Loading,
     /// All of it, with its colliders.
     Loaded,
-    /// It names no scene, or that cannot be read, which has been logged.
+    /// It names no scene, one that cannot be read, or one that it lies within. The cause has been logged.
     Failed,
 }
 

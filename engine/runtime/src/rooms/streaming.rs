@@ -80,6 +80,7 @@ pub(super) fn stream(
     mut rooms: Query<(Entity, &Room, &mut RoomState, Option<&mut Content>)>,
     (focuses, opening): (Query<(Entity, &RoomFocus)>, Opening),
     (whole, parents): (Query<(), With<SceneEntities>>, Query<&ChildOf>),
+    roots: Query<&DunlinSceneRoot>,
     (places, server): (TransformHelper, Res<AssetServer>),
     (mut virtual_time, mut time): (ResMut<Time<Virtual>>, ResMut<Time>),
     mut commands: Commands,
@@ -152,10 +153,21 @@ pub(super) fn stream(
                     state.set_if_neq(RoomState::Failed);
                     continue;
                 };
+                let scene = bevy_path(&scene);
+                let mut around = roots.iter_many(parents.iter_ancestors(entity));
+                if around.any(|root| root.0.path() == Some(&scene)) {
+                    if state.set_if_neq(RoomState::Failed) {
+                        error!(
+                            "the room {} is left out, because it lies within itself",
+                            room.scene
+                        );
+                    }
+                    continue;
+                }
                 let root = (
                     Name::new(room.scene.clone()),
                     ChildOf(entity),
-                    DunlinSceneRoot(server.load(bevy_path(&scene))),
+                    DunlinSceneRoot(server.load(scene)),
                     BUDGET,
                 );
                 let root = commands.spawn(root).id();

@@ -209,3 +209,22 @@ fn a_character_that_is_part_of_a_room_is_played_and_outlasts_leaving_it() {
     near(hero(&mut game).translation.x, 640.0 - 5000.0, 0.01);
     assert_eq!(state(&game, 1), RoomState::Loaded);
 }
+
+#[test]
+fn a_room_within_itself_is_left_out() {
+    let holding = |inner: &str| {
+        let room = format!(r#""Room": (scene: "{inner}", always_loaded: true)"#);
+        scene(&thing("room", [0.0; 2], &room))
+    };
+    let mut game = Game::new(&[
+        ("0.scene.ron", &holding("1.scene.ron")),
+        ("1.scene.ron", &holding("0.scene.ron")),
+    ]);
+    game.start("0.scene.ron");
+    (0..10).for_each(|_| game.app.update());
+    assert_eq!(game.all::<Room>().len(), 2);
+    assert_eq!(
+        [0, 1].map(|room| state(&game, room)),
+        [RoomState::Failed, RoomState::Loaded]
+    );
+}
