@@ -18,6 +18,7 @@ use bevy::{
 use dunlin_data::{AssetPath, json};
 use dunlin_engine::{
     AppMode, DunlinSceneRoot, DunlinSystems, SceneEntities, SceneFailed, bevy_path, is_loading,
+    scene_cut_short,
 };
 
 use crate::{failure::fail, flags::Flags};
@@ -160,6 +161,9 @@ fn begin(world: &mut World) {
     };
     if run.phase != Phase::Loading || !spawned() {
         return;
+    }
+    if let Some(problem) = scene_cut_short(world) {
+        fail(problem);
     }
     if run.frames == Some(0) {
         stop(world, AppExit::Success);

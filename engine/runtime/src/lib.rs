@@ -74,6 +74,8 @@ pub use modules::{
 pub use plugin::{AppMode, DunlinPlugin, DunlinSystems};
 pub use property::{FromParameter, Parameters, Properties, PropertyComponents, PropertyLink};
 pub use resources::ProjectResources;
+#[doc(hidden)]
+pub use scene::scene_cut_short;
 pub use scene::{
     DunlinScene, DunlinSceneRoot, PrefabInstance, SceneEntities, SceneFailed, SceneReady,
     SpawnBudget,

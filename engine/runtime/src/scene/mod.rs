@@ -3,6 +3,7 @@
 mod asset;
 mod edits;
 mod entities;
+mod faults;
 mod properties;
 mod shelf;
 mod spawn;
@@ -11,6 +12,7 @@ pub use asset::DunlinScene;
 use bevy::prelude::*;
 pub(crate) use edits::{put_entities, put_property, replace_scene};
 pub use entities::SceneEntities;
+pub use faults::scene_cut_short;
 pub(crate) use properties::load_properties;
 pub(crate) use spawn::{files_pending, is_waiting, run as spawn_now};
 

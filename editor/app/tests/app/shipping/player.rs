@@ -53,6 +53,33 @@ fn each_failure_has_its_status_and_its_cause() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_start_scene_with_a_cycle_of_prefabs_or_past_a_limit_is_refused() {
+    let project = Project::new("game", &[]);
+    let scene = |entities: &str| format!("Scene(format: 1, entities: {{{entities}}})");
+    let holding = |prefab: &str| scene(&format!(r#""top": (prefab: "{prefab}.scene.ron")"#));
+    project.write("loop.scene.ron", holding("loop"));
+    for level in 0..70 {
+        project.write(
+            &format!("{level}.scene.ron"),
+            holding(&(level + 1).to_string()),
+        );
+    }
+    let link = |n: u32| format!(r#""e{n}": (parent: "e{}"),"#, n + 1);
+    project.write(
+        "chain.scene.ron",
+        scene(&(0..1100).map(link).collect::<String>()),
+    );
+    for (start, cause) in [
+        ("loop.scene.ron", "loop.scene.ron → loop.scene.ron"),
+        ("0.scene.ron", "nested more than 64 deep"),
+        ("chain.scene.ron", "more than 1024 deep"),
+    ] {
+        let flags = ["--", "--headless", "--frames", "1", "--scene", start];
+        project.run("play", &flags).ends(1, &[cause]);
+    }
+}
+
+#[test]
 fn a_missing_display_is_named() {
     let ran = Project::new("game", &[])
         .run("play", &[])
