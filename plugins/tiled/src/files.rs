@@ -22,6 +22,8 @@ pub struct Files {
     root: PathBuf,
     /// The files that are being read, the map first.
     open: RefCell<Vec<String>>,
+    /// The layers that were found to have more cells than their size holds.
+    pub overfull: RefCell<Vec<String>>,
 }
 
 impl Files {
@@ -29,6 +31,7 @@ impl Files {
         Ok(Self {
             root: assets.canonicalize()?,
             open: RefCell::default(),
+            overfull: RefCell::default(),
         })
     }
 
@@ -109,8 +112,10 @@ impl Files {
                 format!("{name} is larger than {} MiB", MOST_BYTES >> 20),
             ));
         }
-        xml::prepare(&fs::read(file)?)
-            .map_err(|error| Error::new(error.code, format!("{name} {}", error.message)))
+        let (text, overfull) = xml::prepare(&fs::read(file)?)
+            .map_err(|error| Error::new(error.code, format!("{name} {}", error.message)))?;
+        self.overfull.borrow_mut().extend(overfull);
+        Ok(text)
     }
 }
 

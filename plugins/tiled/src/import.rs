@@ -118,6 +118,12 @@ pub fn run(editor: &Editor, files: &Files, request: &Request) -> Result<Summary>
     for layer in map.layers() {
         import.layer(layer, &root, Inherited::default())?;
     }
+    for layer in files.overfull.take() {
+        import.skip(format!(
+            "the cells of the layer {layer:?} that its size has no room for"
+        ));
+    }
+    import.skip_unused_tile_sets(&layers);
     import.surroundings(&root, camera)?;
     Ok(import.summary)
 }

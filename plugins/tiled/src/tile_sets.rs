@@ -1,9 +1,9 @@
 //! Tile sets, with their collision, animation and terrain.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_sdk::prelude::*;
-use tiled::{Map, RenderOrder, Tile, TileRenderSize, Tileset, WangSet, WangSetType};
+use tiled::{Layer, Map, RenderOrder, Tile, TileRenderSize, Tileset, WangSet, WangSetType};
 
 use crate::{
     import::{Import, upright},
@@ -106,6 +106,14 @@ impl Import<'_> {
                 ));
             }
         }
+        let colors = set.wang_sets.iter().flat_map(|set| &set.wang_colors);
+        let mut odds =
+            (tiles.values().map(|tile| tile.probability)).chain(colors.map(|it| it.probability));
+        if odds.any(|probability| probability != 1.0) {
+            self.skip(format!(
+                "the probabilities of {what}, whose equal tiles are chosen equally often"
+            ));
+        }
         for (number, tile) in tiles {
             let details = self.tile(&tile, source, &format!("the tile {number} of {what}"));
             if details != json!({}) {
@@ -120,6 +128,27 @@ impl Import<'_> {
         let id = self.create(None, self.shelf.as_deref(), &name, components)?;
         self.tile_sets.insert(source, id.clone());
         Ok(id)
+    }
+
+    /// Lists the tile sets that neither a cell nor an object of these layers has brought in.
+    pub fn skip_unused_tile_sets(&mut self, layers: &[Layer<'_>]) {
+        let objects = layers
+            .iter()
+            .filter_map(|layer| layer.as_object_layer())
+            .flat_map(|layer| layer.objects());
+        // A template reads its tile set anew, perhaps by another path.
+        let placed: BTreeSet<&str> = objects
+            .filter_map(|object| Some(object.get_tile()?.get_tileset().name.as_str()))
+            .collect();
+        let painted: BTreeSet<usize> = self.tile_sets.keys().map(|source| source.set).collect();
+        for (index, set) in self.map.tilesets().iter().enumerate() {
+            if !painted.contains(&index) && !placed.contains(set.name.as_str()) {
+                self.skip(format!(
+                    "the tile set {:?}, which the map does not use",
+                    set.name
+                ));
+            }
+        }
     }
 
     fn tile(&mut self, tile: &Tile<'_>, source: Source, what: &str) -> Value {

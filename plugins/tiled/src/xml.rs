@@ -73,6 +73,11 @@ struct Rewriter {
     whole_layer: Option<BytesStart<'static>>,
     /// The cells that were written as elements since the last chunk ended.
     cells: Vec<String>,
+    /// The present layer's name, and how many cells it or its present chunk has room for.
+    layer: String,
+    room: f64,
+    /// The layers that have more cells than that, which the crate passes over.
+    overfull: Vec<String>,
 }
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
@@ -86,7 +91,8 @@ fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     String::from_utf16(&units).ok().map(Cow::from)
 }
 
-pub fn prepare(bytes: &[u8]) -> Result<Vec<u8>> {
+/// The readied text, and the names of the layers that have more cells than their size holds.
+pub fn prepare(bytes: &[u8]) -> Result<(Vec<u8>, Vec<String>)> {
     let text = decode(bytes).ok_or_else(|| damaged("it is neither UTF-8 nor UTF-16 text"))?;
     let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('{') {
@@ -110,12 +116,18 @@ pub fn prepare(bytes: &[u8]) -> Result<Vec<u8>> {
             ))
         });
         match event? {
-            Event::Eof if rewriter.path.is_empty() => return Ok(writer.into_inner()),
+            Event::Eof if rewriter.path.is_empty() => {
+                return Ok((writer.into_inner(), rewriter.overfull));
+            }
             Event::Eof => return Err(damaged("it ends too soon")),
             Event::Start(element) => rewriter.start(element.into_owned())?,
             Event::End(element) => rewriter.end(element.into_owned()),
             Event::Text(text)
                 if !rewriter.in_prose() && text.iter().all(u8::is_ascii_whitespace) => {}
+            Event::Text(text) if rewriter.in_data() => {
+                rewriter.count(text.split(|byte| *byte == b',').count());
+                rewriter.events.push(Event::Text(text.into_owned()));
+            }
             // A declaration may name the encoding that the file had.
             Event::Comment(_) | Event::Decl(_) => {}
             other => rewriter.events.push(other.into_owned()),
@@ -134,6 +146,17 @@ impl Rewriter {
         self.path
             .windows(2)
             .any(|pair| pair[0] == b"layer" && pair[1] == b"data")
+    }
+
+    fn measure(&mut self, element: &BytesStart<'_>) {
+        let side = |name| attribute(element, name)?.parse::<f64>().ok();
+        self.room = side("width").unwrap_or_default() * side("height").unwrap_or_default();
+    }
+
+    fn count(&mut self, cells: usize) {
+        if cells as f64 > self.room {
+            self.overfull.push(self.layer.clone());
+        }
     }
 
     fn in_prose(&self) -> bool {
@@ -181,9 +204,14 @@ impl Rewriter {
                 ],
                 MOST_TILES,
             )?,
-            b"chunk" => at_most(&element, &["x", "y", "width", "height"], REACH)?,
+            b"chunk" => {
+                at_most(&element, &["x", "y", "width", "height"], REACH)?;
+                self.measure(&element);
+            }
             b"layer" => {
                 at_most(&element, &["width", "height"], REACH)?;
+                self.measure(&element);
+                self.layer = attribute(&element, "name").unwrap_or_default();
                 let [width, height] =
                     ["width", "height"].map(|side| attribute(&element, side).unwrap_or_default());
                 let place = [
@@ -222,6 +250,7 @@ impl Rewriter {
             return;
         }
         if !self.cells.is_empty() {
+            self.count(self.cells.len());
             let cells = std::mem::take(&mut self.cells).join(",");
             self.events
                 .push(Event::Text(BytesText::new(&cells).into_owned()));

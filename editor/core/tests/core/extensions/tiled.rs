@@ -159,6 +159,42 @@ fn a_layer_may_be_empty_and_a_tile_that_its_set_lacks_is_kept_and_named() {
 }
 
 #[test]
+fn surplus_cells_probabilities_and_unused_tile_sets_are_listed() {
+    let spare = SHEET.replace(
+        r#"firstgid="1" name="cave""#,
+        r#"firstgid="9" name="spare""#,
+    );
+    let full = layer(r#"<data encoding="csv">1,0,0,0,0,0</data>"#);
+    let chunk =
+        r#"<data encoding="csv"><chunk x="0" y="0" width="1" height="1">1,1</chunk></data>"#;
+    let cases = [
+        (
+            map(&full.replace("1,", "1,1,")),
+            "cells of the layer \"Ground\"",
+        ),
+        (
+            map(&layer(&format!("<data>{}</data>", "<tile/>".repeat(7)))),
+            "cells of the layer \"Ground\"",
+        ),
+        (
+            map(&layer(chunk)).replace("<map ", r#"<map infinite="1" "#),
+            "cells of the layer \"Ground\"",
+        ),
+        (
+            map(&full).replace(r#"<tile id="2""#, r#"<tile id="2" probability="0.1""#),
+            "probabilities of the tile set \"cave\"",
+        ),
+        (map(&(spare + &full)), "the tile set \"spare\""),
+    ];
+    let mut trial = Trial::new();
+    for (text, lack) in cases {
+        let skipped = trial.import(&text).unwrap()["skipped"].take();
+        let listed = skipped[0].as_str().is_some_and(|line| line.contains(lack));
+        assert!(listed && skipped[1].is_null(), "{lack}: {skipped}");
+    }
+}
+
+#[test]
 fn an_animated_tile_object_gets_a_clip() {
     let mut trial = Trial::new();
     let coin = r#"<objectgroup><object id="1" name="Coin" gid="4" x="0" y="16"/></objectgroup>"#;
