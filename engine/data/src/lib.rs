@@ -1,7 +1,7 @@
 //! Dunlin's data model: values, schemas, file formats and the resolver.
 //!
 //! The editor and the player share this crate, so both read a project the same way. It knows nothing
-//! of Bevy or of the editor.
+//! of Bevy or of the editor. A game uses it through `dunlin_engine`: its own API may change in any release.
 
 mod diagnostic;
 mod file;

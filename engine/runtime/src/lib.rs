@@ -21,13 +21,16 @@
 //!
 //! The pipeline, in order:
 //!
-//! 1. [`schema`] describes the reflected components and their [`attributes`], for the editor and the resolver.
+//! 1. The schema describes the reflected components and their [`attributes`], for the editor and the resolver.
 //! 2. A [`DunlinScene`] is loaded, with its prefabs and the project's properties.
 //! 3. The resolver of [`dunlin_data`] works out each entity's components.
-//! 4. A [`Mirror`] makes the world agree with that, and again after each change.
+//! 4. A mirror makes the world agree with that, and again after each change.
 //! 5. The built-in [`components`] derive their meshes, materials and sounds.
 //!
 //! The editor's viewport uses the last two steps as they are. This crate knows nothing of the editor.
+//!
+//! A game may rely on every item that these pages show. The hidden ones are there for Dunlin's own editor
+//! and player, and may change in any release.
 //!
 //! The cargo feature `3d` brings Bevy's 3D renderer, and the components that need it.
 #![cfg_attr(
@@ -57,6 +60,7 @@ mod reflect;
 mod resources;
 pub mod rooms;
 mod scene;
+#[doc(hidden)]
 pub mod schema;
 pub mod shapes;
 pub mod sound;
@@ -65,14 +69,19 @@ pub mod tiles;
 pub mod ui;
 mod weak;
 
-pub use assets::{AssetProblem, ImageFilters, bevy_path, is_loading, reload_asset};
+pub use assets::{AssetProblem, is_loading};
+#[doc(hidden)]
+pub use assets::{ImageFilters, bevy_path, reload_asset};
 pub use headless::{headless, lockstep};
-pub use mirror::{Authored, Mirror, dump};
+#[doc(hidden)]
+pub use mirror::Mirror;
+pub use mirror::{Authored, dump};
 pub use modules::{
     Activated, Deactivated, Managed, Module, Modules, ModulesAppExt, NextAppMode, Priorities,
 };
 pub use plugin::{AppMode, DunlinPlugin, DunlinSystems};
 pub use property::{FromParameter, Parameters, Properties, PropertyComponents, PropertyLink};
+#[doc(hidden)]
 pub use resources::ProjectResources;
 #[doc(hidden)]
 pub use scene::scene_cut_short;

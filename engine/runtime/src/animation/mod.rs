@@ -66,6 +66,7 @@ impl ClipFinished {
 /// Lets an animation or a sound play while editing. Without it, an animation there shows the start of its clip.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(storage = "SparseSet")]
+#[doc(hidden)]
 pub struct Previewed;
 
 fn may_run(world: &World, entity: Entity) -> bool {
