@@ -14,6 +14,7 @@ mod shape_3d;
 mod shared;
 #[cfg(feature = "3d")]
 mod sky;
+mod sprite_batches;
 mod surface;
 
 use bevy::prelude::*;
@@ -39,6 +40,7 @@ pub(crate) struct Meshing;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(SpawnScene, shape_2d::derive.in_set(DunlinSystems::Derive));
+    sprite_batches::plugin(app);
     #[cfg(feature = "3d")]
     add_3d(app);
 }

@@ -88,6 +88,30 @@ fn a_missing_display_is_named() {
 }
 
 #[test]
+fn a_sprite_and_a_shape_on_one_entity_hide_nothing_else() {
+    let project = Project::new("game", &[]);
+    let scene = r##"Scene(format: 1, entities: {
+        "eye": (components: {"Camera2d": ()}),
+        "both": (components: {
+            "Shape2d": (color: "#0f0", shape: Rectangle(size: (200, 20))),
+            "Sprite": (color: "#f00", custom_size: (20, 200)),
+        }),
+        "next": (components: {"Shape2d": (color: "#00f"), "Transform": (translation: (300, 0, 1))}),
+    })"##;
+    project.write(MAIN, scene);
+    let file = project.beside("shot.png");
+    project
+        .run(
+            "play",
+            &["--", "--offscreen", "--screenshot", file.to_str().unwrap()],
+        )
+        .ok();
+    let picture = image::open(file).unwrap().to_rgb8();
+    let seen = [(640, 300), (700, 360), (940, 360)].map(|(x, y)| picture[(x, y)].0);
+    assert_eq!(seen, [[255, 0, 0], [0, 255, 0], [0, 0, 255]]);
+}
+
+#[test]
 fn another_scene_can_be_started() {
     let project = Project::new("game", &["--template", "2d"]);
     project.write(
