@@ -52,7 +52,7 @@ pub(super) fn declare(
             continue;
         }
         for key in parameter.unknown.keys() {
-            let hint = did_you_mean(key, ["type", "default", "min", "max", "description"]);
+            let hint = did_you_mean(key, Parameter::KEYS.iter().copied());
             report(Diagnostic::error(
                 "unknown_key",
                 format!("a parameter has no key {}{hint}", quoted(key)),
