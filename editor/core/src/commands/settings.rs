@@ -23,7 +23,7 @@ impl Command for ProjectConfigure {
 
     fn run(self, session: &mut Session) -> Result<Done> {
         let file = session.project().root().join(ProjectFile::NAME);
-        let bytes = disk::read(&file)?;
+        let bytes = session.project().settings_bytes()?;
         let old = ProjectFile::read(&bytes)?;
         let mut json = serde_json::to_value(&old).map_err(refused)?;
         patch(&mut json, self.settings.into());

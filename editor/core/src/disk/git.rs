@@ -85,6 +85,11 @@ pub fn register_driver(root: &Path, program: &Path) -> Result<(), Diagnostic> {
             return Ok(());
         }
         let file = root.join(".gitattributes");
+        if file.is_symlink() {
+            return Err(io::Error::other(
+                ".gitattributes is a link, which git does not follow",
+            ));
+        }
         let mut lines = if file.exists() {
             fs::read(&file)?
         } else {

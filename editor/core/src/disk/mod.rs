@@ -18,8 +18,8 @@ use std::{
 pub(crate) use digest::Digest;
 pub use driver::merge_files;
 use dunlin_data::{Diagnostic, limits};
-pub use plan::Plan;
-pub(crate) use plan::finish_interrupted;
+
+pub(crate) use plan::{Plan, finish_interrupted};
 pub(crate) use replace::{cause, discard, replace};
 pub(crate) use stamp::Stamp;
 pub(crate) use watcher::Watcher;
@@ -82,6 +82,15 @@ pub(crate) fn private_folder(root: &Path, folder: &str) -> io::Result<PathBuf> {
         fs::write(ignore, "*\n")?;
     }
     Ok(folder)
+}
+
+/// Whether a file lies or would lie among those of the project at `root`, once links are followed.
+/// Git's own folder does not count, since what is written there can run code.
+pub(crate) fn is_inside(root: &Path, file: &Path) -> bool {
+    let file = replace::followed(file);
+    let real = file.ancestors().find_map(|part| part.canonicalize().ok());
+    let within = real.as_ref().and_then(|real| real.strip_prefix(root).ok());
+    within.is_some_and(|within| !within.iter().any(|part| part.eq_ignore_ascii_case(".git")))
 }
 
 /// Whether something has exactly this name, even on a system that ignores letter case.

@@ -20,7 +20,7 @@ const COMMITTED: &str = "\ncommitted\n";
 
 /// Files to write and to move. Paths are from the project's folder, with `/`.
 #[derive(Debug, Default)]
-pub struct Plan {
+pub(crate) struct Plan {
     intent: Intent,
     contents: Vec<Vec<u8>>,
 }
@@ -188,6 +188,10 @@ impl Intent {
             let Some(staged) = places.iter().find(|staged| staged.is_file()) else {
                 continue;
             };
+            if late && !super::is_inside(root, &target) {
+                let message = format!("{path} is behind a link that leads outside the project");
+                return Err(Diagnostic::error("outside_project", message));
+            }
             let ours =
                 || replace::has_hard_links(&target) || Digest::of_file(&target).ok() == written.old;
             let installed = if !late || ours() {

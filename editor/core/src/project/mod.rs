@@ -1,6 +1,7 @@
 //! A project's folder and the files in it that are not documents.
 
 mod index;
+mod links;
 
 use std::{
     fs,
@@ -33,12 +34,16 @@ impl Project {
 
     /// Opens the project in this folder, or the one that this `dunlin.ron` describes.
     pub fn open(path: &Path) -> Result<Self> {
-        let found = fs::canonicalize(path)
+        // The folder is resolved and not the file, which may be a link to anywhere.
+        let named = path.is_file() && path.ends_with(ProjectFile::NAME);
+        let folder = if named {
+            path.with_file_name(".")
+        } else {
+            path.to_owned()
+        };
+        let root = fs::canonicalize(folder)
             .map_err(|error| disk::io_error("open the project", path, &error))?;
-        let root = found
-            .parent()
-            .filter(|_| found.is_file() && path.ends_with(ProjectFile::NAME))
-            .unwrap_or(&found);
+        links::refuse_links_out(&root)?;
         let file = root.join(ProjectFile::NAME);
         if !file.exists() {
             let message = format!(
@@ -49,7 +54,7 @@ impl Project {
         }
         Ok(Self {
             settings: ProjectFile::read(&disk::read(&file)?)?,
-            root: root.to_owned(),
+            root,
         })
     }
 
@@ -65,6 +70,12 @@ impl Project {
 
     pub(crate) fn set_settings(&mut self, settings: ProjectFile) {
         self.settings = settings;
+    }
+
+    /// The bytes of `dunlin.ron` as it is now, to be changed and written back.
+    pub(crate) fn settings_bytes(&self) -> Result<Vec<u8>> {
+        links::refuse_links_out(&self.root)?;
+        disk::read(&self.root.join(ProjectFile::NAME))
     }
 
     /// Places a problem at a key of `dunlin.ron`, such as `window.icon`.

@@ -3,6 +3,8 @@
 mod assets;
 mod crashes;
 mod driver;
+#[cfg(unix)]
+mod links;
 mod merges;
 mod outside;
 mod saving;
