@@ -46,7 +46,7 @@ impl Session {
     }
 }
 
-/// Writes a document to its file.
+/// Writes a document to its file, together with those that share an unsaved step with it, as a prefab does after `field.apply`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentSave {

@@ -14,7 +14,7 @@ use std::{
 
 use dunlin_data::AssetPath;
 pub(crate) use orphan::Orphan;
-pub(crate) use record::{Entry, Unsaved, Work, snapshot};
+pub(crate) use record::{Entry, Unsaved, Work, sharing_steps, snapshot};
 
 use crate::disk;
 

@@ -64,6 +64,24 @@ impl Unsaved {
     }
 }
 
+/// `path`, and the documents that share an unsaved step with it or with one another.
+pub(crate) fn sharing_steps<'a>(
+    path: &AssetPath,
+    work: impl IntoIterator<Item = (&'a AssetPath, &'a Unsaved)>,
+) -> BTreeSet<AssetPath> {
+    let mut rest = Vec::from_iter(work);
+    rest.retain(|(_, work)| !work.shared.is_empty());
+    let (mut found, mut marks) = (BTreeSet::from([path.clone()]), BTreeSet::<u32>::new());
+    while let Some(at) = (rest.iter())
+        .position(|(other, work)| found.contains(*other) || !work.shared.is_disjoint(&marks))
+    {
+        let (other, work) = rest.swap_remove(at);
+        found.insert(other.clone());
+        marks.extend(&work.shared);
+    }
+    found
+}
+
 /// One record, with its line end.
 pub(super) fn line(entries: &[(AssetPath, Entry)]) -> Vec<u8> {
     let body = Value::list(entries.iter().map(spell)).to_string();

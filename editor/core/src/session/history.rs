@@ -89,6 +89,10 @@ impl Session {
             let [from, to] = document.stacks(forward);
             to.extend(from.pop());
             document.revision += 1;
+            if !document.is_dirty() {
+                // Back at its file, it holds no half of any step.
+                document.unsaved.shared.clear();
+            }
             self.open_prefabs(path);
         }
         Ok(())

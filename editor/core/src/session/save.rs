@@ -3,7 +3,11 @@
 use dunlin_data::{AssetPath, Diagnostic};
 
 use super::{Session, assets::in_project, document::Text, safety::OnDisk};
-use crate::{Result, disk::Plan, journal::Entry};
+use crate::{
+    Result,
+    disk::Plan,
+    journal::{self, Entry},
+};
 
 impl Session {
     /// What an open document's file would hold if it were saved now.
@@ -18,12 +22,16 @@ impl Session {
         bytes.ok_or_else(|| Diagnostic::error("not_open", format!("{path} is not open")))
     }
 
-    /// Writes a document, unless its file holds that already.
+    /// Writes a document, unless its file holds that already. Half of a step that spans documents is
+    /// nobody's work, so those that share an unsaved step with it are written too, all or none.
     pub(crate) fn save_document(&mut self, path: &AssetPath) -> Result {
-        self.save_documents(std::slice::from_ref(path))
+        let work = self.documents.iter();
+        let work = work.map(|(path, document)| (path, &document.unsaved));
+        let together = Vec::from_iter(journal::sharing_steps(path, work));
+        self.save_documents(&together)
     }
 
-    /// Writes every dirty document. If one cannot be written, those that share no step with another
+    /// Writes every dirty document. If one cannot be written, those that share no unsaved step with it
     /// are saved all the same.
     pub(crate) fn save_all(&mut self) -> Result {
         let documents = self
@@ -33,15 +41,7 @@ impl Session {
         let dirty: Vec<_> = documents.map(|(path, _)| path.clone()).collect();
         self.save_documents(&dirty).inspect_err(|_| {
             for path in &dirty {
-                let document = self.documents.get(path);
-                let mut steps = document
-                    .into_iter()
-                    .flat_map(|d| d.done.iter().chain(&d.undone));
-                let is_dirty =
-                    |other: &AssetPath| other != path && dirty.binary_search(other).is_ok();
-                if !steps.any(|step| step.documents.iter().any(is_dirty))
-                    && let Err(problem) = self.save_document(path)
-                {
+                if let Err(problem) = self.save_document(path) {
                     tracing::debug!("{problem}");
                 }
             }

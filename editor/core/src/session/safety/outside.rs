@@ -181,12 +181,16 @@ impl Session {
         }
         let mut unsaved = saved.diff(content);
         unsaved.retain(|op| !op.only_respells());
+        let mut shared = Vec::new();
         if let Some(document) = self.documents.get_mut(path) {
             let state = if unsaved.is_empty() {
                 document.state()
             } else {
                 UNREACHABLE
             };
+            if !unsaved.is_empty() {
+                shared.extend(document.unsaved.shared.iter().copied().map(Entry::Shared));
+            }
             (document.text, document.touched) = (text, touched_by(&unsaved));
             (document.saved, document.disk) = (Some(state), on_disk);
             document.current_for = Weak::new();
@@ -194,7 +198,8 @@ impl Session {
         }
         let entries = [Entry::Settled]
             .into_iter()
-            .chain(unsaved.into_iter().map(Entry::Changed));
+            .chain(unsaved.into_iter().map(Entry::Changed))
+            .chain(shared);
         self.journal(entries.map(|entry| (path.clone(), entry)).collect());
         self.library.touch_asset(path.clone());
         self.open_prefabs(path);

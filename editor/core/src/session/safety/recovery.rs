@@ -6,7 +6,7 @@ use dunlin_data::{AssetPath, Diagnostic, merge::Sides};
 
 use crate::{
     Result, Session,
-    journal::{Orphan, Unsaved},
+    journal::{self, Orphan, Unsaved},
     session::{Op, content::Content},
 };
 
@@ -24,7 +24,7 @@ impl Session {
     }
 
     /// Whether a document has unsaved work left from a crash.
-    pub fn is_recoverable(&mut self, path: &AssetPath) -> bool {
+    pub(crate) fn is_recoverable(&mut self, path: &AssetPath) -> bool {
         let mut work = self.orphaned(path);
         work.retain(|unsaved| unsaved.created || !unsaved.ops.values().all(Op::changes_nothing));
         // The crash may have come between a save and the journal's note of it.
@@ -63,16 +63,8 @@ impl Session {
 
     /// The other documents that share an unsaved step with this one, or with one another.
     fn partners(&mut self, path: &AssetPath) -> Vec<AssetPath> {
-        let orphans = Orphan::all(self.project.root()).into_iter();
-        let mut rest: Vec<_> = orphans.flat_map(|orphan| orphan.work).collect();
-        let (mut found, mut marks) = (BTreeSet::from([path.clone()]), BTreeSet::new());
-        while let Some(at) = (rest.iter())
-            .position(|(other, work)| found.contains(other) || !work.shared.is_disjoint(&marks))
-        {
-            let (other, work) = rest.swap_remove(at);
-            found.insert(other);
-            marks.extend(work.shared);
-        }
+        let orphans = Orphan::all(self.project.root());
+        let mut found = journal::sharing_steps(path, orphans.iter().flat_map(|it| &it.work));
         found.retain(|other| other != path && self.is_recoverable(other));
         found.into_iter().collect()
     }

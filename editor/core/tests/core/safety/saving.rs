@@ -35,6 +35,61 @@ fn a_read_only_file_or_a_vanished_folder_leaves_the_document_dirty() {
     }
 }
 
+const PREFAB: &str = "p.scene.ron";
+
+/// The override `hp: 5` has been moved into the prefab, and nothing is saved.
+fn applied() -> Fixture {
+    let main = scene(r#""i": (name: "I", prefab: "p.scene.ron", components: {"Enemy": (hp: 5)}),"#);
+    let prefab = scene(r#""root": (components: {"Enemy": ()}),"#);
+    let mut project = Fixture::new(&[(MAIN, &main), (PREFAB, &prefab)]);
+    project.ok(
+        "field.apply",
+        json!({"entities": ["i"], "component": "Enemy", "field": "hp"}),
+    );
+    project
+}
+
+#[test]
+fn saving_one_half_of_a_step_saves_the_other() {
+    let interludes: [fn(&mut Fixture); 5] = [
+        |_| {},
+        |project| project.change_outside("\"I\"", "\"J\""),
+        |project| {
+            project.undo();
+            project.redo();
+        },
+        |project| {
+            project.saved();
+            project.undo();
+        },
+        |project| {
+            project.reopen();
+            project.ok("document.recover", json!({}));
+        },
+    ];
+    for (at, interlude) in interludes.into_iter().enumerate() {
+        for document in [MAIN, PREFAB] {
+            let mut project = applied();
+            interlude(&mut project);
+            project.ok("document.save", json!({"document": document}));
+            let holders = [MAIN, PREFAB].map(|name| project.read(name).contains("hp: 5"));
+            assert_eq!(holders, [at == 3, at != 3], "{at} {document}");
+        }
+    }
+}
+
+#[test]
+fn a_step_that_is_saved_or_undone_ties_no_documents_together() {
+    for command in ["project.save", "document.undo"] {
+        let mut project = applied();
+        project.ok(command, json!({}));
+        project.set_in(PREFAB, "root", "Enemy", "hp", json!(77));
+        project.set("i", "Enemy", "hp", json!(88));
+        project.ok("document.save", json!({}));
+        assert!(project.read(MAIN).contains("hp: 88") && !project.read(PREFAB).contains("hp: 77"));
+    }
+}
+
 #[test]
 fn documents_that_share_a_step_are_saved_together_or_not_at_all() {
     let main = scene(r#""i": (prefab: "p.scene.ron", components: {"Enemy": (hp: 5)}),"#);
@@ -51,6 +106,7 @@ fn documents_that_share_a_step_are_saved_together_or_not_at_all() {
     );
     project.set_in("other.scene.ron", "a", "Enemy", "hp", json!(2));
     set_read_only(&project, "p.scene.ron");
+    project.refused("document.save", json!({}), "io");
     project.refused("project.save", json!({}), "io");
     assert_eq!(
         (project.read(MAIN), project.read("p.scene.ron")),
