@@ -5,7 +5,7 @@ use dunlin_data::{
     resolve::{Reference, View},
 };
 
-use crate::{shapes, tiles};
+use crate::{known_names, shapes, tiles};
 
 /// One stored entity, with its overrides.
 pub(crate) struct Examined {
@@ -14,6 +14,8 @@ pub(crate) struct Examined {
     pub(crate) found: Vec<Diagnostic>,
     /// The entities whose shapes it clones.
     pub(crate) sources: Vec<EntityId>,
+    /// Whether it may name an action or a clip, which only the session can check.
+    pub(crate) has_names: bool,
 }
 
 /// Examines these entities, and leaves out those that are sound and refer to nothing.
@@ -32,11 +34,13 @@ fn entity(view: View<'_>, id: &EntityId) -> Option<Examined> {
     let ((mut found, references), mut sources) = (view.check_entity(id), Vec::new());
     found.extend(shapes::check_entity(view, id, &mut sources));
     found.extend(tiles::check_entity(view, id));
-    let plain = found.is_empty() && sources.is_empty() && references.is_empty();
+    let has_names = known_names::uses_any(view, id);
+    let plain = !has_names && found.is_empty() && sources.is_empty() && references.is_empty();
     (!plain).then(|| Examined {
         id: id.clone(),
         references,
         found,
         sources,
+        has_names,
     })
 }

@@ -16,6 +16,7 @@ mod home;
 mod impact;
 pub mod job;
 mod journal;
+mod known_names;
 pub mod media;
 mod problems;
 mod project;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, EntityId,
+    AssetKind, AssetPath, Diagnostic, EntityId, InputSettings,
     resolve::{Affected, Changes, Target, View},
 };
 use foldhash::HashMap;
@@ -30,10 +30,14 @@ struct SceneProblems {
     by_entity: BTreeMap<EntityId, Vec<Diagnostic>>,
     /// For each stored entity, those that have referred to it or into it. One that no longer does is only checked again.
     referrers: HashMap<EntityId, BTreeSet<EntityId>>,
-    /// For each stored entity, the clones whose shape has depended on it.
+    /// For each stored entity, those whose shape or clips have depended on it.
     clones: HashMap<EntityId, BTreeSet<EntityId>>,
     asset_users: HashMap<AssetPath, BTreeSet<EntityId>>,
     property_users: BTreeSet<EntityId>,
+    /// Those that name an input action or a clip, which the settings and models provide.
+    name_users: BTreeSet<EntityId>,
+    /// The actions that those were checked against.
+    input: InputSettings,
 }
 
 impl Problems {
@@ -108,6 +112,7 @@ impl Problems {
 
 impl SceneProblems {
     fn update(&mut self, session: &Session, view: View<'_>, affected: Affected, changes: &Changes) {
+        let input = &session.project().settings().input;
         let ids: Vec<EntityId> = match affected {
             Affected::All => {
                 *self = Self::default();
@@ -149,9 +154,13 @@ impl SceneProblems {
                         .filter(|_| !changes.properties.is_empty())
                         .cloned(),
                 );
+                if !changes.assets.is_empty() || self.input != *input {
+                    ids.extend(self.name_users.iter().cloned());
+                }
                 ids.into_iter().collect()
             }
         };
+        self.input.clone_from(input);
         self.header = view.check_header();
         for id in &ids {
             self.by_entity.remove(id);
@@ -160,9 +169,14 @@ impl SceneProblems {
             id,
             references,
             mut found,
-            sources,
+            mut sources,
+            has_names,
         } in examine::entities(view, &ids)
         {
+            if has_names {
+                self.name_users.insert(id.clone());
+                found.extend(session.check_names(view, &id, &mut sources));
+            }
             for reference in &references {
                 match &reference.target {
                     Target::Entity(target) => self.referrers.entry(target.split().0).or_default(),

@@ -104,6 +104,9 @@ impl Session {
         let mut found = view.check_header();
         for entity in examined {
             found.extend(entity.found);
+            if entity.has_names {
+                found.extend(self.check_names(view, &entity.id, &mut Vec::new()));
+            }
             found.extend(self.check_references(view.path(), &entity.references));
         }
         found

@@ -7,6 +7,7 @@ mod extensions;
 mod connections;
 mod entities;
 mod history;
+mod known_names;
 mod migrations;
 mod prefabs;
 mod properties;

@@ -1,10 +1,6 @@
 //! Offers the names that a built-in component's text field can take: clips, and input actions.
 
-use dunlin_data::{
-    FieldPath, Value,
-    resolve::Node,
-    schema::{AssetRef, Source},
-};
+use dunlin_data::{FieldPath, schema::Source};
 use egui::Ui;
 
 use super::{Change, gesture, sheet::Sheet};
@@ -47,39 +43,9 @@ pub(super) fn button(ui: &mut Ui, cx: &mut Context, sheet: &Sheet) {
     }
 }
 
-/// The clips of the component's target, or else of the nearest animation at or above its entity.
 fn clips(cx: &Context, sheet: &Sheet) -> Option<Vec<String>> {
     let entities = sheet.target.entities()?;
     let view = cx.session.library().view(&entities.document)?;
-    let target = sheet
-        .value()
-        .field("target")
-        .and_then(|target| match target {
-            Value::Option(target) => target.as_deref()?.as_str()?.parse().ok(),
-            bare => bare.as_str()?.parse().ok(),
-        });
-    let start = target.or(entities.ids.first().cloned())?;
-    let mut upwards = std::iter::once(start.clone()).chain(view.ancestors(&start));
-    upwards.find_map(|id| clips_of(cx, &view.node(&id)?))
-}
-
-fn clips_of(cx: &Context, node: &Node<'_>) -> Option<Vec<String>> {
-    let value = |name: &str| {
-        Some(
-            node.component(cx.session.schema().component(name)?)?
-                .value(),
-        )
-    };
-    if let Some(Value::Map(clips)) = value("SpriteAnimation")
-        .as_ref()
-        .and_then(|it| it.field("clips"))
-    {
-        return clips
-            .iter()
-            .map(|(name, _)| name.as_str().map(String::from))
-            .collect();
-    }
-    let model = value("ModelAnimation").and(value("Model"))?;
-    let file = AssetRef::from_value(model.field("path")?)?;
-    Some(cx.session.inspect(&file.path).clips.clone())
+    let node = view.node(entities.ids.first()?)?;
+    cx.session.clips(&node, sheet.component.identity())
 }
