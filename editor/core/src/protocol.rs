@@ -70,7 +70,7 @@ pub fn reply(outcome: Result<Json>) -> String {
 }
 
 /// Reads the next line into `line`, keeping no more of it than shows that it is too long.
-pub fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
+pub(crate) fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
     line.clear();
     input
         .by_ref()
@@ -83,7 +83,7 @@ pub fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<boo
 }
 
 /// `input` as UTF-8. Requests in UTF-16 come from a file, as Windows saves one, so they are read whole.
-pub(crate) fn decoded<'a>(mut input: impl BufRead + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
+fn decoded<'a>(mut input: impl BufRead + 'a) -> io::Result<Box<dyn BufRead + 'a>> {
     if !matches!(input.fill_buf()?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         return Ok(Box::new(input));
     }
@@ -94,21 +94,27 @@ pub(crate) fn decoded<'a>(mut input: impl BufRead + 'a) -> io::Result<Box<dyn Bu
 }
 
 /// Answers every line of `input`, and returns whether all the requests succeeded.
-pub fn serve(
-    session: &mut Session,
+pub fn serve(session: &mut Session, input: impl BufRead, output: impl Write) -> io::Result<bool> {
+    session.claim_for_script();
+    let succeeded = answer_lines(input, output, |request| answer(session, request))?;
+    finish(session);
+    Ok(succeeded)
+}
+
+/// Has `run` answer every line of `input`, and returns whether all the requests succeeded.
+pub(crate) fn answer_lines(
     input: impl BufRead,
     mut output: impl Write,
+    mut run: impl FnMut(Request) -> Result<Json>,
 ) -> io::Result<bool> {
-    session.claim_for_script();
     let mut input = decoded(input)?;
     let (mut line, mut succeeded) = (Vec::new(), true);
     while read_line(&mut input, &mut line)? {
-        let outcome = Request::parse(&line).and_then(|request| answer(session, request));
+        let outcome = Request::parse(&line).and_then(&mut run);
         succeeded &= outcome.is_ok();
         output.write_all((reply(outcome) + "\n").as_bytes())?;
         output.flush()?;
     }
-    finish(session);
     Ok(succeeded)
 }
 

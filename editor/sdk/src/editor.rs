@@ -48,6 +48,7 @@ impl Editor {
     }
 
     /// Sends the event `ID.name` to the extensions that depend on this one, once this call is over.
+    /// It is not sent if the command or the drag that it is part of is rolled back.
     pub fn emit(&self, name: &str, data: impl Serialize) -> Result<()> {
         self.send("emit", name, data)
     }

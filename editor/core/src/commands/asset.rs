@@ -157,3 +157,22 @@ impl Command for AssetRelink {
         Ok(Relocated { moved, rewritten })
     }
 }
+
+/// Makes an empty folder, with any that are missing above it.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AssetCreateFolder {
+    /// The folder, by its path under assets/.
+    pub folder: AssetPath,
+}
+
+impl Command for AssetCreateFolder {
+    const NAME: &str = "asset.create_folder";
+    const TITLE: &str = "New folder";
+    const EFFECT: Effect = Effect::Control;
+    type Output = Done;
+
+    fn run(self, session: &mut Session) -> Result<Done> {
+        session.create_folder(&self.folder).map(|()| Done {})
+    }
+}

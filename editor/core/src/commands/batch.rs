@@ -1,5 +1,7 @@
 //! Several commands as one undo step.
 
+use std::collections::BTreeMap;
+
 use dunlin_data::{AssetPath, Diagnostic};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -50,6 +52,8 @@ impl Command for Batch {
             return Err(Diagnostic::error("stale_revision", message));
         }
         let (count, mut results) = (self.commands.len(), Vec::new());
+        // Making a schema costs more than most commands do.
+        let mut takers = BTreeMap::new();
         for (at, Request { command, args }) in self.commands.into_iter().enumerate() {
             let mut args = args.unwrap_or_default();
             let takes_document = || {
@@ -57,7 +61,9 @@ impl Command for Batch {
                     info.name == command && info.arguments()["properties"].get("document").is_some()
                 })
             };
-            if !args.contains_key("document") && takes_document() {
+            if !args.contains_key("document")
+                && *takers.entry(command.clone()).or_insert_with(takes_document)
+            {
                 args.insert("document".into(), self.document.as_str().into());
             }
             results.push(

@@ -2,9 +2,10 @@
 
 use dunlin_data::{AssetPath, Entity, EntityId};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
+use super::Created;
 use crate::{Command, Done, Effect, Result, Session};
 
 /// Adds an entity to a scene.
@@ -21,13 +22,6 @@ pub struct EntityCreate {
     pub parent: Option<EntityId>,
     /// Its components by name, each with the fields to set: `{"PointLight": {"range": 12.5}}`.
     pub components: Option<Map<String, Json>>,
-}
-
-/// The result of a command that makes one entity.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Created {
-    /// The new entity's id.
-    pub id: EntityId,
 }
 
 impl Command for EntityCreate {

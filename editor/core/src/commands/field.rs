@@ -3,7 +3,7 @@
 use dunlin_data::{
     AssetPath, Diagnostic, EntityId, FieldPath, Value,
     resolve::{Origin, Presence},
-    schema::{Component, Schema, Type},
+    schema::{Component, Problem, Role, Schema, Type},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use crate::{
     spatial::{Pose, TRANSFORM},
 };
 
-/// Sets one field of a component on some entities. Their other fields stay as they are.
+/// Sets one field of a component on some entities. Their other fields stay as they are. An output cannot be set.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FieldSet {
@@ -74,11 +74,18 @@ pub(super) fn set(
     path: &FieldPath,
     json: &Json,
 ) -> Result<Value> {
-    let edit = || {
-        let field = schema.field(component.ty(), resolved, path)?;
-        Ok(field.set(stored, &field.read_json(json)?))
-    };
-    edit().map_err(|problem: dunlin_data::schema::Problem| problem.within(component.name()))
+    let within = |problem: Problem| problem.within(component.name());
+    let field = schema
+        .field(component.ty(), resolved, path)
+        .map_err(within)?;
+    if schema.role(component, path) == Role::Output {
+        let message = format!(
+            "{} is an output, which the game writes",
+            path.within(component.name())
+        );
+        return Err(Diagnostic::error("read_only", message));
+    }
+    Ok(field.set(stored, &field.read_json(json).map_err(within)?))
 }
 
 /// The patch `stored` without one field, which may be one that the type does not have.

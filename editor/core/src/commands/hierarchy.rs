@@ -3,9 +3,9 @@
 use dunlin_data::{AssetPath, Diagnostic, Entity, EntityId, Value};
 use glam::DVec3;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::Created;
+use super::{Created, Ids, Warnings};
 use crate::{
     Command, Result, Session,
     spatial::{self, Pose, TRANSFORM},
@@ -14,6 +14,8 @@ use crate::{
 /// Moves entities under another parent, or among their siblings. They stay where they are in the world.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
+// `parent` may be null but not left out, which the derive cannot tell.
+#[schemars(extend("required" = ["document", "entities", "parent"]))]
 pub struct EntityReparent {
     /// The scene, by its path under assets/.
     pub document: AssetPath,
@@ -26,22 +28,6 @@ pub struct EntityReparent {
     pub before: Option<EntityId>,
     /// `false` keeps their local transforms instead.
     pub keep_world: Option<bool>,
-}
-
-/// The result of a command that succeeded, perhaps not exactly as asked.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Warnings {
-    /// What was not exact.
-    pub warnings: Vec<String>,
-}
-
-impl Warnings {
-    pub(crate) fn logged(warnings: Vec<String>) -> Self {
-        warnings
-            .iter()
-            .for_each(|warning| tracing::warn!("{warning}"));
-        Self { warnings }
-    }
 }
 
 impl Command for EntityReparent {
@@ -144,13 +130,6 @@ pub struct EntityUngroup {
     pub entities: Vec<EntityId>,
 }
 
-/// The result of a command that makes or frees several entities.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Ids {
-    /// The topmost of them.
-    pub ids: Vec<EntityId>,
-}
-
 impl Command for EntityUngroup {
     const NAME: &str = "entity.ungroup";
     const TITLE: &str = "Ungroup";
@@ -167,6 +146,7 @@ impl Command for EntityUngroup {
             );
             let plain = node.prefab().is_none() && node.unknown().is_empty() && !group.is_inner();
             let empty = plain
+                && node.wires().is_empty()
                 && node.components().iter().all(|slot| {
                     matches!(
                         slot.component().identity().as_str(),

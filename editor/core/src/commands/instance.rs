@@ -323,6 +323,7 @@ pub struct PrefabRevert {
     /// The ids of the entities.
     pub entities: Vec<EntityId>,
     /// Drops only the entity's own overrides of this kind: `name`, `enabled` or `removed_component`.
+    #[schemars(extend("enum" = ["name", "enabled", "removed_component", null]))]
     pub only: Option<String>,
 }
 

@@ -190,7 +190,7 @@ impl Command for FieldCarry {
 
 impl Session {
     /// Opens every scene that can be read, and lists them.
-    pub fn open_scenes(&mut self) -> Vec<AssetPath> {
+    pub(crate) fn open_scenes(&mut self) -> Vec<AssetPath> {
         self.rescan();
         let mut scenes: std::collections::BTreeSet<_> =
             self.assets().of_kind(AssetKind::Scene).cloned().collect();

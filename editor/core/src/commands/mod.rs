@@ -8,7 +8,7 @@ mod copy;
 mod document;
 mod entity;
 mod field;
-mod folder;
+
 mod game;
 mod hierarchy;
 mod instance;
@@ -18,6 +18,7 @@ mod prefab;
 mod project;
 mod property;
 mod resource;
+mod results;
 mod room;
 mod safety;
 mod settings;
@@ -32,7 +33,7 @@ pub use copy::*;
 pub use document::*;
 pub use entity::*;
 pub use field::*;
-pub use folder::*;
+
 pub use game::*;
 pub use hierarchy::*;
 pub use instance::*;
@@ -42,6 +43,7 @@ pub use prefab::*;
 pub use project::*;
 pub use property::*;
 pub use resource::*;
+pub use results::*;
 pub use room::*;
 pub use safety::*;
 pub use settings::*;
@@ -63,10 +65,10 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<ComponentAdd>(),
         CommandInfo::of::<ComponentList>(),
         CommandInfo::of::<ComponentRemove>(),
-        CommandInfo::of::<DocumentConflicts>(),
         CommandInfo::of::<ConnectionAdd>(),
         CommandInfo::of::<ConnectionList>(),
         CommandInfo::of::<ConnectionRemove>(),
+        CommandInfo::of::<DocumentConflicts>(),
         CommandInfo::of::<DocumentCreate>(),
         CommandInfo::of::<DocumentDiscardRecovery>(),
         CommandInfo::of::<DocumentDump>(),
@@ -105,7 +107,6 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<GameStep>(),
         CommandInfo::of::<GameStop>(),
         CommandInfo::of::<ModuleEnable>(),
-        CommandInfo::of::<PluginDisable>(),
         CommandInfo::of::<PluginEnable>(),
         CommandInfo::of::<PluginList>(),
         CommandInfo::of::<PrefabCreate>(),
@@ -152,7 +153,7 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<ShapeMovePivot>(),
         CommandInfo::of::<ShapeMoveVertices>(),
         CommandInfo::of::<ShapeSetEdges>(),
-        CommandInfo::of::<ShapeSplit>(),
+        CommandInfo::of::<ShapeSplitEdge>(),
         CommandInfo::of::<ShapeSubtract>(),
         CommandInfo::of::<ShapeUnion>(),
         CommandInfo::of::<TilesFill>(),

@@ -32,47 +32,26 @@ impl Command for PluginList {
     }
 }
 
-/// Switches an extension on for this project, also after it has panicked or crashed.
+/// Switches an extension on or off for this project. Off, its panels and commands go and its data stays in the scenes. On also forgives a panic or a crash.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PluginEnable {
     /// The extension's id.
-    pub id: String,
+    pub plugin: String,
+    /// Whether it runs.
+    pub enabled: bool,
 }
 
 impl Command for PluginEnable {
     const NAME: &str = "plugin.enable";
-    const TITLE: &str = "Enable extension";
+    const TITLE: &str = "Switch an extension on or off";
     const EFFECT: Effect = Effect::Control;
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
-        switch(session, &self.id, true)
+        session
+            .with_extensions(|driver| driver.set_enabled(&self.plugin, self.enabled))
+            .map_err(diagnostic)?;
+        Ok(Done {})
     }
-}
-
-/// Switches an extension off for this project. Its panels and commands go, and its data stays in the scenes.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct PluginDisable {
-    /// The extension's id.
-    pub id: String,
-}
-
-impl Command for PluginDisable {
-    const NAME: &str = "plugin.disable";
-    const TITLE: &str = "Disable extension";
-    const EFFECT: Effect = Effect::Control;
-    type Output = Done;
-
-    fn run(self, session: &mut Session) -> Result<Done> {
-        switch(session, &self.id, false)
-    }
-}
-
-fn switch(session: &mut Session, id: &str, on: bool) -> Result<Done> {
-    session
-        .with_extensions(|driver| driver.set_enabled(id, on))
-        .map_err(diagnostic)?;
-    Ok(Done {})
 }

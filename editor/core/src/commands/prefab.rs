@@ -3,6 +3,7 @@
 use dunlin_data::{
     AssetPath, Diagnostic, Entity, EntityId, FieldPath, Value,
     resolve::{Reference, Target},
+    schema::Role,
 };
 use glam::Vec3;
 use schemars::JsonSchema;
@@ -162,7 +163,11 @@ fn outward_references(
         let (component, _) = view
             .library()
             .usable_type(&view.scene().header, place.component.as_ref()?)
-            .filter(|_| outside(&target))?;
+            .filter(|_| outside(&target))
+            // The game writes an output, whatever a file holds for it.
+            .filter(|(component, _)| {
+                session.schema().role(component, &place.field) != Role::Output
+            })?;
         let (entities, component) = (
             vec![view.canonical(&place.entity?)?],
             component.name().to_string(),

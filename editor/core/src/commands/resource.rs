@@ -1,10 +1,6 @@
 //! The project-wide values of resources, and the modules, in `dunlin.ron`.
 
-use dunlin_data::{
-    AssetPath, Diagnostic, FieldPath, Value,
-    schema::{AssetRef, Component, Type},
-    wording::{did_you_mean, quoted},
-};
+use dunlin_data::{Diagnostic, FieldPath, Value, schema::Component};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json, json};
@@ -81,6 +77,7 @@ impl Command for ResourceSet {
             &self.field,
             &self.value,
         )?;
+        let patch = session.with_lasting_links(resource, patch);
         store(session, resource, &patch)
     }
 }
@@ -150,83 +147,4 @@ fn store(session: &mut Session, resource: &Component, patch: &Value) -> Result<D
     let text = (!patch.is_unit()).then(|| patch.to_string());
     let settings = Map::from_iter([("resources".to_owned(), json!({ name: text }))]);
     ProjectConfigure { settings }.run(session)
-}
-
-impl Session {
-    fn stored_resource(&self, resource: &Component) -> Option<(&str, &Value)> {
-        let mut stored = self.project().settings().resources.iter();
-        let means = |name: &str| {
-            self.schema()
-                .component(name)
-                .is_some_and(|it| it.path == resource.path)
-        };
-        let (name, patch) = stored.find(|(name, _)| means(name))?;
-        Some((name, patch))
-    }
-
-    /// What `dunlin.ron` sets in a resource.
-    pub fn resource_patch(&self, resource: &Component) -> Option<&Value> {
-        Some(self.stored_resource(resource)?.1)
-    }
-
-    /// A resource's project-wide value, with every field.
-    pub fn resource_value(&self, resource: &Component) -> Value {
-        let (schema, patch) = (self.schema(), self.resource_patch(resource));
-        let default = schema.default_of(resource);
-        schema.apply(resource.ty(), &default, patch.unwrap_or(&Value::unit()))
-    }
-
-    fn unknown_module(&self, name: &str) -> Option<String> {
-        let known = || self.schema().modules().iter().map(|it| it.name.as_str());
-        let message = || {
-            format!(
-                "no module is called {}{}",
-                quoted(name),
-                did_you_mean(name, known())
-            )
-        };
-        known().all(|it| it != name).then(message)
-    }
-
-    /// The files that project-wide resources use: assets, and those of properties.
-    pub(crate) fn resource_files(&self) -> Vec<AssetPath> {
-        let (schema, stored) = (self.schema(), &self.project().settings().resources);
-        let references = stored.iter().filter_map(|(name, patch)| {
-            Some(schema.references(schema.component(name)?.ty(), patch))
-        });
-        let file = |(_, ty, target): (FieldPath, Type, Value)| match ty {
-            Type::Asset(_) => Some(AssetRef::from_value(&target)?.path),
-            Type::Property(_) => {
-                let tree = self.library().properties();
-                tree.referred(&target.as_str()?.parse().ok()?)?.file.clone()
-            }
-            _ => None,
-        };
-        references.flatten().filter_map(file).collect()
-    }
-
-    /// What is wrong with `modules_off` and `resources`.
-    pub(crate) fn check_resources(&self) -> Vec<Diagnostic> {
-        let (project, schema) = (self.project(), self.schema());
-        let modules = project.settings().modules_off.iter().filter_map(|name| {
-            let warning = Diagnostic::warning("unknown_module", self.unknown_module(name)?);
-            Some(project.at_setting("modules_off", warning))
-        });
-        let values = project
-            .settings()
-            .resources
-            .iter()
-            .flat_map(|(name, patch)| match schema.require_resource(name) {
-                Ok(resource) => (schema.check(resource.ty(), patch).iter())
-                    .map(|problem| problem.within(name))
-                    .collect(),
-                Err(unknown) => vec![unknown],
-            });
-        let files = self.resource_files();
-        let files = files.iter().filter_map(|file| self.asset_fault(file));
-        let resources = values
-            .chain(files)
-            .map(|it| project.at_setting("resources", it));
-        modules.chain(resources).collect()
-    }
 }

@@ -266,6 +266,10 @@ impl Command for RoomTransfer {
     type Output = Ids;
 
     fn run(self, session: &mut Session) -> Result<Ids> {
+        if self.to == self.document {
+            let message = format!("the entities are in {} already", self.to);
+            return Err(Diagnostic::error("bad_arguments", message));
+        }
         let world = session.scene(&self.world)?;
         let rooms = PlacedRoom::all(world);
         let space = |scene: &AssetPath| -> Result<DAffine3> {

@@ -31,9 +31,8 @@ pub fn merge_files(files: Sides<&Path>, path: Option<&Path>) -> Result<Vec<Diagn
         super::write(files.ours, &merged.document)?;
     }
     let scene = LazyCell::new(|| {
-        SceneFile::read(merged.document.clone())
-            .map(|read| read.0)
-            .unwrap_or_default()
+        let read = SceneFile::read(merged.document.clone());
+        read.map(|(scene, _)| scene).unwrap_or_default()
     });
     let named = |conflict: &Conflict| {
         let mut problem = conflict.diagnostic().in_file(path.display().to_string());

@@ -18,7 +18,6 @@ use std::{
 pub(crate) use digest::Digest;
 pub use driver::merge_files;
 use dunlin_data::{Diagnostic, limits};
-
 pub(crate) use plan::{Plan, finish_interrupted};
 pub(crate) use replace::{cause, discard, replace};
 pub(crate) use stamp::Stamp;

@@ -245,16 +245,14 @@ impl Session {
         if let Some(fault) = own.and_then(|key| node.view().type_fault(&key)) {
             return Err(fault);
         }
-        let message = || {
-            format!(
-                "\"{}\" has no {}; component.add adds it",
-                node.id(),
-                component.name()
-            )
-        };
         node.component(component)
-            .ok_or_else(|| Diagnostic::error("missing_component", message()))
+            .ok_or_else(|| missing_component(node.id(), component.name()))
     }
+}
+
+pub(crate) fn missing_component(id: &EntityId, component: &str) -> Diagnostic {
+    let message = format!("\"{id}\" has no {component}; component.add adds it");
+    Diagnostic::error("missing_component", message)
 }
 
 pub(super) fn inside_instance(id: &EntityId) -> Diagnostic {

@@ -5,6 +5,7 @@ mod fragment;
 mod hierarchy;
 mod layer;
 mod property;
+mod property_links;
 
 pub(crate) use fragment::Fragment;
-pub(crate) use layer::{key_for, key_in};
+pub(crate) use layer::{key_for, key_in, missing_component};

@@ -64,7 +64,7 @@ fn further(settings: &ProjectFile) -> Vec<PathBuf> {
 /// A session's part of the extension host.
 #[derive(Default)]
 pub(crate) struct Hosted {
-    extensions: Extensions,
+    pub extensions: Extensions,
     /// The commands in the registry that are extensions', and the generation that they are from.
     commands: BTreeSet<String>,
     generation: u64,

@@ -19,7 +19,7 @@ pub struct AssetIndex {
 
 impl AssetIndex {
     /// Lists a project's `assets` folder.
-    pub fn scan(assets: &Path) -> Self {
+    pub(crate) fn scan(assets: &Path) -> Self {
         let mut index = Self::default();
         let root = assets.parent().and_then(|root| root.canonicalize().ok());
         let leads_out = |entry: &walkdir::DirEntry| {

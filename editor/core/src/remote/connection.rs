@@ -55,16 +55,8 @@ impl Connection {
     }
 
     /// As [`protocol::serve`], with the editor running the commands. Unsaved edits stay in it.
-    pub fn relay(&mut self, input: impl BufRead, mut output: impl Write) -> io::Result<bool> {
-        let mut input = protocol::decoded(input)?;
-        let (mut line, mut succeeded) = (Vec::new(), true);
-        while protocol::read_line(&mut input, &mut line)? {
-            let outcome = Request::parse(&line).and_then(|request| self.run(&request));
-            succeeded &= outcome.is_ok();
-            output.write_all((protocol::reply(outcome) + "\n").as_bytes())?;
-            output.flush()?;
-        }
-        Ok(succeeded)
+    pub fn relay(&mut self, input: impl BufRead, output: impl Write) -> io::Result<bool> {
+        protocol::answer_lines(input, output, |request| self.run(&request))
     }
 }
 

@@ -7,6 +7,7 @@ mod document;
 mod history;
 mod op;
 mod open;
+mod resources;
 mod safety;
 mod save;
 mod transaction;

@@ -5,7 +5,9 @@ use std::sync::{Arc, Weak};
 use dunlin_data::{AssetKind, AssetPath, Diagnostic, Header, PropertyFile, SceneFile};
 use indexmap::IndexMap;
 
-use super::{Op, Session, document::Text, open::not_a_document, safety::OnDisk};
+use super::{
+    Op, Session, assets::refuse_hidden, document::Text, open::not_a_document, safety::OnDisk,
+};
 use crate::{Result, journal::Entry};
 
 /// An operation on one document.
@@ -24,8 +26,19 @@ pub(super) struct Open {
     edits: Vec<Edit>,
     /// The documents that it made, each with whether it is saved on commit.
     created: Vec<(AssetPath, bool)>,
+    /// Where it began.
+    start: Mark,
     gesture: bool,
     depth: usize,
+}
+
+/// How far a transaction had got, to roll back to.
+#[derive(Clone, Copy, Debug, Default)]
+struct Mark {
+    edits: usize,
+    created: usize,
+    /// How many events extensions had emitted.
+    events: u64,
 }
 
 impl Edit {
@@ -40,6 +53,18 @@ impl Edit {
 }
 
 impl Open {
+    fn new(title: &str, gesture: bool, events: u64) -> Self {
+        Self {
+            title: title.to_owned(),
+            start: Mark {
+                events,
+                ..Mark::default()
+            },
+            gesture,
+            ..Self::default()
+        }
+    }
+
     /// Leaves one edit for each thing that was touched, however often that was.
     fn compact(&mut self) {
         let mut merged: IndexMap<_, Edit> = IndexMap::with_capacity(self.edits.len());
@@ -68,11 +93,13 @@ impl Session {
         title: &str,
         work: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        let open = self.open.get_or_insert_with(|| Open {
-            title: title.to_owned(),
-            ..Open::default()
-        });
-        let mark = (open.edits.len(), open.created.len());
+        let events = self.extensions().emitted();
+        let open = (self.open).get_or_insert_with(|| Open::new(title, false, events));
+        let mark = Mark {
+            edits: open.edits.len(),
+            created: open.created.len(),
+            events,
+        };
         open.depth += 1;
         let outcome = work(self);
         if outcome.is_err() {
@@ -92,12 +119,8 @@ impl Session {
     /// Opens a transaction that lasts across frames, as a drag does. Commands join it until it is
     /// committed or cancelled. Returns false if one is open already.
     pub fn begin_gesture(&mut self, title: &str) -> bool {
-        let free = self.open.is_none();
-        self.open.get_or_insert_with(|| Open {
-            title: title.to_owned(),
-            gesture: true,
-            ..Open::default()
-        });
+        let (free, events) = (self.open.is_none(), self.extensions().emitted());
+        (self.open).get_or_insert_with(|| Open::new(title, true, events));
         free
     }
 
@@ -120,19 +143,31 @@ impl Session {
     /// Puts back everything that the gesture has done so far, and leaves it open.
     pub fn rewind_gesture(&mut self) {
         if self.in_gesture() {
-            self.roll_back((0, 0));
+            self.roll_back_all();
         }
     }
 
     /// Ends the gesture and puts back everything that it did.
     pub fn cancel_gesture(&mut self) {
         if self.in_gesture() {
-            self.roll_back((0, 0));
+            self.roll_back_all();
             self.open = None;
         }
     }
 
-    fn roll_back(&mut self, (edits, created): (usize, usize)) {
+    fn roll_back_all(&mut self) {
+        if let Some(open) = &self.open {
+            self.roll_back(open.start);
+        }
+    }
+
+    fn roll_back(&mut self, mark: Mark) {
+        let Mark {
+            edits,
+            created,
+            events,
+        } = mark;
+        self.hosted.extensions.retract(events);
         let Some(open) = &mut self.open else { return };
         let edits = open.edits.split_off(edits.min(open.edits.len()));
         let created = open.created.split_off(created.min(open.created.len()));
@@ -152,7 +187,7 @@ impl Session {
             .map(|(path, _)| path.clone())
             .collect();
         if let Err(problem) = self.save_documents(&to_save) {
-            self.roll_back((0, 0));
+            self.roll_back_all();
             self.open = None;
             return Err(problem);
         }
@@ -264,12 +299,7 @@ impl Session {
                 format!("{taken} exists already"),
             ));
         }
-        if path.as_str().split('/').any(|part| part.starts_with('.')) {
-            return Err(Diagnostic::error(
-                "bad_arguments",
-                format!("{path} would be hidden, since a part of it starts with a dot"),
-            ));
-        }
+        refuse_hidden(path)?;
         if let Text::Scene(_) = text {
             self.library.set_scene(path, Some(Arc::default()));
         }

@@ -73,10 +73,7 @@ pub fn value(node: &Node<'_>, key: &str) -> Option<Value> {
 }
 
 pub(crate) fn no_shape(id: &EntityId) -> Diagnostic {
-    Diagnostic::error(
-        "missing_component",
-        format!("\"{id}\" has no WorldShape; component.add adds it"),
-    )
+    crate::edit::missing_component(id, "WorldShape")
 }
 
 fn polygon(shape: &Value) -> Polygon {

@@ -8,7 +8,7 @@ mod set;
 pub(crate) use check::check_entity;
 pub use chunks::{children, is_chunk, listed, stored_children};
 use dunlin_data::{
-    Diagnostic, EntityId, Value,
+    EntityId, Value,
     resolve::{Node, View},
 };
 pub use dunlin_tiles::{Area, Cell, Chunk, Flip, Neighbours, Sheet, Stamp, line};
@@ -16,10 +16,9 @@ pub use edges::TileEdge;
 use glam::UVec2;
 pub use set::{TileSet, TileTerrain};
 
-use crate::Result;
+use crate::{Result, edit::missing_component, shapes::value};
 
-/// The key of `TileLayer`.
-pub const LAYER: &str = "dunlin.TileLayer";
+const LAYER: &str = "dunlin.TileLayer";
 /// The key of `TileSet`.
 pub const SET: &str = "dunlin.TileSet";
 const CHUNK: &str = "dunlin.TileChunk";
@@ -35,7 +34,7 @@ impl<'a> Layer<'a> {
     /// The layer with this id, or why there is none.
     pub fn of(view: View<'a>, id: &EntityId) -> Result<Self> {
         let node = view.require(id)?;
-        let value = value(&node, LAYER).ok_or_else(|| missing(id, "TileLayer"))?;
+        let value = value(&node, LAYER).ok_or_else(|| missing_component(id, "TileLayer"))?;
         Ok(Self { node, value })
     }
 
@@ -63,18 +62,4 @@ impl<'a> Layer<'a> {
             tile,
         )
     }
-}
-
-fn value(node: &Node<'_>, key: &str) -> Option<Value> {
-    Some(
-        node.component(node.view().library().schema().component(key)?)?
-            .value(),
-    )
-}
-
-fn missing(id: &EntityId, component: &str) -> Diagnostic {
-    Diagnostic::error(
-        "missing_component",
-        format!("\"{id}\" has no {component}; component.add adds it"),
-    )
 }

@@ -8,8 +8,8 @@ use glam::{UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{SET, missing};
-use crate::Result;
+use super::SET;
+use crate::{Result, edit::missing_component};
 
 /// The resolved fields of a `TileSet`.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -64,7 +64,7 @@ impl TileSet {
         let slot = view
             .require(id)?
             .component(component)
-            .ok_or_else(|| missing(id, "TileSet"))?;
+            .ok_or_else(|| missing_component(id, "TileSet"))?;
         serde_json::from_value(schema.to_json(component.ty(), &slot.value())).map_err(|error| {
             Diagnostic::error(
                 "bad_tiles",

@@ -202,3 +202,35 @@ fn a_migration_reaches_connections() {
     project.ok("project.migrate", json!({}));
     assert!(project.saved().contains(r#""Enemy.pace""#));
 }
+
+#[test]
+fn an_output_cannot_be_set() {
+    let mut project = gates();
+    let set = json!({"entities": ["a"], "component": "Not", "field": "output", "value": true});
+    let message = project.refused("field.set", set, "read_only");
+    assert_eq!(message, "Not.output is an output, which the game writes");
+    project.ok(
+        "property.create",
+        json!({"file": "g.prop.ron", "name": "g", "parent": "Not"}),
+    );
+    let set = json!({"property": "g", "field": "output", "value": true});
+    project.refused("property.set", set, "read_only");
+    // What `entity.get` gives can still be set whole.
+    let mut whole = project.get("a", "Not");
+    whole["input"] = true.into();
+    project.set("a", "Not", "", whole);
+    assert_eq!(project.get("a", "Not")["input"], true);
+}
+
+#[test]
+fn ungrouping_keeps_a_group_that_a_connection_moves() {
+    let mut project = gates();
+    let group = project.ok("entity.group", json!({"entities": ["b"]}))["id"].take();
+    let to = json!({"entity": group, "component": "Transform", "field": "translation.y"});
+    project.ok(
+        "connection.add",
+        json!({"from": end("a Mover.progress"), "to": to}),
+    );
+    project.ok("entity.ungroup", json!({"entities": [group]}));
+    assert_eq!(listed(&mut project).len(), 1);
+}

@@ -233,7 +233,7 @@ fn a_renamed_manual_property_is_repaired_in_one_step() {
     assert_eq!(get(&mut project, "boss")["values"], json!({"gold": 500}));
     project.ok(
         "property.repair",
-        json!({"missing": "loot", "parent": "treasure"}),
+        json!({"missing": "loot", "property": "treasure"}),
     );
     assert_eq!(
         (
@@ -367,4 +367,79 @@ fn a_field_that_was_given_a_user_property_by_name_outlasts_its_renaming() {
         ice
     );
     assert_eq!(get(&mut project, "rink")["values"]["surface"], ice);
+}
+
+/// A scene that names a surface in a field, and in an assignment.
+fn naming(surface: &str) -> String {
+    scene(&format!(
+        r#""field": (components: {{"CollisionSettings": (surface: "{surface}")}}),
+        "assigned": (properties: {{"surface_base": "{surface}"}}),"#
+    ))
+}
+
+#[test]
+fn a_name_that_was_typed_into_a_file_outlasts_a_rename() {
+    let mut project = project();
+    let guid = inherit(&mut project, "ice", "surface_base");
+    let slippery = r#"Property(format: 1, name: "slippery", manual: true, parent_name: "dunlin.CollisionSettings", values: (surface: "ice"))"#;
+    project.write("slippery.prop.ron", slippery);
+    project.write("closed.scene.ron", &naming("ice"));
+    project.reopen();
+    project.ok(
+        "property.rename",
+        json!({"property": "ice", "name": "frost"}),
+    );
+    project.ok("document.save", json!({"document": "ice.prop.ron"}));
+    let links = |name| project.read(name).matches(guid.as_str().unwrap()).count();
+    assert_eq!(["closed.scene.ron", "slippery.prop.ron"].map(links), [2, 1]);
+    assert_eq!(project.problems(), [""; 0]);
+
+    project.ok("document.undo", json!({"document": "ice.prop.ron"}));
+    project.saved();
+    assert_eq!(project.read("closed.scene.ron"), naming("ice"));
+    assert_eq!(project.read("slippery.prop.ron"), slippery);
+}
+
+#[test]
+fn a_resource_keeps_its_link_to_a_property_that_is_renamed() {
+    let mut project = project();
+    let guid = inherit(&mut project, "ice", "surface_base");
+    project.rebuild(&[
+        ("crate: \"game\", version: 1, requires: [(component: \"game::Enemy\", value: (speed: 7.0))]", "crate: \"game\", version: 1, resource: true"),
+        ("Struct([])", "Struct([(name: \"ground\", type: Property(\"surface_base\"))])"),
+    ]);
+    project.write(
+        "../dunlin.ron",
+        r#"Project(name: "Test", resources: {"Marker": (ground: "ice")})"#,
+    );
+    project.reopen();
+    let rename = json!({"property": "ice", "name": "frost"});
+    let message = project.refused("property.rename", rename.clone(), "in_use");
+    assert!(message.contains(guid.as_str().unwrap()), "{message}");
+    project.ok(
+        "resource.set",
+        json!({"resource": "Marker", "field": "ground", "value": "ice"}),
+    );
+    project.ok("property.rename", rename);
+    assert_eq!(
+        project.ok("resource.list", json!({}))["resources"]["Marker"]["ground"],
+        guid
+    );
+}
+
+#[test]
+fn a_repair_reaches_the_fields_that_name_the_missing_property() {
+    let frost = r#"Property(format: 1, name: "frost", manual: true, parent_name: "surface_base")"#;
+    let mut project = Fixture::new(&[("frost.prop.ron", frost), (MAIN, &naming("ice"))]);
+    assert_eq!(project.codes(), ["missing_property"; 2]);
+    let repaired = project.ok(
+        "property.repair",
+        json!({"missing": "ice", "property": "frost"}),
+    );
+    assert_eq!(repaired["documents"], json!([MAIN]));
+    assert_eq!(project.problems(), [""; 0]);
+    assert_eq!(
+        project.get("field", "CollisionSettings")["surface"],
+        "frost"
+    );
 }

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, env, fs, path::Path};
 
 use dunlin_core::{CommandInfo, Effect};
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::support::Fixture;
 
@@ -109,6 +109,26 @@ fn every_command_and_argument_is_described() {
             assert_ne!(argument.description, "", "{name}: {}", argument.name);
         }
     }
+}
+
+#[test]
+fn an_argument_that_may_be_null_can_still_be_required() {
+    let mut project = Fixture::with(r#""a": (),"#);
+    let reparent = project
+        .session
+        .commands()
+        .find(|it| it.name == "entity.reparent");
+    let required = reparent.unwrap().arguments()["required"].take();
+    assert_eq!(required, json!(["document", "entities", "parent"]));
+    project.refused(
+        "entity.reparent",
+        json!({"entities": ["a"]}),
+        "bad_arguments",
+    );
+    project.ok(
+        "entity.reparent",
+        json!({"entities": ["a"], "parent": null}),
+    );
 }
 
 #[test]

@@ -78,4 +78,6 @@ fn an_entity_moves_between_rooms_in_one_step_and_keeps_its_place_on_the_map() {
     project.undo();
     project.refused("entity.get", there, "unknown_entity");
     assert_eq!(project.ids(), ["crate"]);
+    let nowhere = json!({"world": WORLD, "entities": ["crate"], "to": "main.scene.ron"});
+    project.refused("room.transfer", nowhere, "bad_arguments");
 }

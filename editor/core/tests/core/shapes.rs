@@ -242,12 +242,12 @@ fn edge_data_follows_every_edit_and_undo_is_exact() {
     let outline = |points: Json| json!({"entities": ["a"], "component": "WorldShape", "field": "outline", "value": points});
     let edits = [
         (
-            "shape.split",
+            "shape.split_edge",
             json!({"entity": "a", "edge": {"index": 0}}),
             vec![left, top],
         ),
         (
-            "shape.split",
+            "shape.split_edge",
             json!({"entity": "a", "edge": {"index": 2}, "at": [4, 12]}),
             vec![left, "one-way [10, 10]-[4, 12]", "one-way [4, 12]-[0, 10]"],
         ),
@@ -340,12 +340,12 @@ fn a_ring_keeps_three_vertices_and_a_hole_can_be_filled() {
             "too_few_vertices",
         ),
         (
-            "shape.split",
+            "shape.split_edge",
             json!({"entity": "a", "edge": {"hole": 1, "index": 0}}),
             "no_such_item",
         ),
         (
-            "shape.split",
+            "shape.split_edge",
             json!({"entity": "a", "edge": {"index": 0}, "at": [1e300, 0]}),
             "out_of_range",
         ),
@@ -498,7 +498,7 @@ fn random_edits_of_random_polygons_keep_them_covered_and_undo_exactly() {
             let kind = random.u8(..7);
             let mut point = || json!([random.i8(..), random.i8(..)]);
             let (command, arguments) = match kind {
-                0 => ("shape.split", json!({"entity": "a", "edge": index})),
+                0 => ("shape.split_edge", json!({"entity": "a", "edge": index})),
                 1 => (
                     "shape.delete_vertices",
                     json!({"entity": "a", "vertices": [index]}),

@@ -107,7 +107,10 @@ impl Driver<'_> {
             for event in std::mem::take(&mut self.0.extensions().events) {
                 let listens = |entry: &&Entry| {
                     entry.added.hears(&event.name)
-                        && event.from.as_ref().is_none_or(|id| entry.depends_on(id))
+                        && event
+                            .from
+                            .as_ref()
+                            .is_none_or(|(id, _)| entry.depends_on(id))
                 };
                 let listeners = self.0.extensions().running().filter(listens);
                 for id in listeners

@@ -17,7 +17,7 @@ use dunlin_sdk::message::{Command, Context};
 pub use entry::{Entry, State};
 use serde_json::{Value, json};
 
-use crate::{Folders, Memory, Origin, Result, discovery::Found, native::RunFolder};
+use crate::{Folders, Memory, Result, discovery::Found, native::RunFolder};
 
 /// The editor, as far as its extensions reach into it.
 pub trait Editor {
@@ -46,6 +46,8 @@ pub struct Extensions {
     /// The calls in progress, outermost first.
     active: Vec<Active>,
     events: VecDeque<Event>,
+    /// How many events extensions have emitted.
+    emitted: u64,
     /// A refresh is due once the calls in progress are over.
     stale: bool,
     context: Context,
@@ -60,8 +62,8 @@ struct Active {
 }
 
 struct Event {
-    /// The extension that sent it. The editor's own events have none.
-    from: Option<String>,
+    /// The extension that sent it, and how many were emitted before it. The editor's own events have neither.
+    from: Option<(String, u64)>,
     name: String,
     data: Value,
 }
@@ -110,13 +112,6 @@ impl Extensions {
         self.trusted_for_now || self.memory().is_some_and(|memory| memory.is_trusted())
     }
 
-    /// Whether the project has extensions of its own.
-    pub fn project_has_any(&self) -> bool {
-        self.seen
-            .iter()
-            .any(|found| found.origin == Origin::Project)
-    }
-
     /// Rises whenever an extension starts or stops.
     pub fn generation(&self) -> u64 {
         self.generation
@@ -159,6 +154,17 @@ impl Extensions {
                 data: data(),
             });
         }
+    }
+
+    /// How many events extensions have emitted, as a mark for [`Self::retract`].
+    pub fn emitted(&self) -> u64 {
+        self.emitted
+    }
+
+    /// Drops the waiting events that extensions have emitted since `mark`, as their work was rolled back.
+    pub fn retract(&mut self, mark: u64) {
+        let stands = |event: &Event| event.from.as_ref().is_none_or(|(_, number)| *number < mark);
+        self.events.retain(stands);
     }
 
     /// How long until [`Driver::tick`] has work to do, if it ever will.

@@ -49,10 +49,11 @@ impl Driver<'_> {
             "emit" => {
                 check_id(name).map_err(invalid)?;
                 extensions.events.push_back(Event {
-                    from: Some(id.to_owned()),
+                    from: Some((id.to_owned(), extensions.emitted)),
                     name: format!("{id}.{name}"),
                     data: params,
                 });
+                extensions.emitted += 1;
             }
             "tick" => {
                 let seconds: Option<f64> = serde_json::from_value(params)

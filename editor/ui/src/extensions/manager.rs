@@ -1,7 +1,7 @@
 //! Help → Plugins, and the question whether to trust a project.
 
 use dunlin_core::{
-    commands::{PluginDisable, PluginEnable},
+    commands::PluginEnable,
     extensions::{Entry, Need, Origin, State, diagnostic},
     game,
 };
@@ -53,12 +53,8 @@ pub(super) struct Manager {
 impl Modal for Manager {
     fn show(&mut self, ctx: &egui::Context, cx: &mut Context) -> Flow {
         let shown = Dialog::new("Plugins").width(720.0).show(ctx, |ui| {
-            if let Some((id, on)) = self.contents(ui, cx) {
-                if on {
-                    cx.run(PluginEnable { id })
-                } else {
-                    cx.run(PluginDisable { id })
-                };
+            if let Some((plugin, enabled)) = self.contents(ui, cx) {
+                cx.run(PluginEnable { plugin, enabled });
             }
             dialog_buttons(ui, |ui| {
                 let closed = ui.add(Button::primary("Close")).clicked();

@@ -359,7 +359,7 @@ pub(crate) fn repair(cx: &mut Context, orphan: &PropertyNode) {
             let candidates = || choices(tree, &|node| node.component.is_some(), |node| node.guid);
             Picker::new("Search for a property").rows(8).show(ui, candidates)
         });
-        let repaired = shown.inner.and_then(|parent| cx.run(PropertyRepair { missing: missing.clone(), parent: parent.to_string() }));
+        let repaired = shown.inner.and_then(|parent| cx.run(PropertyRepair { missing: missing.clone(), property: parent.to_string() }));
         if let Some(repaired) = &repaired {
             cx.toast(Tone::Success, format!("Repaired {}", count(repaired.documents.len(), "file")));
         }

@@ -74,7 +74,10 @@ fn a_beacon_turns_in_an_export_that_holds_no_trace_of_its_extensions() {
     );
     assert_no_trace(&project.beside("out"));
 
-    project.exec(&[("plugin.disable", json!({"id": "example.beacon"}))]);
+    project.exec(&[(
+        "plugin.enable",
+        json!({"plugin": "example.beacon", "enabled": false}),
+    )]);
     let commands = project.exec(&[("command.list", json!({}))]).remove(0);
     assert!(!commands.to_string().contains("example.beacon"));
     assert_eq!(&project.saved(), authored);

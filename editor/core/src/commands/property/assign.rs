@@ -1,8 +1,7 @@
 //! Properties on entities.
 
 use dunlin_data::{
-    AssetPath, Diagnostic, Entity, EntityId, Guid, PropertyKind, PropertyNode, SURFACE_BASE,
-    SmolStr, Value,
+    AssetPath, Diagnostic, EntityId, SURFACE_BASE, SmolStr, Value,
     resolve::{Presence, Target},
     schema::{Component, Type},
     wording::quoted,
@@ -225,67 +224,5 @@ impl Command for PropertyUsages {
         }
         usages.dedup();
         Ok(PropertyUsers { usages })
-    }
-}
-
-impl Session {
-    /// `patch` with a GUID wherever it names a user property, whose name may change.
-    pub(crate) fn with_lasting_links(&self, component: &Component, patch: Value) -> Value {
-        let (tree, mut changed) = (self.library().properties(), false);
-        let linked = self
-            .schema()
-            .map_references(component.ty(), &patch, |ty, target, _| {
-                let name = target
-                    .as_str()
-                    .filter(|_| matches!(ty, Type::Property(_)))?;
-                let node = tree.referred(&name.parse().ok()?)?;
-                let by_name = node.kind == PropertyKind::User && node.name == name;
-                changed |= by_name;
-                by_name.then(|| Value::Str(node.reference().as_str().into()))
-            });
-        if changed { linked } else { patch }
-    }
-
-    /// Points every scene's uses of a missing property at `new`, and returns the scenes that changed.
-    pub(super) fn repair_scenes(
-        &mut self,
-        missing: Guid,
-        new: &PropertyNode,
-    ) -> Result<Vec<AssetPath>> {
-        let schema = self.schema().clone();
-        let component = new
-            .component
-            .as_ref()
-            .and_then(|path| schema.component_at(path));
-        let mut changed = Vec::new();
-        for path in self.open_scenes() {
-            let scene = self.view(&path)?.scene();
-            let users: Vec<_> = scene.users_of(missing).cloned().collect();
-            // A base that declares parameters was also a component type, under its old name.
-            let mut header = scene.header.clone();
-            for (_, entry) in header
-                .types
-                .iter_mut()
-                .filter(|(_, entry)| Guid::of_name(&entry.key) == missing)
-            {
-                *entry = component.map_or_else(|| entry.clone(), |component| component.entry());
-            }
-            if users.is_empty() && header == scene.header {
-                continue;
-            }
-            self.put_header(&path, header, false)?;
-            for id in users {
-                self.edit_entity(&path, &id, |entity: &mut Entity| {
-                    let assigned = entity
-                        .layers_mut()
-                        .flat_map(|layer| layer.properties.iter_mut());
-                    assigned
-                        .filter(|(_, property)| property.guid() == missing)
-                        .for_each(|(_, property)| *property = new.reference());
-                })?;
-            }
-            changed.push(path);
-        }
-        Ok(changed)
     }
 }

@@ -1,16 +1,19 @@
 //! Making properties, and shaping their hierarchy.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use dunlin_data::{
-    AssetPath, Diagnostic, Guid, PropertyKind, PropertyRef, SmolStr, Value, limits,
+    AssetKind, AssetPath, Diagnostic, Guid, PropertyKind, PropertyRef, SmolStr, Value, limits,
     wording::{quoted, trail},
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::values::named_parent;
-use crate::{Command, Done, Effect, Result, Session, commands::Warnings};
+use crate::{
+    Command, Done, Effect, Result, Session,
+    commands::{Changed, Warnings},
+};
 
 /// Makes a user property that inherits every value of another.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -74,7 +77,7 @@ impl Command for PropertyClone {
     }
 }
 
-/// Changes a user property's name. Nothing that refers to it breaks.
+/// Changes a user property's name. Wherever a scene or a property has the old name typed in, that becomes its GUID, in the same undo step.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PropertyRename {
@@ -96,11 +99,43 @@ impl Command for PropertyRename {
         } else {
             session.check_property_name(&self.name)
         };
-        session
-            .edit_property(&node, |record| {
-                free.map(|()| record.name = self.name.into())
-            })
-            .map(|()| Done {})
+        let (tree, renamed) = (
+            session.library().properties().clone(),
+            node.name != self.name,
+        );
+        let usages = session.usages(node.file.as_slice());
+        session.edit_property(&node, |record| {
+            free.map(|()| record.name = self.name.into())
+        })?;
+        let lasting = |link: &PropertyRef| {
+            let meant = tree
+                .referred(link)
+                .filter(|_| renamed && node.name == link.as_str())?;
+            (meant.guid == node.guid).then(|| node.reference())
+        };
+        let users: BTreeSet<AssetPath> = usages
+            .iter()
+            .filter_map(|it| it.file.parse().ok())
+            .collect();
+        for user in users
+            .iter()
+            .filter(|user| matches!(user.kind(), AssetKind::Scene | AssetKind::Property))
+        {
+            session.redirect_links(user, &lasting)?;
+        }
+        // An undo step cannot hold a change to dunlin.ron.
+        if session
+            .resource_links()
+            .any(|link| lasting(&link).is_some())
+        {
+            let message = format!(
+                "a resource in dunlin.ron has the name {} typed in; write its GUID there first, which is {}",
+                quoted(&node.name),
+                node.guid
+            );
+            return Err(Diagnostic::error("in_use", message));
+        }
+        Ok(Done {})
     }
 }
 
@@ -179,21 +214,14 @@ impl Command for PropertyReparent {
     }
 }
 
-/// Points all that refers to a missing property at another, as after a manual property is renamed: its children, and the entities that it is assigned to.
+/// Points all that refers to a missing property at another, as after a manual property is renamed: its children, the entities that it is assigned to, and the fields that name it.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PropertyRepair {
     /// The name or GUID that the missing property had.
     pub missing: PropertyRef,
     /// The name or GUID of the property that takes its place.
-    pub parent: String,
-}
-
-/// The result of a command that changes several documents.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Changed {
-    /// The documents that were changed, and are now unsaved.
-    pub documents: Vec<AssetPath>,
+    pub property: String,
 }
 
 impl Command for PropertyRepair {
@@ -202,7 +230,7 @@ impl Command for PropertyRepair {
     type Output = Changed;
 
     fn run(self, session: &mut Session) -> Result<Changed> {
-        let (new, missing) = (session.find_property(&self.parent)?, self.missing.guid());
+        let (new, missing) = (session.find_property(&self.property)?, self.missing.guid());
         let (tree, schema) = (
             session.library().properties().clone(),
             session.schema().clone(),
@@ -250,7 +278,32 @@ impl Command for PropertyRepair {
             session.put_property(file, record)?;
             documents.push(file.clone());
         }
-        documents.extend(session.repair_scenes(missing, &new)?);
+        let scenes = session.open_scenes();
+        for scene in &scenes {
+            // A base that declares parameters was also a component type, under its old name.
+            let old = &session.view(scene)?.scene().header;
+            let mut header = old.clone();
+            for (_, entry) in header.types.iter_mut() {
+                if let Some(component) = component.filter(|_| Guid::of_name(&entry.key) == missing)
+                {
+                    *entry = component.entry();
+                }
+            }
+            if header != *old {
+                session.put_header(scene, header, false)?;
+                documents.push(scene.clone());
+            }
+        }
+        // A user property that has taken the missing one's name is still meant by it.
+        let to = |link: &PropertyRef| {
+            (link.guid() == missing && tree.referred(link).is_none()).then(|| new.reference())
+        };
+        let properties = tree.all().iter().filter_map(|node| node.file.as_ref());
+        for document in properties.chain(&scenes) {
+            if session.redirect_links(document, &to)? && !documents.contains(document) {
+                documents.push(document.clone());
+            }
+        }
         Ok(Changed { documents })
     }
 }

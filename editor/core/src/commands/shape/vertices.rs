@@ -53,7 +53,7 @@ impl Command for ShapeMoveVertices {
 /// Puts a new vertex into an edge. Both halves have the edge's data.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct ShapeSplit {
+pub struct ShapeSplitEdge {
     /// The scene, by its path under assets/.
     pub document: AssetPath,
     /// The id of the shape.
@@ -64,8 +64,8 @@ pub struct ShapeSplit {
     pub at: Option<[f32; 2]>,
 }
 
-impl Command for ShapeSplit {
-    const NAME: &str = "shape.split";
+impl Command for ShapeSplitEdge {
+    const NAME: &str = "shape.split_edge";
     const TITLE: &str = "Split edge";
     type Output = Done;
 

@@ -8,21 +8,32 @@ mod moving;
 mod remap;
 mod usages;
 
+use std::fs;
+
 use dunlin_data::{AssetPath, Diagnostic};
 pub(super) use ledger::Ledger;
 pub use moving::Move;
 pub use usages::Usage;
 
 use super::Session;
-use crate::Result;
+use crate::{Result, disk};
 
 /// A path from the project's folder, as a [`Plan`](crate::disk::Plan) takes it.
 pub(super) fn in_project(path: &AssetPath) -> String {
     format!("assets/{path}")
 }
 
+/// Refuses a new path that the list of assets would leave out.
+pub(super) fn refuse_hidden(path: &AssetPath) -> Result {
+    if path.as_str().split('/').any(|part| part.starts_with('.')) {
+        let message = format!("{path} would be hidden, since a part of it starts with a dot");
+        return Err(Diagnostic::error("bad_arguments", message));
+    }
+    Ok(())
+}
+
 /// `name` in `folder`, which is `assets/` itself if it is `None`.
-fn child(folder: Option<&AssetPath>, name: &str) -> Result<AssetPath> {
+pub(super) fn child(folder: Option<&AssetPath>, name: &str) -> Result<AssetPath> {
     let path = folder.map_or_else(|| name.to_owned(), |folder| format!("{folder}/{name}"));
     let invalid =
         |error: dunlin_data::NameError| Diagnostic::error("bad_arguments", error.to_string());
@@ -59,25 +70,32 @@ impl Session {
     ) -> Result<AssetPath> {
         let (folder, stem) = (path.parent(), path.stem());
         let extension = &path.file_name()[stem.len()..];
-        let mut count = usize::from(word.is_empty());
+        let mut count = 0;
         loop {
             count += 1;
-            let number = if count > 1 {
-                count.to_string()
-            } else {
-                String::new()
+            let name = match count {
+                1 => format!("{stem} {word}{extension}"),
+                _ => format!("{stem} {word} {count}{extension}"),
             };
-            let parts = [stem, word, &number]
-                .into_iter()
-                .filter(|part| !part.is_empty());
-            let name = child(
-                folder.as_ref(),
-                &(parts.collect::<Vec<_>>().join(" ") + extension),
-            )?;
+            let name = child(folder.as_ref(), &name)?;
             if self.holder_of(&name).is_none() {
                 return Ok(name);
             }
         }
+    }
+
+    /// Makes a folder, with any that are missing above it.
+    pub(crate) fn create_folder(&mut self, folder: &AssetPath) -> Result {
+        refuse_hidden(folder)?;
+        let path = self.project.file(folder)?;
+        self.rescan();
+        if let Some(taken) = self.holder_of(folder) {
+            let message = format!("{taken} exists already");
+            return Err(Diagnostic::error("already_exists", message));
+        }
+        fs::create_dir_all(&path).map_err(|error| disk::io_error("make", &path, &error))?;
+        self.rescan();
+        Ok(())
     }
 
     /// Refuses a path that names no file, folder or unsaved document.

@@ -6,7 +6,7 @@ use dunlin_data::{AssetKind, AssetPath, Diagnostic, ProjectFile, RecordFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{in_project, model_uris::ModelUris, remap::Remap, within};
+use super::{in_project, model_uris::ModelUris, refuse_hidden, remap::Remap, within};
 use crate::{
     Result, Session,
     disk::{self, Digest, Plan},
@@ -116,11 +116,7 @@ impl Session {
         if within(to, from) {
             return refuse("bad_arguments", format!("{from} cannot move into itself"));
         }
-        if to.as_str().split('/').any(|part| part.starts_with('.')) {
-            let message = format!("{to} would be hidden, since a part of it starts with a dot");
-            return refuse("bad_arguments", message);
-        }
-        Ok(())
+        refuse_hidden(to)
     }
 
     pub(super) fn models(&self) -> Models {
@@ -214,7 +210,7 @@ impl Session {
                 plan.write(in_project(path), bytes);
             }
         }
-        let settings = disk::read(&root.join(ProjectFile::NAME))?;
+        let settings = self.project.settings_bytes()?;
         let in_settings = |problem: Diagnostic| problem.in_file(ProjectFile::NAME);
         if let Some(bytes) = rewritten_record(settings, &remap).map_err(in_settings)? {
             names.push(ProjectFile::NAME.into());

@@ -9,7 +9,13 @@ use dunlin_data::{
 };
 
 use super::Clash;
-use crate::{Result, Session, disk, session::content::Content};
+use crate::{
+    Result, Session, disk,
+    session::{
+        assets::{child, in_project},
+        content::Content,
+    },
+};
 
 impl Session {
     /// What is to be decided in an open document: its [clash](crate::Document::clash) with its file
@@ -79,12 +85,9 @@ impl Session {
 
     /// Saves a document in the place of a file that cannot be read, which is kept under another name.
     fn set_aside(&mut self, path: &AssetPath) -> Result {
-        let aside = self.unused_name(
-            &format!("{path}.txt").parse().map_err(invalid)?,
-            "unreadable",
-        )?;
+        let aside = self.unused_name(&child(None, &format!("{path}.txt"))?, "unreadable")?;
         let mut plan = disk::Plan::default();
-        plan.rename(format!("assets/{path}"), format!("assets/{aside}"));
+        plan.rename(in_project(path), in_project(&aside));
         plan.run(self.project.root())?;
         tracing::warn!("the file that could not be read is kept as {aside}");
         if let Some(document) = self.documents.get_mut(path) {
@@ -92,10 +95,6 @@ impl Session {
         }
         self.save_document(path)
     }
-}
-
-fn invalid(error: dunlin_data::NameError) -> Diagnostic {
-    Diagnostic::error("bad_arguments", error.to_string())
 }
 
 fn settle(content: Content, chosen: &[&Conflict], side: Side, schema: &Schema) -> Result<Content> {

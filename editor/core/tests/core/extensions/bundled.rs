@@ -40,7 +40,10 @@ fn a_beacon_is_one_undo_step_and_outlasts_its_extension() {
     run(&mut session, "document.redo", json!({})).unwrap();
     run(&mut session, "document.save", json!({})).unwrap();
     session
-        .execute("plugin.disable", json!({"id": "example.beacon"}))
+        .execute(
+            "plugin.enable",
+            json!({"plugin": "example.beacon", "enabled": false}),
+        )
         .unwrap();
     drop(session);
 

@@ -35,6 +35,37 @@ fn a_command_is_one_undo_step_and_is_rolled_back_if_it_fails() {
 }
 
 #[test]
+fn what_a_rolled_back_command_emitted_is_not_heard() {
+    let site = Site::new();
+    site.add("a", &[], &[]);
+    site.add(
+        "b",
+        &[&needs("a")],
+        &[r#"-DON_INIT=add("event", "a.lit"); add("event", "play")"#],
+    );
+    let mut session = open(&site, &[]);
+    site.log();
+    let emit = json!({"command": "a.say", "args": {"say": "emit lit 1"}});
+    say(&mut session, "a.say_and_fail", "emit lit 1").unwrap_err();
+    let commands = json!({"commands": [emit, {"command": "entity.get"}]});
+    run(&mut session, "batch", commands).unwrap_err();
+    session.begin_gesture("Drag");
+    say(&mut session, "a.say", "emit lit 1").unwrap();
+    session.tell_playing(true);
+    session.cancel_gesture();
+    session.poll_extensions();
+    assert_eq!(site.log(), "play b");
+
+    // A failure takes back only its own part.
+    session.begin_gesture("Drag");
+    say(&mut session, "a.say", "emit lit 1").unwrap();
+    say(&mut session, "a.say_and_fail", "emit lit 2").unwrap_err();
+    session.commit_gesture().unwrap();
+    session.poll_extensions();
+    assert_eq!(site.log(), "a.lit b");
+}
+
+#[test]
 fn the_registry_follows_the_switch_and_undo_outlasts_it() {
     let site = Site::new();
     site.add("a", &[], &[]);
@@ -48,11 +79,11 @@ fn the_registry_follows_the_switch_and_undo_outlasts_it() {
     };
     for _ in 0..3 {
         session
-            .execute("plugin.disable", json!({"id": "a"}))
+            .execute("plugin.enable", json!({"plugin": "a", "enabled": false}))
             .unwrap();
         assert_eq!((listed(&session), entities(&mut session).len()), (0, 2));
         session
-            .execute("plugin.enable", json!({"id": "a"}))
+            .execute("plugin.enable", json!({"plugin": "a", "enabled": true}))
             .unwrap();
         assert_eq!(listed(&session), 1);
     }

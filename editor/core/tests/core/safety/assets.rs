@@ -227,3 +227,13 @@ fn a_folder_behind_a_link_out_of_the_project_is_not_listed_and_its_use_is_explai
     assert_eq!(project.codes(), ["outside_project"]);
     assert_eq!(project.session.assets().files().len(), 1);
 }
+
+#[test]
+fn a_new_folder_is_neither_hidden_nor_another_in_other_letters() {
+    let mut project = Fixture::new(&[]);
+    project.ok("asset.create_folder", json!({"folder": "art/props"}));
+    assert!(project.file("art/props").is_dir());
+    for (folder, code) in [("Art", "already_exists"), ("art/.old", "bad_arguments")] {
+        project.refused("asset.create_folder", json!({"folder": folder}), code);
+    }
+}

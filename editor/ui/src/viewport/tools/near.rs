@@ -2,7 +2,7 @@
 
 use dunlin_core::{
     Result,
-    commands::{FieldSet, ShapeSplit},
+    commands::{FieldSet, ShapeSplitEdge},
     shapes::EdgeId,
 };
 use egui::{Id, Pos2};
@@ -19,7 +19,7 @@ const DOUBLE_CLICK_SECONDS: f64 = 0.35;
 pub(super) enum Near {
     Shape {
         vertex: Option<EdgeId>,
-        split: Option<ShapeSplit>,
+        split: Option<ShapeSplitEdge>,
     },
     /// A path or a polygon in some field.
     Field {

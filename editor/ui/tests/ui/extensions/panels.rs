@@ -60,10 +60,13 @@ fn switching_off_and_on_three_times_leaves_one_panel_and_undo_whole() {
     rig.window.click("Add Beacon");
     assert_eq!(json!(rig.selected()[0]), rig.dump()["entities"][0]["id"]);
     for _ in 0..3 {
-        for (command, panels) in [("plugin.disable", 0), ("plugin.enable", 1)] {
+        for (enabled, panels) in [(false, 0), (true, 1)] {
             rig.cx()
                 .session
-                .execute(command, json!({"id": "example.beacon"}))
+                .execute(
+                    "plugin.enable",
+                    json!({"plugin": "example.beacon", "enabled": enabled}),
+                )
                 .expect("a switch");
             rig.window.settle();
             assert_eq!(rig.window.query_all_by_label("Add Beacon").count(), panels);

@@ -4,7 +4,7 @@ use dunlin_core::{
     Result, Session,
     commands::{
         EntityCreate, FlipAxis, Ids, ShapeCenterPivot, ShapeDeleteEdge, ShapeDeleteVertices,
-        ShapeFlip, ShapeIntersect, ShapeSetEdges, ShapeSplit, ShapeSubtract, ShapeUnion,
+        ShapeFlip, ShapeIntersect, ShapeSetEdges, ShapeSplitEdge, ShapeSubtract, ShapeUnion,
     },
     shapes::{self, CLONE, EdgeId, SHAPE, SOLID, TRIGGER},
     spatial::{Pose, TRANSFORM},
@@ -222,7 +222,7 @@ pub(super) fn split_at(
     placed: &Placed,
     edge: EdgeId,
     place: Vec3,
-) -> Option<ShapeSplit> {
+) -> Option<ShapeSplitEdge> {
     let [from, to] = placed.ends(edge)?;
     let (direction, unit) = ((to - from).try_normalize()?, stage.lens.point_size(place));
     let is_inside =
@@ -237,7 +237,7 @@ pub(super) fn split_at(
         .vertex(edge)
         .filter(|_| is_clear)
         .map(|start| placed.shifted(start, rounded - from).into());
-    Some(ShapeSplit {
+    Some(ShapeSplitEdge {
         document: stage.document.clone(),
         entity: placed.id.clone(),
         edge: edge.into(),
@@ -286,7 +286,7 @@ pub(super) fn split_picked(cx: &mut Context) {
         return;
     };
     let edges = picked.edges();
-    let split = |edge: &EdgeId| ShapeSplit {
+    let split = |edge: &EdgeId| ShapeSplitEdge {
         document: picked.document.clone(),
         entity: picked.placed.id.clone(),
         edge: (*edge).into(),

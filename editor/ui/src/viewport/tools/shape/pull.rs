@@ -2,7 +2,7 @@
 
 use dunlin_core::{
     Result,
-    commands::{ShapeMovePivot, ShapeSplit},
+    commands::{ShapeMovePivot, ShapeSplitEdge},
     shapes::EdgeId,
 };
 use glam::{Vec2, Vec3};
@@ -35,7 +35,7 @@ pub(super) struct Pull {
     /// The vertex of another shape that it has snapped to.
     pub stuck: Option<Vec3>,
     /// What made the vertex, which is done again after each rewind.
-    split: Option<ShapeSplit>,
+    split: Option<ShapeSplitEdge>,
     magnet: Magnet,
     failed: bool,
 }
@@ -81,7 +81,7 @@ impl Pull {
     }
 
     /// Puts a vertex into an edge, within the open undo step, and takes hold of it.
-    pub fn splitting(stage: &mut Stage<'_>, split: ShapeSplit) -> Option<Self> {
+    pub fn splitting(stage: &mut Stage<'_>, split: ShapeSplitEdge) -> Option<Self> {
         let edge = EdgeId::from(split.edge);
         stage.cx.run(split.clone())?;
         let new = EdgeId {

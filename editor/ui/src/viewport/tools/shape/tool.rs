@@ -1,6 +1,6 @@
 //! The tool that adds vertices to edges and selects vertices by box.
 
-use dunlin_core::commands::ShapeSplit;
+use dunlin_core::commands::ShapeSplitEdge;
 use egui::{Pos2, Rect};
 
 use super::{
@@ -30,7 +30,7 @@ pub(super) enum ShapeTool {
 }
 
 /// What a press at `at` would do to an edge.
-fn split(stage: &Stage<'_>, at: Pos2) -> Option<(Placed, ShapeSplit)> {
+fn split(stage: &Stage<'_>, at: Pos2) -> Option<(Placed, ShapeSplitEdge)> {
     let placed = Placed::edited(stage.cx)?;
     let (edge, place) = placed.edge_near(&stage.lens, at, REACH)?;
     let clear = placed
