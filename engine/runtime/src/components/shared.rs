@@ -30,18 +30,32 @@ impl<A: Asset> Shared<A> {
         make: impl FnOnce() -> A,
     ) -> Handle<A> {
         let key = format!("{source:?}");
-        if let Some(handle) = self
-            .ids
-            .get(&key)
-            .and_then(|id| assets.get_strong_handle(*id))
-        {
-            return handle;
-        }
+        self.find(assets, &key)
+            .unwrap_or_else(|| self.add(assets, key, make()))
+    }
+
+    /// As [`Self::get`], for a source of which there may be nothing to make.
+    pub fn try_get(
+        &mut self,
+        assets: &mut Assets<A>,
+        source: &impl Debug,
+        make: impl FnOnce() -> Option<A>,
+    ) -> Option<Handle<A>> {
+        let key = format!("{source:?}");
+        self.find(assets, &key)
+            .or_else(|| Some(self.add(assets, key, make()?)))
+    }
+
+    fn find(&self, assets: &mut Assets<A>, key: &str) -> Option<Handle<A>> {
+        assets.get_strong_handle(*self.ids.get(key)?)
+    }
+
+    fn add(&mut self, assets: &mut Assets<A>, key: String, asset: A) -> Handle<A> {
         if self.ids.len() >= self.limit {
             self.ids.retain(|_, id| assets.contains(*id));
             self.limit = self.ids.len() * 2 + 64;
         }
-        let handle = assets.add(make());
+        let handle = assets.add(asset);
         self.ids.insert(key, handle.id());
         handle
     }

@@ -1,5 +1,7 @@
 //! The mesh and the material that fill a shape.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use bevy::{
     asset::RenderAssetUsages,
     math::Affine2,
@@ -42,7 +44,7 @@ pub(super) fn mesh(
     >,
     orphans: Query<(), (With<Filled>, Without<ShapeGeometry>)>,
     mut removed: RemovedComponents<ShapeGeometry>,
-    mut meshes: ResMut<Assets<Mesh>>,
+    (mut meshes, mut shared): (ResMut<Assets<Mesh>>, Local<Shared<Mesh>>),
     mut commands: Commands,
 ) {
     underive::<Fill>(
@@ -53,20 +55,28 @@ pub(super) fn mesh(
         if shape.is_drawn() && filled && !geometry.is_changed() {
             continue;
         }
-        match shape
-            .is_drawn()
-            .then(|| triangulate(geometry.polygon()))
-            .flatten()
-        {
+        let polygon = geometry.polygon();
+        let mesh = || shared.try_get(&mut meshes, &digest(polygon), || triangulate(polygon));
+        match shape.is_drawn().then(mesh).flatten() {
             Some(mesh) => {
-                commands
-                    .entity(entity)
-                    .try_insert((Filled, Mesh2d(meshes.add(mesh))));
+                commands.entity(entity).try_insert((Filled, Mesh2d(mesh)));
             }
             None if filled => underive::<Fill>([entity].into_iter(), &mut commands),
             None => {}
         }
     }
+}
+
+/// Tells polygons apart, at less cost than their text would.
+fn digest(polygon: &Polygon) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    for (_, ring) in polygon.rings() {
+        let bits = ring
+            .iter()
+            .flat_map(|point| point.to_array().map(f32::to_bits));
+        Vec::from_iter(bits).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 /// Texture coordinates are positions, which the material scales.

@@ -60,6 +60,39 @@ fn a_model_shows_its_default_scene_without_cameras_and_follows_its_fields_and_it
 }
 
 #[test]
+fn instances_share_their_meshes_and_materials() {
+    let prefab = r#""top": (components: {"Shape3d": (), "PbrMaterial": (metallic: 1.0)}),
+        "model": (parent: "top", components: {"Model": (path: "A.gltf")}),
+        "flat": (parent: "top", components: {"Shape2d": ()}),
+        "land": (parent: "top", components: {"WorldShape": (outline: [(0, 0), (9, 0), (0, 9)])})"#;
+    let instances = (0..20).map(|at| format!(r#""i{at}": (prefab: "part.scene.ron"),"#));
+    let mut game = Game::new(&[
+        (MAIN, &scene(&instances.collect::<String>())),
+        ("part.scene.ron", &scene(prefab)),
+        ("A.gltf", MODEL),
+    ]);
+    game.write("side file.bin", [0; 36]);
+    game.start(MAIN);
+    /// How many entities have the component, and how many assets they have between them.
+    fn count<C: Component, A: Asset>(game: &Game, id: fn(&C) -> AssetId<A>) -> (usize, usize) {
+        let ids: Vec<_> = game.all().into_iter().map(id).collect();
+        (
+            ids.len(),
+            std::collections::HashSet::<_>::from_iter(ids).len(),
+        )
+    }
+    assert_eq!(count(&game, |it: &Mesh3d| it.id()), (40, 2));
+    assert_eq!(count(&game, |it: &Mesh2d| it.id()), (40, 2));
+    assert_eq!(
+        count(&game, |it: &MeshMaterial2d<ColorMaterial>| it.id()),
+        (40, 2)
+    );
+    // With no renderer, a model's own materials may not be made.
+    let (users, materials) = count(&game, |it: &MeshMaterial3d<StandardMaterial>| it.id());
+    assert!(users >= 20 && users == 20 * materials);
+}
+
+#[test]
 fn a_mesh_takes_a_surface_property_and_follows_it() {
     for name in ["Pond", "Second"] {
         let (mut game, _) = placed(MODEL, &format!(r#"surfaces: {{"{name}": "ice"}}"#));
