@@ -11,7 +11,7 @@ use dunlin_data::{
 use crate::{Result, Session, game::process, job::Progress};
 
 /// Their type paths.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(super) struct LeftOut(BTreeSet<SmolStr>);
 
 impl LeftOut {

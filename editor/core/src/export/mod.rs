@@ -7,6 +7,7 @@ mod console;
 mod cook;
 mod destination;
 mod left_out;
+mod memo;
 mod reach;
 
 use std::{
@@ -19,6 +20,7 @@ use std::{
 use destination::Destination;
 use dunlin_data::{AssetPath, Diagnostic, ProjectFile, pack};
 use left_out::LeftOut;
+use memo::Memo;
 
 use crate::{
     Project, Result, Session, disk,
@@ -102,15 +104,18 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     }
     let project = session.project().clone();
 
+    let built_here = options.player.is_none() && Player::is_built_here(&project, &build)?;
+    let examined = built_here && before_building(&mut session, &build, progress)?;
     let player = match &options.player {
         Some(file) => Player::at(file)?,
-        None => {
-            if Player::is_built_here(&project, &build)? {
-                before_building(&mut session, &build, progress)?;
-            }
-            Player::find(&project, &build, progress)?
-        }
+        None => Player::find(&project, &build, progress)?,
     };
+    let known = Memo::of(&project, &player);
+    let mut memo = known.clone();
+    if built_here && !examined && !memo.free_of_editor {
+        game::refuse_editor_crates(&Binary::game(&project, progress)?, target, progress)?;
+    }
+    memo.free_of_editor |= built_here;
     // What ships is judged by the types of the player that it ships with.
     match &player.schema {
         Some(schema) => session.use_schema(schema)?,
@@ -121,9 +126,13 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
         progress.problem(Diagnostic::warning("development_player", message));
     }
     let left_out = match (&options.player, target) {
-        (None, None) if !player.is_stock() => LeftOut::of(&player.executable, &session, progress)?,
+        (None, None) if !player.is_stock() => {
+            let ask = || LeftOut::of(&player.executable, &session, progress);
+            let left_out = memo.left_out.take().map_or_else(ask, Ok)?;
+            memo.left_out.insert(left_out).clone()
+        }
         // The same crate, as it was built for this system.
-        (None, Some(_)) if Player::is_built_here(&project, &build)? => {
+        (None, Some(_)) if built_here => {
             let own = Player::find(&project, &BuildOptions::default(), progress)?;
             LeftOut::of(&own.executable, &session, progress)?
         }
@@ -145,9 +154,18 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     progress.step("Assembling", None)?;
     game::place_executable(&player.executable, &staging.path().join(&executable))?;
     console::hide(&staging.path().join(&executable))?;
-    disk::write(&staging.path().join(NOTICES), player.notices()?.as_bytes())?;
-    if target.is_none() && !options.debug {
-        strip(&staging.path().join(&executable), progress)?;
+    // Those that came with a player are in a file of their own, which may have changed.
+    let gathered = !player.executable.with_file_name(NOTICES).exists();
+    let notices = memo.notices.take().filter(|_| gathered);
+    let notices = notices.map_or_else(|| player.notices(), Ok)?;
+    let file = staging.path().join(NOTICES);
+    fs::write(&file, &notices).map_err(|error| disk::io_error("write", &file, &error))?;
+    memo.notices = gathered.then_some(notices);
+    if target.is_none() && !options.debug && !memo.stripped {
+        memo.stripped = strip(&staging.path().join(&executable), progress)?;
+    }
+    if memo != known {
+        memo.keep(&project);
     }
     if target.is_none() && !options.skip_trial {
         trial(&staging.path().join(&executable), progress)?;
@@ -178,10 +196,16 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
 }
 
 /// A build may take half an hour, so whatever does not depend on it is checked first.
-fn before_building(session: &mut Session, build: &BuildOptions, progress: &Progress) -> Result {
+/// Returns whether one is due, and so whether that was done.
+fn before_building(
+    session: &mut Session,
+    build: &BuildOptions,
+    progress: &Progress,
+) -> Result<bool> {
     let project = session.project().clone();
     let target = build.foreign_target()?;
-    if !game::is_fresh(&project, build) {
+    let is_due = !game::is_fresh(&project, build);
+    if is_due {
         let of_files = [
             "missing_asset",
             "wrong_case",
@@ -194,20 +218,23 @@ fn before_building(session: &mut Session, build: &BuildOptions, progress: &Progr
         reach::walk(session, &LeftOut::default(), progress)?.verdict(progress, |problem| {
             problem.is_error() && of_files.contains(&problem.code)
         })?;
+        game::refuse_editor_crates(&Binary::game(&project, progress)?, target, progress)?;
     }
-    game::refuse_editor_crates(&Binary::game(&project, progress)?, target, progress)?;
     // A game for another system cannot be asked for its components.
     if target.is_some() && game::needs_build(&project) {
         game::build(&project, &BuildOptions::default(), progress)?;
     }
-    Ok(())
+    Ok(is_due)
 }
 
 /// Drops the symbols of a player that still has them. Without the tool, the game is only larger.
-fn strip(executable: &Path, progress: &Progress) -> Result {
+/// Returns whether it turned out to have none.
+fn strip(executable: &Path, progress: &Progress) -> Result<bool> {
     if !cfg!(target_os = "linux") {
-        return Ok(());
+        return Ok(false);
     }
+    let size = |file: &Path| file.metadata().map_or(0, |about| about.len());
+    let (before, mut had_none) = (size(executable), false);
     let stripped = executable.with_file_name(".stripped");
     if process::capture(
         Command::new("strip")
@@ -219,11 +246,15 @@ fn strip(executable: &Path, progress: &Progress) -> Result {
     )
     .is_ok_and(|done| done.status.success())
     {
-        fs::rename(&stripped, executable)
-            .map_err(|error| disk::io_error("write", executable, &error))?;
+        // The tool also tidies the file's layout by a few bytes.
+        had_none = size(&stripped) > before - before / 1000;
+        if !had_none {
+            fs::rename(&stripped, executable)
+                .map_err(|error| disk::io_error("write", executable, &error))?;
+        }
     }
     fs::remove_file(stripped).ok();
-    progress.go_on()
+    progress.go_on().map(|()| had_none)
 }
 
 fn trial(executable: &Path, progress: &Progress) -> Result {

@@ -48,6 +48,16 @@ fn a_new_game_is_authored_played_shared_and_exported() {
         project.saved()
     );
 
+    // Nor is it for a second export, in which only the content differs.
+    let notices = |game: std::path::PathBuf| {
+        fs::read(game.with_file_name("THIRD-PARTY-NOTICES.txt")).unwrap()
+    };
+    let export = ["--out", "out", "--debug", "--skip-trial"];
+    let first = notices(project.run("export", &export).path());
+    project.add(MAIN, &[("more", json!({ "Transform": {} }))]);
+    let second = run(&mut without_cargo(&project, "export", &export), "").path();
+    assert_eq!(notices(second), first);
+
     // A designer has the committed files and the shared player.
     project.run("build", &["--share"]).ok();
     fs::remove_dir_all(project.path().join(".dunlin")).unwrap();
