@@ -256,23 +256,28 @@ impl Session {
         id: &EntityId,
         rings: &Rings,
     ) -> Result {
-        let (old, new) = (
-            Rings::stored(self.view(document)?, id)?.polygon(),
-            rings.polygon(),
-        );
+        let old = Rings::stored(self.view(document)?, id)?.polygon();
+        self.replace_rings(document, id, &old, rings)
+    }
+
+    /// As [`Self::store_rings`], given the vertices that the entity has.
+    pub(crate) fn replace_rings(
+        &mut self,
+        document: &AssetPath,
+        id: &EntityId,
+        old: &Polygon,
+        rings: &Rings,
+    ) -> Result {
+        let new = rings.polygon();
         let points = |ring: &Vec<Vec2>| {
             Value::list(ring.iter().map(|point| Value::floats(point.to_array())))
         };
-        let fields = [
-            ("outline", points(&old.outline), points(&new.outline)),
-            (
-                "holes",
-                Value::list(old.holes.iter().map(points)),
-                Value::list(new.holes.iter().map(points)),
-            ),
-        ];
-        for (name, _, new) in fields.into_iter().filter(|(_, old, new)| old != new) {
-            self.store_field(document, id, SHAPE, name, new)?;
+        if new.outline != old.outline {
+            self.store_field(document, id, SHAPE, "outline", points(&new.outline))?;
+        }
+        if new.holes != old.holes {
+            let holes = Value::list(new.holes.iter().map(points));
+            self.store_field(document, id, SHAPE, "holes", holes)?;
         }
         self.store_edges(document, id, rings)
     }

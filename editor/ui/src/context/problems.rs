@@ -5,7 +5,7 @@ use std::ops::Deref;
 use dunlin_core::{Problems, Session};
 use dunlin_data::{AssetPath, Diagnostic, resolve::Changes};
 
-/// The problems of the project and its open documents, as of the start of this frame.
+/// The problems of the project and its open documents, as of the start of this frame or of a drag.
 #[derive(Default)]
 pub struct LiveProblems {
     problems: Problems,
@@ -13,6 +13,8 @@ pub struct LiveProblems {
     warnings: usize,
     revision: u64,
     project_is_stale: bool,
+    /// What a drag has changed, which is checked once, when it ends.
+    unchecked: Changes,
 }
 
 impl LiveProblems {
@@ -48,7 +50,17 @@ impl LiveProblems {
         self.recheck_project();
     }
 
+    /// Whether a drag has ended whose changes are yet to be checked.
+    pub(crate) fn is_behind(&self, session: &Session) -> bool {
+        !self.unchecked.is_empty() && !session.in_gesture()
+    }
+
     pub(super) fn update(&mut self, session: &Session, changes: &Changes) {
+        self.unchecked.absorb(changes.clone());
+        if session.in_gesture() {
+            return;
+        }
+        let changes = &std::mem::take(&mut self.unchecked);
         let recheck = std::mem::take(&mut self.project_is_stale);
         if changes.is_empty() && !recheck && self.revision > 0 {
             return;

@@ -133,7 +133,7 @@ impl Workspace {
         cx.hints.clear();
         self.answer_requests();
         self.collect_changes();
-        if !self.late.is_empty() {
+        if !self.late.is_empty() || self.cx.problems.is_behind(&self.cx.session) {
             self.cx.egui.request_repaint();
         }
         if !dragging {

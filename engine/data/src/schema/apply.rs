@@ -202,7 +202,8 @@ impl<'s> Reader<'s> {
             Type::Option(inner) => Ok(leaf::unwrapped(patch).map_or(Value::NONE, |value| {
                 Value::some(self.fresh(inner, value, field))
             })),
-            Type::List(item) => self.items(item, patch, field).map(Value::list),
+            Type::List(item) => super::points::read(item, patch, field)
+                .map_or_else(|| self.items(item, patch, field).map(Value::list), Ok),
             Type::Set(item) => Ok(Value::list(
                 self.items(item, patch, field)?
                     .into_iter()

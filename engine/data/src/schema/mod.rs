@@ -13,6 +13,7 @@ mod leaf;
 mod members;
 mod migration;
 mod patch;
+mod points;
 mod port;
 mod rewrite;
 mod start;

@@ -1,6 +1,7 @@
 //! Finds what is wrong with a polygon: first each ring alone, then all of them in one sweep.
 
 mod contact;
+mod moved;
 mod problem;
 mod segment;
 mod sweep;

@@ -177,3 +177,35 @@ fn any_numbers_give_finite_results_and_are_drawn_or_reported() {
         assert!(points.iter().all(|point| point.is_finite()), "{a:?} {b:?}");
     }
 }
+
+#[test]
+fn a_polygon_with_a_few_moved_vertices_is_judged_as_any_other() {
+    let (mut sound, mut broken) = (0, 0);
+    for mut rng in seeds() {
+        let valid = star(rng.usize(20..40), |_| 20.0 + rng.f32() * 10.0).map(Vec2::round);
+        if !valid.problems().is_empty() {
+            continue;
+        }
+        for _ in 0..40 {
+            let mut moved = valid.clone();
+            for _ in 0..rng.usize(1..3) {
+                let at = rng.usize(..valid.outline.len());
+                let near = |steps| valid.outline[(at + steps) % valid.outline.len()];
+                moved.outline[at] = match rng.u8(0..6) {
+                    0 => near(rng.usize(1..4)),
+                    1 => near(1).midpoint(near(2)),
+                    2 => Vec2::new(wild(&mut rng), 0.0),
+                    _ => near(0) + Vec2::new(snapped(&mut rng), snapped(&mut rng)) * 3.0,
+                };
+            }
+            let problems = moved.problems();
+            assert_eq!(moved.problems_since(&valid), problems, "{moved:?}");
+            *(if problems.is_empty() {
+                &mut sound
+            } else {
+                &mut broken
+            }) += 1;
+        }
+    }
+    assert!(sound > 0 && broken > 0);
+}

@@ -91,6 +91,7 @@ impl Forms {
                 ),
                 _ => return Err(wrong()),
             },
+            Form::List(item) if let Some(points) = points(item, value) => Box::new(points),
             Form::List(item) => Box::new(DynamicList::from_iter(
                 self.write_items(item, value, links)?,
             )),
@@ -223,6 +224,16 @@ impl Forms {
         });
         values.collect()
     }
+}
+
+/// A list of points as itself, where a dynamic one would take a hash map for each.
+fn points(item: &Form, value: &Value) -> Option<Vec<Vec2>> {
+    matches!(item, Form::Vector(axis, 2) if (axis.ty)() == dunlin_data::schema::Type::F32)
+        .then_some(())?;
+    let points = value.items()?.iter();
+    points
+        .map(|point| point.as_floats().map(Vec2::from))
+        .collect()
 }
 
 /// Bevy works out some omitted fields only when a component is first added, as a camera's size.

@@ -92,10 +92,15 @@ impl Session {
         edit: impl FnOnce(&mut Rings) -> Result<T>,
     ) -> Result<T> {
         self.targets(document, std::slice::from_ref(&entity))?;
-        let source = Shape::of(self.view(document)?, &entity)?.source;
-        let mut rings = Rings::stored(self.view(document)?, &source)?;
+        let view = self.view(document)?;
+        let shape = Shape::of(view, &entity)?;
+        let mut rings = if shape.source == entity {
+            Rings::of(&shape)
+        } else {
+            Rings::stored(view, &shape.source)?
+        };
         let outcome = edit(&mut rings)?;
-        self.store_rings(document, &source, &rings)?;
+        self.replace_rings(document, &shape.source, &shape.polygon, &rings)?;
         Ok(outcome)
     }
 

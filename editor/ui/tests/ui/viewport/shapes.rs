@@ -469,3 +469,20 @@ fn escape_lets_go_of_the_vertices_before_the_shape() {
     rig.key(Key::Escape);
     assert!(rig.selected().is_empty());
 }
+
+#[test]
+fn a_drag_is_checked_once_when_it_ends() {
+    let mut rig = square(&[]);
+    let (from, across) = (
+        rig.screen([-100.0, -100.0, 0.0]),
+        rig.screen([200.0, 0.0, 0.0]),
+    );
+    let checks = rig.cx().problems.revision();
+    let to = rig.grab(from, across - from);
+    rig.window.run_steps(2);
+    assert_eq!(rig.cx().problems.revision(), checks);
+    rig.release(to);
+    rig.window.settle();
+    assert_eq!(rig.cx().problems.revision(), checks + 1);
+    assert_eq!(rig.cx().problems.warnings(), 1, "two edges cross");
+}
