@@ -25,6 +25,8 @@ mod window;
 use std::process::ExitCode;
 
 use bevy::app::{App, Plugins};
+#[doc(hidden)]
+pub use window::Windowless;
 
 /// Runs the command line, and with it the editor, with `edit_time` added to the viewport's Bevy app.
 ///

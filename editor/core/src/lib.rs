@@ -33,7 +33,7 @@ pub use home::home;
 pub use impact::{Impact, ImpactKind};
 pub use problems::Problems;
 pub use project::{AssetIndex, Project};
-pub use session::{Clash, Document, Move, Session, Usage};
+pub use session::{Clash, Document, Move, ReadAhead, Session, Usage};
 
 /// Every failure is a diagnostic: a stable code, the cause, and the place where there is one.
 pub type Result<T = ()> = std::result::Result<T, dunlin_data::Diagnostic>;

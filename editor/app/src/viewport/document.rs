@@ -10,7 +10,7 @@ use dunlin_data::{
 use dunlin_engine::{ImageFilters, Mirror, ProjectResources};
 use dunlin_ui::Context;
 
-use super::{backdrop::Backdrops, source::Source, studio};
+use super::{backdrop::Backdrops, filling::Filling, source::Source, studio};
 use crate::window::Pacing;
 
 /// How many frames Bevy takes to let go of a model with its materials and their images.
@@ -20,6 +20,7 @@ const RELEASE_FRAMES: u8 = 8;
 #[derive(Resource, Default)]
 pub(super) struct Shown {
     mirror: Option<(AssetPath, Entity, Mirror)>,
+    filling: Option<Filling>,
     backdrops: Backdrops,
     hidden: BTreeSet<EntityId>,
     /// The entities that are hidden in the editor, with the visibility that the document gives them.
@@ -47,6 +48,11 @@ impl Shown {
     /// The entity that the document's top entities are under.
     pub(super) fn root(&self) -> Option<Entity> {
         Some(self.mirror.as_ref()?.1)
+    }
+
+    /// The share of a large scene that is in the world, until all of it is.
+    pub(super) fn filled(&self) -> Option<f32> {
+        self.mirror.as_ref()?.2.filled()
     }
 
     /// Returns whether the world changed.
@@ -101,36 +107,47 @@ impl Shown {
         let (Some(view), Some(state)) = (cx.view(), cx.documents.state()) else {
             return self.clear(world);
         };
-        let affected = if self
-            .mirror
+        let is_shown = |(path, ..): &(AssetPath, _, _)| path == view.path();
+        let goes_on = self
+            .filling
             .as_ref()
-            .is_some_and(|(path, ..)| path == view.path())
-        {
-            if changes.is_empty() && self.hidden == state.hidden {
-                return false;
-            }
-            view.library().affected(view.path(), changes)
-        } else {
+            .is_none_or(|_| Filling::survives(view, changes));
+        if !(self.mirror.as_ref().is_some_and(is_shown) && goes_on) {
             self.clear(world);
-            Affected::All
-        };
+        }
+        let is_new = self.mirror.is_none();
+        let (.., mirror) = self.mirror.get_or_insert_with(|| {
+            let root = world
+                .spawn((Transform::IDENTITY, Visibility::Inherited))
+                .id();
+            let mut mirror = Mirror::new(root).without_cameras();
+            self.filling = Some(Filling::start(&mut mirror, world, view));
+            (view.path().clone(), root, mirror)
+        });
+        let mut put_off = None;
+        if let Some(filling) = &mut self.filling {
+            if !is_new {
+                filling.go_on(mirror, world, view, changes);
+            }
+            if mirror.filled().is_some() {
+                return true;
+            }
+            put_off = self.filling.take().map(Filling::into_changes);
+        } else if changes.is_empty() && self.hidden == state.hidden {
+            return false;
+        }
+        let changes = put_off.as_ref().unwrap_or(changes);
+        let affected = view.library().affected(view.path(), changes);
         for (entity, visibility) in &self.concealed {
             if let Some(mut present) = world.get_mut::<Visibility>(*entity) {
                 *present = *visibility;
             }
         }
-        let (.., mirror) = self.mirror.get_or_insert_with(|| {
-            let root = world
-                .spawn((Transform::IDENTITY, Visibility::Inherited))
-                .id();
-            (
-                view.path().clone(),
-                root,
-                Mirror::new(root).without_cameras(),
-            )
-        });
         mirror.sync(world, view, &affected);
-        let anew = self.hidden != state.hidden || changes.structure || affected == Affected::All;
+        let anew = put_off.is_some()
+            || self.hidden != state.hidden
+            || changes.structure
+            || affected == Affected::All;
         self.hidden.clone_from(&state.hidden);
         self.conceal(world, anew);
         true
@@ -169,6 +186,7 @@ impl Shown {
     /// Returns whether there was anything to clear.
     fn clear(&mut self, world: &mut World) -> bool {
         self.concealed.clear();
+        self.filling = None;
         self.mirror.take().is_some_and(|(_, root, mut mirror)| {
             mirror.despawn(world);
             world.despawn(root)

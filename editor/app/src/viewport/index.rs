@@ -11,7 +11,14 @@ use bevy::{
     platform::collections::HashMap,
     prelude::*,
 };
-use dunlin_engine::{Authored, components::SoundSource, tiles::TileChunk};
+use dunlin_engine::{
+    Authored,
+    components::SoundSource,
+    physics::{Collider2d, Collider3d, RigidBody2d, RigidBody3d},
+    rooms::SpawnPoint,
+    shapes::WorldShape,
+    tiles::TileChunk,
+};
 use dunlin_ui::viewport::{Bounds, MarkerKind};
 
 use super::studio::InStudio;
@@ -38,11 +45,27 @@ type Telling = (
     ),
 );
 
+/// The components that the viewport draws lines for.
+type Scenery = (
+    Collider2d,
+    Collider3d,
+    RigidBody2d,
+    RigidBody3d,
+    SpawnPoint,
+    WorldShape,
+);
+
+/// The tree arranges boxes by their volume, so sprites and points are given some.
+const PADDING: f32 = 0.01;
+
 #[derive(Resource, Default)]
 pub(super) struct Index {
     /// What is drawn in 2D, what is drawn in 3D, what has an icon, and what is empty.
-    shelves: [Shelf; 4],
+    /// Then the first two again, with only the scenery.
+    shelves: [Shelf; 6],
     stale: EntityHashSet,
+    /// The entities that may have become scenery, or stopped being that, along with their parts.
+    recast: Vec<Entity>,
     /// The answers of [`bounds_under`] since anything last moved.
     subtrees: EntityHashMap<Option<Bounds>>,
 }
@@ -62,6 +85,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(|removed: On<Remove, Telling>, mut index: ResMut<Index>| {
             index.stale.insert(removed.entity);
         })
+        .add_observer(|added: On<Add, Scenery>, mut index: ResMut<Index>| {
+            index.recast.push(added.entity);
+        })
+        .add_observer(|removed: On<Remove, Scenery>, mut index: ResMut<Index>| {
+            index.recast.push(removed.entity);
+        })
         .add_systems(
             PostUpdate,
             (note_moves, refile)
@@ -77,7 +106,11 @@ impl Index {
 
     /// The entities with an icon, and then the empty ones.
     pub(super) fn marked(&self) -> &[Shelf] {
-        &self.shelves[2..]
+        &self.shelves[2..4]
+    }
+
+    pub(super) fn scenery(&self, flat: bool) -> &Shelf {
+        &self.shelves[4 + usize::from(!flat)]
     }
 }
 
@@ -93,7 +126,8 @@ impl Shelf {
                 max: node.maxs(),
             })
         });
-        leaves.filter_map(|key| self.entries.get(&key).copied())
+        let found = leaves.filter_map(|key| self.entries.get(&key).copied());
+        found.filter(move |(_, unpadded)| near(unpadded))
     }
 
     pub(super) fn extent(&self) -> Option<Bounds> {
@@ -106,7 +140,7 @@ impl Shelf {
     fn update(&mut self, stale: &[Entity], fresh: Vec<(Entity, Bounds)>) {
         // Building a tree whole is faster than many changes to it, and gives a better one.
         let rebuild = fresh.len() > 64.max(self.entries.len() / 4);
-        let leaf = |bounds: &Bounds| Leaf::new(bounds.min, bounds.max);
+        let leaf = |bounds: &Bounds| Leaf::new(bounds.min - PADDING, bounds.max + PADDING);
         for entity in stale {
             let key = entity.index_u32();
             if self
@@ -145,8 +179,15 @@ fn note_moves(
 
 fn refile(world: &mut World) {
     world.resource_scope(|world, mut index: Mut<Index>| {
-        let stale: Vec<Entity> = index.stale.drain().collect();
-        let mut fresh: [Vec<(Entity, Bounds)>; 4] = default();
+        let mut parts = std::mem::take(&mut index.recast);
+        while let Some(part) = parts.pop() {
+            index.stale.insert(part);
+            let children = world.get::<Children>(part).into_iter().flatten();
+            parts.extend(children.filter(|child| world.get::<Authored>(**child).is_none()));
+        }
+        // Taken and not drained, which would cost its whole capacity in every later frame.
+        let stale = Vec::from_iter(std::mem::take(&mut index.stale));
+        let mut fresh: [Vec<(Entity, Bounds)>; 6] = default();
         let of_scene = |entity: &EntityRef<'_>| {
             !entity.contains::<InStudio>()
                 && owner(world, entity.id()).is_some()
@@ -161,6 +202,9 @@ fn refile(world: &mut World) {
                 .and_then(|entity| classify(world, entity))
             {
                 fresh[shelf].push((*entity, bounds));
+                if shelf < 2 && is_scenery(world, *entity) {
+                    fresh[shelf + 4].push((*entity, bounds));
+                }
             }
         }
         for (shelf, fresh) in index.shelves.iter_mut().zip(fresh) {
@@ -170,6 +214,22 @@ fn refile(world: &mut World) {
             index.subtrees.clear();
         }
     });
+}
+
+/// Whether the entity of the document that an entity is, or is a part of, has any of [`Scenery`].
+fn is_scenery(world: &World, entity: Entity) -> bool {
+    let mut upwards = std::iter::successors(world.get_entity(entity).ok(), |entity| {
+        world.get_entity(entity.get::<ChildOf>()?.parent()).ok()
+    });
+    let owner = upwards.find(EntityRef::contains::<Authored>);
+    owner.is_some_and(|owner| {
+        owner.contains::<Collider2d>()
+            || owner.contains::<Collider3d>()
+            || owner.contains::<RigidBody2d>()
+            || owner.contains::<RigidBody3d>()
+            || owner.contains::<SpawnPoint>()
+            || owner.contains::<WorldShape>()
+    })
 }
 
 /// The shelf that an entity belongs on, and its box in the world.

@@ -4,6 +4,7 @@ mod backdrop;
 mod document;
 mod environment;
 mod eye;
+mod filling;
 mod grid;
 mod index;
 mod interface;
@@ -25,6 +26,7 @@ use dunlin_ui::viewport::{
 use egui::TextureId;
 
 pub(crate) use document::follow;
+pub(crate) use studio::clear as clear_studio;
 
 /// The render layer of what only the editor's own camera sees.
 const EDITOR_LAYER: usize = 30;
@@ -81,7 +83,13 @@ impl Backend for Renderer {
     }
 
     fn pieces(&mut self, flat: bool, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece> {
-        picking::pieces(&self.world(), flat, near)
+        let world = self.world();
+        picking::pieces(&world, world.resource::<index::Index>().drawn(flat), near)
+    }
+
+    fn scenery(&mut self, flat: bool, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece> {
+        let world = self.world();
+        picking::pieces(&world, world.resource::<index::Index>().scenery(flat), near)
     }
 
     fn markers(&mut self, most: usize, near: &dyn Fn(&Bounds) -> bool) -> Vec<Marker> {
@@ -96,6 +104,10 @@ impl Backend for Renderer {
 
     fn extent(&mut self, flat: bool) -> Option<Bounds> {
         self.world().resource::<index::Index>().drawn(flat).extent()
+    }
+
+    fn filled(&mut self) -> Option<f32> {
+        self.world().resource::<document::Shown>().filled()
     }
 
     fn interface(&mut self) -> Interface {

@@ -10,7 +10,7 @@ use bevy::{
 use dunlin_data::EntityId;
 use dunlin_ui::viewport::{Bounds, Hit, Marker, Piece, Ray};
 
-use super::index::{self, Index};
+use super::index::{self, Index, Shelf};
 
 /// A pixel of a sprite that is fainter than this is not there.
 const FAINT: f32 = 0.05;
@@ -155,9 +155,8 @@ fn opacity(world: &World, sprite: &Sprite, anchor: Anchor, at: Vec2) -> Option<f
     )
 }
 
-pub(super) fn pieces(world: &World, flat: bool, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece> {
-    let found = world.resource::<Index>().drawn(flat).find(near);
-    let pieces = found.filter_map(|(entity, _)| {
+pub(super) fn pieces(world: &World, shelf: &Shelf, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece> {
+    let pieces = shelf.find(near).filter_map(|(entity, _)| {
         let (entity, id, world_from_local) = visible(world, entity)?;
         Some(Piece {
             entity: id.clone(),

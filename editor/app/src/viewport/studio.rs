@@ -71,7 +71,7 @@ pub(super) fn start(world: &mut World, scene: View<'_>) {
     world.resource_mut::<Pacing>().stir();
 }
 
-pub(super) fn clear(world: &mut World) {
+pub(crate) fn clear(world: &mut World) {
     if let Some(sitting) = world.remove_resource::<Sitting>() {
         world.despawn(sitting.root);
     }

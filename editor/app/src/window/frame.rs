@@ -15,7 +15,7 @@ use crate::viewport::{self, Renderer};
 
 /// The editor, which stays on the main thread and out of reach of a custom editor's systems.
 pub(super) struct Interface {
-    editor: Editor,
+    pub(super) editor: Editor,
     renderer: Renderer,
     started: bool,
     probe: Option<Probe>,

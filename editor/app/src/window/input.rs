@@ -56,6 +56,11 @@ impl Input {
         self.waiting.is_empty()
     }
 
+    /// Queues an event that no window has sent.
+    pub(super) fn push(&mut self, event: Event) {
+        self.waiting.push_back((self.now, event));
+    }
+
     /// Adds this frame's share of the events to `raw`. `zoom` is the interface's scale.
     pub(super) fn feed(&mut self, raw: &mut egui::RawInput, zoom: f32) {
         raw.events

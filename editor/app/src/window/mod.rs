@@ -6,12 +6,16 @@ mod pacing;
 mod paint;
 mod probe;
 mod size;
+mod windowless;
 
 use std::{path::PathBuf, rc::Rc};
 
 use bevy::{
     asset::AssetMetaCheck,
-    camera::{CompositingSpace, visibility::RenderLayers},
+    camera::{
+        CompositingSpace,
+        visibility::{RenderLayers, VisibilitySystems},
+    },
     log::{BoxedLayer, DEFAULT_FILTER, LogPlugin},
     prelude::*,
     render::pipelined_rendering::PipelinedRenderingPlugin,
@@ -24,6 +28,7 @@ use dunlin_engine::{AppMode, DunlinPlugin};
 use dunlin_ui::{Editor, Log};
 
 pub(crate) use pacing::Pacing;
+pub use windowless::Windowless;
 
 use crate::viewport::{self, Renderer};
 
@@ -41,13 +46,28 @@ struct Console(Log);
 /// Opens the window, and returns when it closes. `edit_time` adds a custom editor's plugins.
 pub(crate) fn open(options: Options, edit_time: impl FnOnce(&mut App)) -> Result<(), String> {
     dunlin_player::explain_graphics_failures("dunlin exec, check and export need no window");
+    let (mut app, mut editor, renderer) = assemble(bevy_plugins(), dunlin_core::home());
+    edit_time(&mut app);
+    let trusted = options.project.as_deref().filter(|_| options.trust);
+    editor.on_open(crate::extensions::in_window(trusted));
+    if let Some(project) = &options.project {
+        editor.open(project);
+    }
+    app.insert_non_send(frame::Interface::new(editor, renderer));
+    match app.run() {
+        AppExit::Success => Ok(()),
+        AppExit::Error(_) => Err("the window closed because of the error above".into()),
+    }
+}
+
+fn assemble(bevy: impl PluginGroup, home: Option<PathBuf>) -> (App, Editor, Renderer) {
     let log = Log::default();
     let mut app = App::new();
     app.insert_resource(Console(log.clone()))
         // A fault in one system must not cost the user their unsaved work.
         .set_error_handler(bevy::ecs::error::error)
         .add_plugins(viewport::source::plugin)
-        .add_plugins(bevy_plugins())
+        .add_plugins(bevy)
         .insert_resource(AppMode::Editing)
         .add_plugins((DunlinPlugin::default(), egui_plugin()))
         .add_plugins((
@@ -62,28 +82,25 @@ pub(crate) fn open(options: Options, edit_time: impl FnOnce(&mut App)) -> Result
         .resource_mut::<EguiGlobalSettings>()
         .auto_create_primary_context = false;
     app.world_mut().spawn(interface_camera());
-    edit_time(&mut app);
+    app.add_systems(
+        PostUpdate,
+        (
+            switch_interface_camera::<false>.before(VisibilitySystems::CheckVisibility),
+            switch_interface_camera::<true>.after(VisibilitySystems::CheckVisibility),
+        ),
+    );
 
     let renderer = Renderer::default();
     let (backend, lent) = (renderer.clone(), renderer.clone());
     let read_clipboard = move || lent.world().get_resource_mut::<EguiClipboard>()?.get_text();
     let mut editor = Editor::new(dunlin_ui::Options {
-        home: dunlin_core::home(),
+        home,
         log,
         read_clipboard: Some(Rc::new(read_clipboard)),
     });
     editor
         .on_open(move |cx| cx.add_panel(dunlin_ui::viewport::ViewportPanel::new(backend.clone())));
-    let trusted = options.project.as_deref().filter(|_| options.trust);
-    editor.on_open(crate::extensions::in_window(trusted));
-    if let Some(project) = &options.project {
-        editor.open(project);
-    }
-    app.insert_non_send(frame::Interface::new(editor, renderer));
-    match app.run() {
-        AppExit::Success => Ok(()),
-        AppExit::Error(_) => Err("the window closed because of the error above".into()),
-    }
+    (app, editor, renderer)
 }
 
 fn bevy_plugins() -> impl PluginGroup {
@@ -149,4 +166,11 @@ fn interface_camera() -> impl Bundle {
             ..default()
         },
     )
+}
+
+/// Bevy would otherwise go through every entity to find that this camera sees none.
+fn switch_interface_camera<const ON: bool>(
+    mut camera: Single<&mut Camera, With<PrimaryEguiContext>>,
+) {
+    camera.bypass_change_detection().is_active = ON;
 }

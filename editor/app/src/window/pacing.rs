@@ -45,9 +45,11 @@ pub(super) fn plugin(app: &mut App) {
         react_to_user_events: true,
         react_to_window_events: true,
     };
-    let proxy = (**app.world().resource::<EventLoopProxyWrapper>()).clone();
     let (alarm, alarms) = mpsc::channel();
-    thread::spawn(move || ring(&alarms, || proxy.send_event(WinitUserEvent::WakeUp).is_ok()));
+    if let Some(proxy) = app.world().get_resource::<EventLoopProxyWrapper>() {
+        let proxy = (**proxy).clone();
+        thread::spawn(move || ring(&alarms, || proxy.send_event(WinitUserEvent::WakeUp).is_ok()));
+    }
     let compiling = Compiling::default();
     if let Some(render) = app.get_sub_app_mut(RenderApp) {
         render.insert_resource(compiling.clone());

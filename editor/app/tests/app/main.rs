@@ -6,6 +6,7 @@ mod extensions;
 mod games;
 mod live;
 mod safety;
+mod scaling;
 mod shipping;
 mod support;
 mod window;

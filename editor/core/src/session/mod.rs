@@ -1,5 +1,6 @@
 //! One open project: its documents, their history, and the commands that work on them.
 
+mod ahead;
 mod assets;
 mod check;
 mod content;
@@ -14,6 +15,7 @@ mod transaction;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
 
+pub use ahead::ReadAhead;
 pub use assets::{Move, Usage};
 pub use document::Document;
 use dunlin_data::{

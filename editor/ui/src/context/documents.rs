@@ -114,6 +114,8 @@ fn covers(set: &BTreeSet<EntityId>, view: View<'_>, id: &EntityId) -> bool {
 pub struct Documents {
     tabs: IndexMap<AssetPath, DocumentState>,
     active: Option<AssetPath>,
+    /// The scenes that are being read, and so are not yet in the session.
+    pub(super) opening: BTreeSet<AssetPath>,
     closed: BTreeMap<AssetPath, SavedState>,
     subject: Subject,
     revealed: Option<Place>,
@@ -239,6 +241,7 @@ impl Documents {
     /// Drops what is gone, and gives a tab to whatever is unsaved so that no edit is out of sight.
     pub(super) fn follow(&mut self, session: &Session, changes: &Changes) {
         let gone = self.tabs().filter(|tab| session.document(tab).is_none());
+        let gone = gone.filter(|tab| !self.opening.contains(*tab));
         for document in gone.cloned().collect::<Vec<_>>() {
             self.remove_tab(&document);
         }

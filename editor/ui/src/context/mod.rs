@@ -8,6 +8,7 @@ mod drag;
 mod eyedropper;
 mod jobs;
 mod navigation;
+mod opening;
 mod problems;
 mod requests;
 mod selection;

@@ -13,7 +13,13 @@ use crate::{panels::ids, theme::Tone};
 
 impl Context {
     /// Opens a document in a tab and turns to it. If it cannot be read, the user is told why.
+    ///
+    /// A large scene has its tab at once, and its [view](Self::view) when it has been read.
     pub fn open(&mut self, document: &AssetPath) -> bool {
+        if self.session.is_slow_to_open(document) {
+            self.open_in_background(document);
+            return true;
+        }
         let opened = self.session.open_document(document);
         if self.report(opened).is_none() {
             return false;
@@ -41,6 +47,8 @@ impl Context {
             let found = view.canonical(entity);
             let found = found.or_else(|| view.canonical(&entity.split().0));
             self.documents.select().set(found);
+        } else if self.opening().is_some() {
+            self.documents.select().set(place.entity.clone());
         }
         self.documents.reveal(place.clone());
         self.show_panel(ids::INSPECTOR);

@@ -29,6 +29,11 @@ pub trait Backend {
     /// What is drawn where `near` accepts. It is asked about boxes of the world, larger ones first.
     fn pieces(&mut self, flat: bool, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece>;
 
+    /// As [`Self::pieces`], and free to leave out all but the world shapes, colliders, bodies and spawn points.
+    fn scenery(&mut self, flat: bool, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece> {
+        self.pieces(flat, near)
+    }
+
     /// Up to `most` of the entities that draw nothing, where `near` accepts. Empty ones come last.
     fn markers(&mut self, most: usize, near: &dyn Fn(&Bounds) -> bool) -> Vec<Marker>;
 
@@ -37,6 +42,11 @@ pub trait Backend {
 
     /// What the whole scene draws.
     fn extent(&mut self, flat: bool) -> Option<Bounds>;
+
+    /// The share of a large scene that is in the picture, until all of it is.
+    fn filled(&mut self) -> Option<f32> {
+        None
+    }
 
     /// The game's UI, as it was last laid out.
     fn interface(&mut self) -> Interface {

@@ -14,6 +14,7 @@ mod geometry;
 mod handles;
 mod interface;
 mod markers;
+mod opening;
 mod outlines;
 mod panel;
 mod playback;

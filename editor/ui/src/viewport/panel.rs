@@ -10,7 +10,7 @@ use glam::Vec3;
 use super::{
     Backend, Bounds, Look, Sketch, Stage, ToolEvent, actions, colors, dimension,
     drop::Dropping,
-    interface, markers, outlines, playback,
+    interface, markers, opening, outlines, playback,
     pointer::Pointer,
     preview,
     settings::{Request, Shared},
@@ -174,6 +174,9 @@ impl Panel for ViewportPanel {
         let (Some(document), Some(camera)) =
             (cx.view().map(|view| view.path().clone()), cx.camera())
         else {
+            if let Some(document) = cx.opening() {
+                return opening::show(ui, ui.available_rect_before_wrap(), document, None);
+            }
             let hint = "Open one from the assets, or make one from the File menu.";
             return empty_state(ui, icons::CUBE_FOCUS, "No scene is open", hint);
         };
@@ -210,6 +213,9 @@ impl Panel for ViewportPanel {
         paint_scene(ui, &mut stage, pixels);
         controls.paint_overlays(ui, &response, &mut stage);
         preview::show(ui, &mut stage);
+        if let Some(fraction) = stage.backend.filled() {
+            opening::show(ui, area, &stage.document, Some(fraction));
+        }
         if !camera.flat {
             cx.change_camera(|camera| orientation::show(ui, area, camera));
         }

@@ -101,7 +101,7 @@ impl Mirror {
     }
 
     /// Goes on with a first sync for at most `budget` entities, and says whether that has finished it.
-    pub(crate) fn resume(&mut self, world: &mut World, view: View, budget: usize) -> bool {
+    pub fn resume(&mut self, world: &mut World, view: View, budget: usize) -> bool {
         let (catalog, origin) = (Catalog::of(world), self.origin.clone());
         let mut next = (self.unfilled).split_off(self.unfilled.len().saturating_sub(budget));
         next.reverse();
@@ -114,13 +114,7 @@ impl Mirror {
     }
 
     /// As [`Self::sync`]. A first one fills at most `budget` entities, and [`Self::resume`] fills the rest.
-    pub(crate) fn sync_some(
-        &mut self,
-        world: &mut World,
-        view: View,
-        affected: &Affected,
-        budget: usize,
-    ) {
+    pub fn sync_some(&mut self, world: &mut World, view: View, affected: &Affected, budget: usize) {
         self.resume(world, view, usize::MAX);
         let catalog = Catalog::of(world);
         Properties::publish(view.library(), world);
@@ -157,6 +151,12 @@ impl Mirror {
         hierarchy::despawn(world, gone);
         self.order(world, view, moves);
         world.flush();
+    }
+
+    /// The share of the entities that a first sync has filled, while it has any left to fill.
+    pub fn filled(&self) -> Option<f32> {
+        let left = self.unfilled.len() as f32 / self.placed.len() as f32;
+        (!self.unfilled.is_empty()).then_some(1.0 - left)
     }
 
     /// Despawns every entity of the scene. The root stays, and a later sync starts afresh.

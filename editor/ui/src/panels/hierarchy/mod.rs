@@ -104,6 +104,10 @@ impl Panel for Hierarchy {
             return;
         }
         let Some(document) = cx.view().map(|view| view.path().clone()) else {
+            if cx.opening().is_some() {
+                let hint = "Its entities show when it has been read.";
+                return empty_state(ui, icons::HOURGLASS, "Opening the scene", hint);
+            }
             let hint = "Open a scene to see its entities.";
             return empty_state(ui, icons::TREE_VIEW, "No scene is open", hint);
         };

@@ -1,6 +1,10 @@
 //! The colliders, special edges and faults of what is in view.
 
-use std::{cell::Cell, collections::HashMap, rc::Rc};
+use std::{
+    cell::Cell,
+    collections::{HashMap, HashSet},
+    rc::Rc,
+};
 
 use dunlin_core::{
     shapes::{self, CLONE, Problem, SHAPE, SOLID, TRIGGER},
@@ -54,6 +58,8 @@ struct Figure {
 struct Known {
     of: Option<(AssetPath, bool)>,
     figures: HashMap<EntityId, Rc<Figure>>,
+    /// Those of them that edits have outdated, which still spare a shape some of its checking.
+    outdated: HashSet<EntityId>,
 }
 
 impl Figure {
@@ -61,19 +67,13 @@ impl Figure {
         let node = view.node(id)?;
         let has = |key| has(&node, key);
         let shape = flat.then(|| Placed::of(view, id)).flatten();
-        let unchanged = old.filter(|old| {
-            old.shape.as_ref().map(|placed| &placed.shape)
-                == shape.as_ref().map(|placed| &placed.shape)
-        });
-        let problems = unchanged.map_or_else(
-            || {
-                shape
-                    .iter()
-                    .flat_map(|placed| placed.shape.polygon.problems())
-                    .collect()
-            },
-            |old| old.problems.clone(),
-        );
+        let before = old.and_then(|old| Some((&old.shape.as_ref()?.shape.polygon, &old.problems)));
+        let problems = match (shape.as_ref().map(|placed| &placed.shape.polygon), before) {
+            (None, _) => Vec::new(),
+            (Some(now), Some((then, problems))) if now == then => problems.clone(),
+            (Some(now), Some((then, problems))) if problems.is_empty() => now.problems_since(then),
+            (Some(now), _) => now.problems(),
+        };
         let look = shape.as_ref().and_then(|_| shapes::value(&node, SHAPE));
         let is = |field| look.as_ref().and_then(|look| look.field(field)?.as_bool());
         let body_key = if flat {
@@ -126,7 +126,7 @@ fn has(node: &Node<'_>, key: &str) -> bool {
     component.is_some_and(|component| node.component(component).is_some())
 }
 
-/// Starts a frame: drops what the last one's edits have outdated.
+/// Starts a frame: notes what the last one's edits have outdated.
 pub(crate) fn forget(cx: &mut Context) {
     cx.stash.take::<Near>();
     let known = cx.stash.entry::<Known>();
@@ -138,12 +138,13 @@ pub(crate) fn forget(cx: &mut Context) {
         return;
     };
     match cx.session.library().affected(document, &cx.changes) {
-        Affected::Entities(changed) => known.figures.retain(|_, figure| {
-            figure
-                .sources
-                .as_ref()
-                .is_some_and(|sources| !sources.iter().any(|id| changed.contains(&id.split().0)))
-        }),
+        Affected::Entities(changed) => {
+            let reached = known.figures.iter().filter(|(_, figure)| {
+                let sources = figure.sources.as_ref();
+                sources.is_none_or(|all| all.iter().any(|id| changed.contains(&id.split().0)))
+            });
+            known.outdated.extend(reached.map(|(id, _)| id.clone()));
+        }
         _ => known.figures.clear(),
     }
 }
@@ -168,7 +169,7 @@ fn figures(stage: &mut Stage<'_>) -> Vec<(EntityId, Rc<Figure>)> {
     ids.extend(
         stage
             .backend
-            .pieces(flat, &near)
+            .scenery(flat, &near)
             .into_iter()
             .map(|piece| piece.entity),
     );
@@ -180,11 +181,10 @@ fn figures(stage: &mut Stage<'_>) -> Vec<(EntityId, Rc<Figure>)> {
         .stash
         .take::<Known>()
         .filter(|known| known.of == of)
-        .unwrap_or_default()
-        .figures;
+        .unwrap_or_default();
     let figure = |(at, id): (usize, EntityId)| {
-        let figure = match old.get(&id) {
-            Some(figure) if at >= live => figure.clone(),
+        let figure = match old.figures.get(&id) {
+            Some(figure) if at >= live && !old.outdated.contains(&id) => figure.clone(),
             old => Rc::new(Figure::read(stage.view()?, &id, flat, old.map(Rc::as_ref))?),
         };
         Some((id, figure))
@@ -193,6 +193,7 @@ fn figures(stage: &mut Stage<'_>) -> Vec<(EntityId, Rc<Figure>)> {
     stage.cx.stash.insert(Known {
         of,
         figures: found.iter().cloned().collect(),
+        outdated: HashSet::new(),
     });
     found
 }

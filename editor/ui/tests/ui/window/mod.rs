@@ -7,6 +7,7 @@ mod game;
 mod hierarchy;
 mod looks;
 mod messages;
+mod opening;
 mod settings;
 mod stock;
 
