@@ -17,6 +17,10 @@ pub const MAIN: &str = "main.scene.ron";
 pub const RARE: &str = "rare.scene.ron";
 pub const TOUGH: &str = "tough";
 
+/// What makes an entity show in 2D, and in 3D. Neither overlaps its neighbours.
+pub const SPRITE: &str = r#""Sprite": (custom_size: Some((8.0, 4.0)))"#;
+pub const BLOCK: &str = r#""Shape3d": (shape: Cuboid(size: (8.0, 4.0, 0.1)))"#;
+
 /// The gameplay component of every entity.
 #[derive(Component, Reflect, Clone, Default)]
 #[reflect(Component, Default)]
@@ -86,10 +90,19 @@ pub fn app(assets: &Path) -> App {
 
 impl Sample {
     pub fn new(count: usize, layout: Layout) -> Result<Self> {
+        Self::with(count, layout, None)
+    }
+
+    /// With one more component in each stored entity, given as its text.
+    pub fn with(count: usize, layout: Layout, component: Option<&str>) -> Result<Self> {
         let folder = tempfile::tempdir()?;
         let registry = AppTypeRegistry::default();
         registry.write().register::<Health>();
-        let (text, ids) = scene(count, layout)?;
+        let (mut text, ids) = scene(count, layout)?;
+        if let Some(component) = component {
+            let next = "\"Transform\": (";
+            text = text.replace(next, &format!("{component},\n                {next}"));
+        }
         let tough = format!(
             "Property(format: 1, name: \"{TOUGH}\", guid: \"{:040}\", parent_name: \"Health\")",
             1

@@ -26,6 +26,20 @@ pub fn median(runs: usize, mut sample: impl FnMut() -> Result<f64>) -> Result<f6
     Ok(*samples.get(runs / 2).ok_or("nothing was measured")?)
 }
 
+/// The medians of several things that are measured in turn, so that a slow spell falls on each alike.
+pub fn medians<const N: usize>(
+    runs: usize,
+    mut sample: impl FnMut() -> Result<[f64; N]>,
+) -> Result<[f64; N]> {
+    let samples = (0..runs).map(|_| sample()).collect::<Result<Vec<_>>>()?;
+    let mut found = [0.0; N];
+    for (at, found) in found.iter_mut().enumerate() {
+        let mut column = samples.iter().map(|sample| sample[at]);
+        *found = median(runs, || Ok(column.next().unwrap_or_default()))?;
+    }
+    Ok(found)
+}
+
 pub fn head() {
     println!("| Work | Dunlin | Compared with | | Ratio | Goal | Met |");
     println!("|---|---|---|---|---|---|---|");
@@ -40,6 +54,18 @@ pub fn times(work: &str, ours: f64, (peer, theirs): (&str, f64), goal: Goal) {
         _ => format!("{:.0} µs", seconds * 1e6),
     };
     row(work, ours, (peer, theirs), goal, show);
+}
+
+/// A row of something that must not happen at all.
+pub fn never(work: &str, count: u64) {
+    let met = if count == 0 { "yes" } else { "**no**" };
+    println!("| {work} | {count} | | | | none | {met} |");
+}
+
+/// Stands for the rows that a group has not come to.
+pub fn skipped(group: &str, cause: &str) {
+    let cause = cause.trim().replace(['\n', '|'], " ");
+    println!("| The group `{group}` stopped: {cause} | | | | | | **not measured** |");
 }
 
 /// A row of two sizes, in bytes.
