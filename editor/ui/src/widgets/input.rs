@@ -61,8 +61,10 @@ pub(super) fn select_all(ui: &Ui, id: Id, text: &str) {
 
 /// Gives the keyboard to `id` if it has just appeared, and returns whether it did.
 fn focus_on_appearing(ui: &Ui, id: Id) -> bool {
-    // A popup is first laid out unseen, when nothing in it can take the keyboard.
-    if ui.is_sizing_pass() || !ui.is_enabled() {
+    // Nothing in a popup can take the keyboard while it is first laid out unseen, nor for the one frame
+    // in which egui still counts it as lying under the dialog that opened it.
+    let covered = !ui.memory(|memory| memory.allows_interaction(ui.layer_id()));
+    if ui.is_sizing_pass() || !ui.is_enabled() || covered {
         return false;
     }
     let (key, now) = (id.with("shown"), ui.ctx().cumulative_pass_nr());

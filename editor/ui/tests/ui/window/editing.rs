@@ -167,6 +167,20 @@ fn the_palette_finds_commands_entities_and_assets() {
 }
 
 #[test]
+fn a_dialog_that_the_palette_opens_has_the_keyboard_every_time() {
+    let mut desk = yard();
+    desk.click("Gate");
+    for (typed, added) in [("Set flag", "SetFlag"), ("Despawner", "Despawner")] {
+        desk.chord(Modifiers::COMMAND, Key::P);
+        for text in ["Add component", typed] {
+            desk.write(text);
+            desk.press(Key::Enter);
+        }
+        assert!(desk.component(added).is_object(), "{added}");
+    }
+}
+
+#[test]
 fn the_history_goes_back_and_forth_to_a_step() {
     let mut desk = yard();
     desk.exec("entity.delete", json!({"entities": ["gate"]}));
