@@ -169,9 +169,11 @@ pub(crate) fn choices(cx: &Context, document: &AssetPath, pin: &Pin) -> Vec<Choi
                     field: other.field.clone(),
                 };
                 let label = format!("{} · {}", entity_name(&node), there.title());
-                // The parts of a transform or a sprite come after the fields that are made to be wired.
+                // The parts of a transform or a sprite come after the fields that are made to be wired,
+                // and an input is offered its own entity's outputs first.
+                let elsewhere = own.role == Role::Input && there.entity != pin.entity;
                 let (rank, group) = (
-                    (own.field.clone(), component.role == Role::Input),
+                    (own.field.clone(), component.role == Role::Input, elsewhere),
                     here.title(),
                 );
                 let ends = if own.role == Role::Input {

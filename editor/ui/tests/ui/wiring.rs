@@ -63,6 +63,18 @@ fn the_inspector_connects_delays_and_disconnects() {
     assert_eq!(desk.selected(), ["hold"]);
 }
 
+#[test]
+fn an_input_is_offered_the_outputs_of_its_own_entity_first() {
+    let twins = r#"
+        "first": (name: "Label", order: "a", components: {"ReadFlag": ()}),
+        "second": (name: "Banner", order: "b", components: {"ReadFlag": (), "VisibilitySwitch": ()}),"#;
+    let mut desk = desk(&[(MAIN, &scene(twins))]);
+    desk.click("Banner");
+    desk.click("Connect Visible");
+    desk.press(Key::Enter);
+    assert_eq!(wires(&mut desk), ["second.on>second.visible"]);
+}
+
 /// Where a label of the graph is on the screen. Its layer is the only one that is moved or scaled.
 fn in_graph(desk: &Desk, label: &str, point: impl Fn(Rect) -> Pos2) -> Pos2 {
     let screen_from_graph = desk
