@@ -11,7 +11,11 @@ use bevy::{
     tasks::block_on,
 };
 use clap::Args;
-use dunlin_core::{Project, Result, Session, game};
+use dunlin_core::{
+    Project, Result, Session,
+    extensions::{Folders, workshop},
+    game,
+};
 
 use super::terminal::{self, counted};
 
@@ -23,7 +27,8 @@ const TO_BUILD: [(&str, &str); 4] = [
     ("xkbcommon", "libxkbcommon-dev"),
 ];
 /// The libraries that are loaded as a window opens on X11.
-const TO_RUN: [(&str, &str); 4] = [
+const TO_RUN: [(&str, &str); 5] = [
+    ("libX11-xcb.so.1", "libx11-xcb1"),
     ("libxkbcommon-x11.so.0", "libxkbcommon-x11-0"),
     ("libXcursor.so.1", "libxcursor1"),
     ("libXi.so.6", "libxi6"),
@@ -47,7 +52,11 @@ impl Doctor {
         let project = self.project.as_deref().map(Project::open);
         let uses_rust = matches!(&project, Some(Ok(project)) if game::has_crate(project));
         // Each with whether it is needed.
-        let mut findings = vec![("Player", true, player()), ("Rust", uses_rust, rust())];
+        let mut findings = vec![
+            ("Player", true, player()),
+            ("Extensions", false, bundled_extensions()),
+            ("Rust", uses_rust, rust()),
+        ];
         if cfg!(target_os = "linux") {
             findings.extend([
                 ("Headers", uses_rust, headers()),
@@ -89,6 +98,23 @@ fn player() -> Finding {
     game::stock_player()
         .map(|file| file.display().to_string())
         .map_err(|problem| problem.message)
+}
+
+fn bundled_extensions() -> Finding {
+    let options = crate::extensions::options(false).map_err(|problem| problem.message)?;
+    let unbuilt = workshop::unbuilt_bundled(&Folders {
+        home: options.home,
+        installed: options.installed,
+        bundled: options.bundled,
+        ..Folders::default()
+    });
+    match unbuilt.is_empty() {
+        true => Ok("those that come with Dunlin are built".into()),
+        false => Err(format!(
+            "not built yet: {}; run `dunlin plugin build PROJECT` once, on any project",
+            unbuilt.join(", ")
+        )),
+    }
 }
 
 fn rust() -> Finding {

@@ -26,10 +26,10 @@ pub(super) struct New {
 enum Template {
     /// Nothing
     Empty,
-    /// A 2D camera and a small landscape
+    /// A character to run and jump with, in a small landscape
     #[value(name = "2d")]
     TwoD,
-    /// A 3D camera, a sun and some shapes on a floor
+    /// A character to walk with, a sun, and some shapes to push about
     #[value(name = "3d")]
     ThreeD,
 }

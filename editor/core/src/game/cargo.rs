@@ -193,7 +193,7 @@ impl Binary {
     pub(super) fn ensure_lock_file(&self) -> Result {
         match self.lock_file() {
             file if file.exists() => Ok(()),
-            file => disk::write(&file, toolkit::LOCK_FILE.as_bytes()),
+            file => disk::write(&file, toolkit::game_lock_file().as_bytes()),
         }
     }
 

@@ -105,7 +105,14 @@ pub(crate) fn engine_dependencies() -> Result<String> {
             let path = bundled.as_deref().or(checkout())?.join(folder);
             Some(format!("path = {}", toml_string(path.to_str()?)))
         };
-        installed_from_git().or_else(by_path).ok_or_else(|| {
+        let by_git = installed_from_git().map(|(address, commit)| {
+            format!(
+                "git = {}, rev = {}",
+                toml_string(&address),
+                toml_string(&commit)
+            )
+        });
+        by_git.or_else(by_path).ok_or_else(|| {
             let message = "the engine's source is no longer where this editor was built; \
                 install Dunlin with `cargo install --git` or from its archive";
             Diagnostic::error("no_engine_source", message)
@@ -119,8 +126,30 @@ pub(crate) fn engine_dependencies() -> Result<String> {
     ))
 }
 
+/// The lock file that a game starts with.
+///
+/// After `cargo install --git` it locks Dunlin's own crates to that commit. Cargo then takes them from the
+/// copy that it has, and does not ask the repository, which may be gone or out of reach.
+pub(crate) fn game_lock_file() -> String {
+    let Some((address, commit)) = installed_from_git() else {
+        return LOCK_FILE.into();
+    };
+    let source = toml_string(&format!("git+{address}?rev={commit}#{commit}"));
+    let entries = LOCK_FILE.split("[[package]]").map(|entry| {
+        match entry.contains("\nname = ") && !entry.contains("\nsource = ") {
+            true => entry.replacen(
+                "\nversion = ",
+                &format!("\nsource = {source}\nversion = "),
+                1,
+            ),
+            false => entry.to_owned(),
+        }
+    });
+    entries.collect::<Vec<_>>().join("[[package]]")
+}
+
 /// The address and commit that `cargo install --git` has noted for this editor.
-fn installed_from_git() -> Option<String> {
+fn installed_from_git() -> Option<(String, String)> {
     let installed = fs::read_to_string(own_folder()?.parent()?.join(".crates.toml")).ok()?;
     let entry = concat!("\"dunlin ", env!("CARGO_PKG_VERSION"), " (git+");
     let source = installed
@@ -130,9 +159,5 @@ fn installed_from_git() -> Option<String> {
         .0;
     let (address, commit) = source.rsplit_once('#')?;
     let address = address.split('?').next()?;
-    Some(format!(
-        "git = {}, rev = {}",
-        toml_string(address),
-        toml_string(commit)
-    ))
+    Some((address.into(), commit.into()))
 }

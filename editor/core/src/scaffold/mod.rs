@@ -76,7 +76,8 @@ pub fn new_project(folder: &Path, template: Template, rust: bool) -> Result<Proj
     let title = names::title(folder).map_err(failed)?;
     let mut files = vec![
         (START_SCENE, template.scene(rust)),
-        (".gitignore", disk::git::IGNORE.into()),
+        // The export dialog suggests that folder.
+        (".gitignore", format!("{}/export/\n", disk::git::IGNORE)),
         (".gitattributes", disk::git::ATTRIBUTES.into()),
     ];
     if rust {
@@ -87,7 +88,7 @@ pub fn new_project(folder: &Path, template: Template, rust: bool) -> Result<Proj
                 "Cargo.toml",
                 manifest.replace("{{engine}}", &toolkit::engine_dependencies()?),
             ),
-            ("Cargo.lock", toolkit::LOCK_FILE.into()),
+            ("Cargo.lock", toolkit::game_lock_file()),
             ("src/main.rs", template!("game/main.rs").into()),
             (
                 Project::SCHEMA,

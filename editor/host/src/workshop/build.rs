@@ -38,6 +38,12 @@ pub fn build_all(folders: &Folders) -> impl Iterator<Item = Built> {
         })
 }
 
+/// The ids of the extensions that come with the editor and have no library, as after `cargo install`.
+pub fn unbuilt_bundled(folders: &Folders) -> Vec<String> {
+    let unbuilt = folders.discover().into_iter().filter(Found::is_unbuilt);
+    unbuilt.map(|found| found.id).collect()
+}
+
 /// Builds the extensions that come with the editor and have no library, from Dunlin's `source`.
 pub fn build_bundled(folders: &Folders, source: &Path) -> Vec<Built> {
     let mut scratch = None;

@@ -7,6 +7,7 @@ mod destination;
 mod existing_game;
 mod export;
 mod game_crate;
+mod installed;
 pub mod models;
 mod physics;
 mod player;
