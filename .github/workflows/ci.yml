@@ -31,8 +31,6 @@ jobs:
           key: ${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
       - if: runner.os == 'Linux'
         run: .ci/run
-      - if: runner.os == 'Linux'
-        run: cargo check --locked --package dunlin_player --no-default-features --features physics_2d
       # The tests that open a window need Xvfb, which only Linux has.
       - if: runner.os != 'Linux'
         run: scripts/test --exclude dunlin --exclude dunlin_ui

@@ -82,6 +82,15 @@ fn a_2d_game_can_leave_3d_out() {
     for name in ["bevy_pbr", "bevy_gltf", "bevy_anti_alias", "avian3d"] {
         assert!(!has(name), "a 2D game would link {name}");
     }
+    let workspace = compiled("--workspace");
+    let again: Vec<_> = flat
+        .difference(&workspace)
+        .filter(|line| !line.starts_with("bevy") && !line.starts_with("dunlin"))
+        .collect();
+    assert!(
+        again.is_empty(),
+        "a 2D game would compile all of Bevy again, for {again:#?}"
+    );
 }
 
 #[test]
