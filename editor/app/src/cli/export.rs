@@ -94,9 +94,14 @@ impl Export {
         (options.target, options.player) = (self.target, self.player);
         let project = Project::open(&self.project)?;
         options.settings = Some(self.settings.over(project.settings().clone()));
-        let report = export::export(&project, &options, &terminal::progress())?;
-        print(&report)?;
-        Ok(ExitCode::SUCCESS)
+        match export::export(&project, &options, &terminal::progress()) {
+            // The errors that it sums up have been printed.
+            Err(error) if error.code == export::REFUSED => {
+                terminal::note("Nothing was exported.");
+                Ok(ExitCode::FAILURE)
+            }
+            report => print(&report?).map(|()| ExitCode::SUCCESS),
+        }
     }
 }
 
@@ -108,14 +113,7 @@ fn print(report: &Report) -> Result {
         ))
     };
     for file in &report.files {
-        let chain: Vec<_> = ["dunlin.ron"]
-            .into_iter()
-            .chain(file.chain.iter().map(AssetPath::as_str))
-            .collect();
-        row(
-            file.bytes,
-            &format!("{}  (from {})", file.path, chain.join(" → ")),
-        )?;
+        row(file.bytes, &format!("{}  ({})", file.path, file.reason()))?;
     }
     row(
         report.files.iter().map(|file| file.bytes).sum(),

@@ -19,6 +19,8 @@ const MARKER: &str = ".dunlin-export";
 const STAGING: &str = ".dunlin-staging-";
 /// The file in a staging folder that is locked for as long as its export runs.
 const LOCK: &str = "dunlin-staging.lock";
+/// What a desktop leaves unseen in a folder that its user takes for empty.
+const DESKTOP_FILES: [&str; 3] = [".DS_Store", "Thumbs.db", "desktop.ini"];
 
 /// A folder that may be exported to.
 pub(super) struct Destination(PathBuf);
@@ -98,7 +100,9 @@ impl Destination {
             return Err(refusal(out, "it is a file, not a folder"));
         }
         let contents = Contents::of(&real).map_err(|error| disk::io_error("read", out, &error))?;
-        if contents.ours.is_empty() && !contents.theirs.is_empty() {
+        let is_empty =
+            (contents.theirs.iter()).all(|name| DESKTOP_FILES.iter().any(|file| name == file));
+        if contents.ours.is_empty() && !is_empty {
             return Err(refusal(
                 out,
                 "it is not empty and is not an earlier export; choose a new or an empty folder",

@@ -88,6 +88,18 @@ pub struct Shipped {
     pub chain: Vec<AssetPath>,
 }
 
+impl Shipped {
+    /// Why it ships, in words: `from dunlin.ron → main.scene.ron`.
+    pub fn reason(&self) -> String {
+        let chain = self.chain.iter().map(AssetPath::as_str);
+        let way: Vec<_> = [ProjectFile::NAME].into_iter().chain(chain).collect();
+        format!("from {}", way.join(" → "))
+    }
+}
+
+/// The code of the error that sums up errors which were reported to the progress.
+pub const REFUSED: &str = "export_refused";
+
 /// Writes the standalone game, from the project's saved files.
 ///
 /// Every problem in what would ship is reported to `progress`, and any error among them stops the export.
@@ -169,6 +181,14 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     }
     if target.is_none() && !options.skip_trial {
         trial(&staging.path().join(&executable), progress)?;
+    }
+
+    let shipped = fs::read_to_string(staging.path().join(NOTICES));
+    if shipped.is_ok_and(|notices| game::lack_licences(&notices)) {
+        let message = format!(
+            "{NOTICES} lacks the texts of the licences, because cargo's downloads are gone; run `cargo fetch` in the game's crate, or install Dunlin again"
+        );
+        progress.problem(Diagnostic::warning("incomplete_notices", message));
     }
 
     let mut made = vec![executable.clone(), pack::FILE_NAME.into(), NOTICES.into()];

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, VecDeque};
 use dunlin_data::{AssetPath, Diagnostic, Place, ProjectFile, resolve::Target, wording::quoted};
 use globset::GlobBuilder;
 
-use super::LeftOut;
+use super::{LeftOut, REFUSED};
 use crate::{Result, Session, job::Progress};
 
 /// The files that ship, and what is wrong with them.
@@ -173,6 +173,6 @@ impl Reached {
                 more + 1
             ),
         };
-        Err(Diagnostic::error("export_refused", message))
+        Err(Diagnostic::error(REFUSED, message))
     }
 }

@@ -23,7 +23,7 @@ pub(crate) use cargo::{Binary, refuse_editor_crates};
 pub use cargo::{can_build, has_crate};
 pub use link::{GameState, Link, Pending};
 pub(crate) use live::Live;
-pub(crate) use notices::package_names;
+pub(crate) use notices::{lack_licences, package_names};
 pub use play::{PlayOptions, play};
 pub use player::share;
 pub(crate) use player::{NOTICES, Player, place_executable, suffix};

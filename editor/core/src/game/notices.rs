@@ -127,6 +127,12 @@ pub(super) fn of(lock_file: &str, package: &str) -> String {
     notices
 }
 
+/// Whether these notices were gathered without cargo's downloads, which it clears away after a time.
+pub(crate) fn lack_licences(notices: &str) -> bool {
+    let mut lines = notices.lines();
+    lines.any(|line| line.starts_with("bevy ") && !line.contains('('))
+}
+
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(folder)
         .into_iter()

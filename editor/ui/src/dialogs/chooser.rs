@@ -22,6 +22,13 @@ impl Chooser {
         chooser
     }
 
+    /// Asks for one file, starting in `start`.
+    pub(crate) fn file(title: &str, start: Option<PathBuf>) -> Self {
+        let mut chooser = Self::new(title, start);
+        chooser.0.pick_file();
+        chooser
+    }
+
     /// Asks for any number of files and folders, starting in `start`.
     pub fn files(title: &str, start: Option<PathBuf>) -> Self {
         let mut chooser = Self::new(title, start);

@@ -19,17 +19,52 @@ use crate::{
     words::sentence,
 };
 
-struct Form {
+/// The settings while a dialog edits them.
+pub(crate) struct Draft {
     opened_with: ProjectFile,
-    draft: ProjectFile,
+    edited: ProjectFile,
+}
+
+impl Draft {
+    pub(crate) fn of(cx: &Context) -> Self {
+        let settings = cx.session.project().settings();
+        Self {
+            opened_with: settings.clone(),
+            edited: settings.clone(),
+        }
+    }
+
+    /// Shows the rows that decide how an export looks and what it holds.
+    pub(crate) fn show_for_export(&mut self, ui: &mut Ui, cx: &Context) {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        game_fields(ui, cx, &mut self.edited);
+        export_fields(ui, &mut self.edited);
+    }
+
+    /// Writes what has changed to `dunlin.ron`, or says why not.
+    pub(crate) fn save(&mut self, cx: &mut Context) -> Result<(), String> {
+        let json = |settings| serde_json::to_value(settings).unwrap_or_default();
+        let settings = difference(&json(&self.opened_with), &json(&self.edited));
+        if settings.is_empty() {
+            return Ok(());
+        }
+        let saved = cx.session.run(ProjectConfigure { settings });
+        cx.problems.recheck_project();
+        saved.map_err(|problem| sentence(&problem.to_string()))?;
+        *self = Self::of(cx);
+        Ok(())
+    }
+}
+
+struct Form {
+    draft: Draft,
     on_input: bool,
     refusal: Option<String>,
 }
 
 pub(crate) fn open(cx: &mut Context) {
-    let draft = cx.session.project().settings().clone();
+    let draft = Draft::of(cx);
     cx.dialog(Form {
-        opened_with: draft.clone(),
         draft,
         on_input: false,
         refusal: None,
@@ -49,9 +84,10 @@ impl Modal for Form {
                     .id_salt(self.on_input)
                     .max_height(height)
                     .min_scrolled_height(height);
+                let edited = &mut self.draft.edited;
                 area.show(ui, |ui| match self.on_input {
-                    true => input_settings::show(ui, &mut self.draft.input, &mut self.refusal),
-                    false => fields(ui, cx, &mut self.draft),
+                    true => input_settings::show(ui, &mut edited.input, &mut self.refusal),
+                    false => fields(ui, cx, edited),
                 });
                 if let Some(refusal) = &self.refusal {
                     notice(ui, Tone::Error, refusal, |_| ());
@@ -63,11 +99,7 @@ impl Modal for Form {
             });
         let (save, cancel) = shown.inner;
         if save {
-            let json = |settings| serde_json::to_value(settings).unwrap_or_default();
-            let settings = difference(&json(&self.opened_with), &json(&self.draft));
-            let saved = cx.session.run(ProjectConfigure { settings });
-            self.refusal = saved.err().map(|problem| sentence(&problem.to_string()));
-            cx.problems.recheck_project();
+            self.refusal = self.draft.save(cx).err();
         }
         Flow::closed_if((save && self.refusal.is_none()) || cancel || shown.dismissed)
     }
@@ -93,6 +125,19 @@ fn difference(old: &Json, new: &Json) -> serde_json::Map<String, Json> {
 
 fn fields(ui: &mut Ui, cx: &Context, settings: &mut ProjectFile) {
     ui.spacing_mut().item_spacing.y = 0.0;
+    game_fields(ui, cx, settings);
+
+    caption(ui, "Images");
+    let names = ["Linear, for painted art", "Nearest, for pixel art"];
+    let now = usize::from(settings.images.filter == Filter::Nearest);
+    if let Some(chosen) = dropdown(ui, "Filter", &names, now) {
+        settings.images.filter = [Filter::Linear, Filter::Nearest][chosen];
+    }
+
+    export_fields(ui, settings);
+}
+
+fn game_fields(ui: &mut Ui, cx: &Context, settings: &mut ProjectFile) {
     caption(ui, "Game");
     if let Some(name) = text(ui, "Name", &settings.name, "").filter(|name| !name.is_empty()) {
         settings.name = name;
@@ -120,14 +165,9 @@ fn fields(ui: &mut Ui, cx: &Context, settings: &mut ProjectFile) {
     checkbox(ui, "Resizable", &mut window.resizable);
     checkbox(ui, "Full screen", &mut window.fullscreen);
     checkbox(ui, "Vertical sync", &mut window.vsync);
+}
 
-    caption(ui, "Images");
-    let names = ["Linear, for painted art", "Nearest, for pixel art"];
-    let now = usize::from(settings.images.filter == Filter::Nearest);
-    if let Some(chosen) = dropdown(ui, "Filter", &names, now) {
-        settings.images.filter = [Filter::Linear, Filter::Nearest][chosen];
-    }
-
+fn export_fields(ui: &mut Ui, settings: &mut ProjectFile) {
     caption(ui, "Export");
     optional_text(ui, "Version", &mut settings.export.version, "None");
     let patterns = settings.export.include.join("; ");

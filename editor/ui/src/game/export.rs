@@ -1,17 +1,18 @@
 //! Asking where to export to, and showing what was made.
 
-use std::{cell::RefCell, path::PathBuf, rc::Rc};
+use std::{cell::RefCell, rc::Rc};
 
 use dunlin_core::export::{self, ExportOptions, Report};
+use egui::{ScrollArea, Ui};
 use serde::{Deserialize, Serialize};
 
 use super::{EXPORT, finish};
 use crate::{
     Context, actions,
-    dialogs::{Chooser, Flow, Modal, entered, folder_field, list},
+    dialogs::{Chooser, Flow, Modal, entered, folder_field, list, project_settings::Draft},
     shell::Stored,
     theme::{Tone, icons},
-    widgets::{Button, Checkbox, Dialog, TextInput, dialog_buttons, notice},
+    widgets::{Button, Checkbox, Dialog, Segment, TextInput, dialog_buttons, notice, segmented},
     words::{bytes, count},
 };
 
@@ -24,6 +25,8 @@ struct Choices {
     zip: bool,
     /// Empty for this system.
     target: String,
+    /// Empty for the one that is found or built.
+    player: String,
 }
 
 impl Default for Choices {
@@ -33,47 +36,65 @@ impl Default for Choices {
             debug: false,
             zip: false,
             target: String::new(),
+            player: String::new(),
         }
     }
 }
 
-struct Form(Rc<RefCell<Stored<Choices>>>);
+/// A field that holds a path, and can be browsed for.
+#[derive(Clone, Copy)]
+enum Browse {
+    Folder,
+    Player,
+}
+
+struct Form {
+    stored: Rc<RefCell<Stored<Choices>>>,
+    settings: Draft,
+    on_settings: bool,
+    refusal: Option<String>,
+}
 
 pub(super) fn open(cx: &mut Context) {
     let stored = Stored::load(Some(cx.session.project().private().join("export.ron")));
-    cx.dialog(Form(Rc::new(RefCell::new(stored))));
+    let settings = Draft::of(cx);
+    cx.dialog(Form {
+        stored: Rc::new(RefCell::new(stored)),
+        settings,
+        on_settings: false,
+        refusal: None,
+    });
 }
 
 impl Modal for Form {
     fn show(&mut self, ctx: &egui::Context, cx: &mut Context) -> Flow {
-        let mut stored = self.0.borrow_mut();
+        let mut stored = self.stored.borrow_mut();
         let choices = &mut stored.value;
         let unsaved = cx.unsaved().count();
+        let mut browse = None;
         let shown = Dialog::new("Export the game").width(480.0).show(ctx, |ui| {
-            ui.label(
-                "Writes a folder that runs by itself, with everything that the start scene uses.",
-            );
-            ui.weak("Folder, relative to the project");
-            let browse = folder_field(ui, "Export folder", &mut choices.folder);
-            ui.weak("System to run on");
-            let example = "This one, or a Rust target such as x86_64-pc-windows-gnu";
-            ui.add(TextInput::new("Target system", &mut choices.target).hint(example));
-            for (label, value) in [
-                (
-                    "Development build: ready sooner, but slower and larger",
-                    &mut choices.debug,
-                ),
-                ("Also make a zip archive", &mut choices.zip),
-            ] {
-                *value = Checkbox::new(label, *value)
-                    .with_text()
-                    .show(ui)
-                    .value()
-                    .unwrap_or(*value);
+            let pages = [
+                Segment::new(false, "Output"),
+                Segment::new(true, "Title, window and files"),
+            ];
+            let page = ui.horizontal(|ui| segmented(ui, &self.on_settings, pages));
+            self.on_settings = page.inner.unwrap_or(self.on_settings);
+            if self.on_settings {
+                let height = (ctx.content_rect().height() - 280.0).clamp(96.0, 360.0);
+                let area = ScrollArea::vertical()
+                    .max_height(height)
+                    .min_scrolled_height(height);
+                area.show(ui, |ui| self.settings.show_for_export(ui, cx));
+                ui.weak("These are saved in the project's settings.");
+            } else {
+                browse = output_fields(ui, choices);
             }
             if unsaved > 0 {
                 let text = format!("{} will be saved first.", count(unsaved, "document"));
                 notice(ui, Tone::Info, &text, |_| ());
+            }
+            if let Some(refusal) = &self.refusal {
+                notice(ui, Tone::Error, refusal, |_| ());
             }
             dialog_buttons(ui, |ui| {
                 let empty = choices
@@ -89,32 +110,76 @@ impl Modal for Form {
                 let accepted = ui
                     .add(Button::primary(words).disabled_because(empty))
                     .clicked();
-                let accepted = accepted || (empty.is_none() && entered(ui));
-                (browse, accepted, ui.add(Button::new("Cancel")).clicked())
+                // Among the settings, Enter only ends the typing in a field.
+                let accepted = accepted || (empty.is_none() && !self.on_settings && entered(ui));
+                (accepted, ui.add(Button::new("Cancel")).clicked())
             })
         });
-        let (browse, accepted, cancelled) = shown.inner;
-        let folder = cx.session.project().root().join(choices.folder.trim());
-        if browse {
-            let form = self.0.clone();
-            cx.dialog(
-                Chooser::folder("Export to", Some(folder)).then(move |_, folders| {
-                    form.borrow_mut().value.folder = folders[0].display().to_string();
-                }),
-            );
-        } else if accepted && actions::save_all(cx) {
-            start(cx, folder, choices);
-            stored.save();
+        let (accepted, cancelled) = shown.inner;
+        if let Some(field) = browse {
+            let root = cx.session.project().root();
+            let chooser = match field {
+                Browse::Folder => {
+                    Chooser::folder("Export to", Some(root.join(choices.folder.trim())))
+                }
+                Browse::Player => {
+                    Chooser::file("The player to ship", Some(root.join(choices.player.trim())))
+                }
+            };
+            let stored = self.stored.clone();
+            cx.dialog(chooser.then(move |_, paths| {
+                let choices = &mut stored.borrow_mut().value;
+                let chosen = paths[0].display().to_string();
+                match field {
+                    Browse::Folder => choices.folder = chosen,
+                    Browse::Player => choices.player = chosen,
+                }
+            }));
+        } else if accepted {
+            self.refusal = self.settings.save(cx).err();
+            if self.refusal.is_none() && actions::save_all(cx) {
+                start(cx, choices);
+                stored.save();
+            }
         }
-        Flow::closed_if(accepted || cancelled || shown.dismissed)
+        Flow::closed_if((accepted && self.refusal.is_none()) || cancelled || shown.dismissed)
     }
 }
 
-fn start(cx: &mut Context, folder: PathBuf, choices: &Choices) {
+fn output_fields(ui: &mut Ui, choices: &mut Choices) -> Option<Browse> {
+    ui.label("Writes a folder that runs by itself, with everything that the start scene uses.");
+    ui.weak("Folder, relative to the project");
+    let folder = folder_field(ui, "Export folder", &mut choices.folder);
+    ui.weak("System to run on");
+    let example = "This one, or a Rust target such as x86_64-pc-windows-gnu";
+    ui.add(TextInput::new("Target system", &mut choices.target).hint(example));
+    ui.weak("A prebuilt player for that system, if it is not to be built here");
+    let player = folder_field(ui, "Prebuilt player", &mut choices.player);
+    for (label, value) in [
+        (
+            "Development build: ready sooner, but slower and larger",
+            &mut choices.debug,
+        ),
+        ("Also make a zip archive", &mut choices.zip),
+    ] {
+        *value = Checkbox::new(label, *value)
+            .with_text()
+            .show(ui)
+            .value()
+            .unwrap_or(*value);
+    }
+    folder
+        .then_some(Browse::Folder)
+        .or(player.then_some(Browse::Player))
+}
+
+fn start(cx: &mut Context, choices: &Choices) {
     let project = cx.session.project().clone();
-    let mut options = ExportOptions::new(folder);
+    let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
+    let mut options = ExportOptions::new(project.root().join(choices.folder.trim()));
     (options.debug, options.zip) = (choices.debug, choices.zip);
-    options.target = Some(choices.target.trim().to_owned()).filter(|target| !target.is_empty());
+    options.target = given(&choices.target);
+    options.player = given(&choices.player).map(|file| project.root().join(file));
     let work = move |progress: &_| export::export(&project, &options, progress);
     cx.jobs
         .start(EXPORT, "Exporting the game", work, |cx, outcome| {
@@ -138,7 +203,7 @@ fn start(cx: &mut Context, folder: PathBuf, choices: &Choices) {
 
 fn show_report(ctx: &egui::Context, cx: &mut Context, report: &Report) -> Flow {
     let shown = Dialog::new("The game is exported")
-        .width(480.0)
+        .width(720.0)
         .show(ctx, |ui| {
             notice(
                 ui,
@@ -153,7 +218,12 @@ fn show_report(ctx: &egui::Context, cx: &mut Context, report: &Report) -> Flow {
                 bytes(size)
             ));
             list(ui, &report.files, |file| {
-                format!("{}  ·  {}", file.path, bytes(file.bytes))
+                format!(
+                    "{}  ·  {}  ·  {}",
+                    file.path,
+                    bytes(file.bytes),
+                    file.reason()
+                )
             });
             dialog_buttons(ui, |ui| {
                 let done = ui.add(Button::primary("Done")).clicked() || entered(ui);

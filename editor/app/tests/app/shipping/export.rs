@@ -63,10 +63,9 @@ fn a_chain_of_references_ships_and_a_break_in_it_leaves_the_last_export_whole() 
     );
 
     fs::remove_file(project.asset("art/skin.png")).unwrap();
-    project.export().ends(
-        1,
-        &["main.scene.ron → hero.scene.ron → red.prop.ron → look.prop.ron → art/skin.png"],
-    );
+    let chain = "main.scene.ron → hero.scene.ron → red.prop.ron → look.prop.ron → art/skin.png";
+    let said = project.export().ends(1, &["Nothing was exported"]).stderr;
+    assert_eq!(said.matches(chain).count(), 1, "{said}");
     assert_eq!(
         component(
             &project.dump_of(&mut project.command(game), 0),
@@ -266,4 +265,16 @@ fn included_files_ship_and_the_same_project_gives_the_same_pack() {
         fs::read(project.export().path().with_file_name(pack::FILE_NAME)).unwrap(),
         first
     );
+}
+
+#[test]
+fn notices_without_their_licence_texts_get_a_warning() {
+    let project = Project::new("game", &[]);
+    // A desktop's own file does not make the folder the user's.
+    fs::create_dir(project.beside("out")).unwrap();
+    fs::write(project.beside("out/.DS_Store"), "").unwrap();
+    let mut export = project.dunlin("export", &["--out", "out", "--debug", "--skip-trial"]);
+    run(export.env("CARGO_HOME", project.beside("no cargo")), "")
+        .ends(0, &["lacks the texts of the licences"]);
+    assert!(project.beside("out/.DS_Store").exists());
 }

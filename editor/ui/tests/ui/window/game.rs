@@ -64,3 +64,35 @@ fn an_export_saves_first_and_a_failure_leads_to_the_problem() {
     assert!(desk.shows("Filter problems"));
     assert!(!desk.file("../export").exists());
 }
+
+#[test]
+fn the_export_dialog_keeps_its_settings_and_ships_a_prebuilt_player() {
+    let mut desk = desk(&[
+        (MAIN, &scene("")),
+        ("notes/a.txt", "a"),
+        ("../theirs.exe", "code"),
+    ]);
+    desk.click("Export");
+    desk.click("Title, window and files");
+    for (label, text) in [
+        ("Name", "Tide"),
+        ("Version", "1.2"),
+        ("Also include", "notes"),
+    ] {
+        desk.enter(label, text);
+    }
+    desk.click("Output");
+    for (label, text) in [
+        ("Target system", "x86_64-pc-windows-msvc"),
+        ("Prebuilt player", "theirs.exe"),
+    ] {
+        desk.click(label);
+        desk.write(text);
+    }
+    desk.click("Export now");
+    desk.wait_until(|desk| desk.cx().jobs.is_idle());
+    desk.settle();
+    assert_eq!(desk.read("../export/Tide.exe"), "code");
+    assert!(desk.read("../dunlin.ron").contains("version: \"1.2\""));
+    assert!(desk.mentions("notes/a.txt") && desk.mentions("from dunlin.ron"));
+}
