@@ -1,175 +1,27 @@
 //! New entities: from the Create menu, and from assets that are dropped into a scene.
 
+mod assets;
 mod catalog;
 mod game;
 mod level;
+mod menu;
 mod names;
 mod part;
 
-use dunlin_core::{
-    Result, Session,
-    commands::{EntityCreate, PrefabInstantiate, RoomCreate},
-    spatial,
-};
-use dunlin_data::{AssetKind, AssetPath, EntityId, resolve::View};
-use egui::{Key, Ui};
+use dunlin_core::{Result, Session, commands::EntityCreate, spatial};
+use dunlin_data::{AssetPath, EntityId, resolve::View};
 use glam::{Quat, Vec3};
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
-use self::catalog::{Entry, GROUPS};
+use self::catalog::Entry;
+use crate::{Context, words::slug};
+
+pub use self::assets::place_asset;
+pub(crate) use self::assets::{can_place, place_cell, place_in_view};
 pub(crate) use self::level::platform_tint;
+pub(crate) use self::menu::{child_menu, group_icon, register};
 pub(crate) use self::names::{free as free_name, tell_apart};
 pub(crate) use self::part::{place_part, starting_values};
-use crate::{
-    Context,
-    actions::{Action, Shortcut, needs},
-    dialogs,
-    widgets::{Choice, MenuItem, menu_separator, submenu},
-    words::slug,
-};
-
-pub(crate) fn register(cx: &mut Context) {
-    for entry in catalog::entries() {
-        let (id, name, icon, group) = (entry.id, entry.name, entry.icon, entry.group);
-        let action = Action::new(format!("create.{id}"), name, move |cx| {
-            choose(cx, &entry, None)
-        });
-        let action = match group {
-            "" if id == "empty" => action
-                .menu("Create", "general")
-                .shortcut(Shortcut::ctrl(Key::N).shift()),
-            "" => action.menu("Create", "general"),
-            _ => action.menu(format!("Create/{group}"), "groups"),
-        };
-        cx.actions.add(action.icon(icon).needs(needs::scene));
-    }
-}
-
-pub(crate) fn group_icon(title: &str) -> Option<&'static str> {
-    GROUPS
-        .iter()
-        .find(|group| group.0 == title)
-        .map(|group| group.1)
-}
-
-/// The Create menu, for entities that go under `parent`.
-pub(crate) fn child_menu(ui: &mut Ui, cx: &mut Context, parent: &EntityId) {
-    let entries = catalog::entries();
-    let mut items = |ui: &mut Ui, group: &str| {
-        for entry in entries.iter().filter(|entry| entry.group == group) {
-            if ui.add(MenuItem::new(entry.name).icon(entry.icon)).clicked() {
-                choose(cx, entry, Some(parent.clone()));
-            }
-        }
-    };
-    items(ui, "");
-    menu_separator(ui);
-    for (group, icon) in GROUPS {
-        submenu(ui, MenuItem::new(group).icon(icon), |ui| items(ui, group));
-    }
-}
-
-/// Creates an entry, after asking for its file if the project has any of the kind.
-fn choose(cx: &mut Context, entry: &Entry, parent: Option<EntityId>) {
-    let files = entry
-        .asset
-        .iter()
-        .flat_map(|kind| cx.session.assets().of_kind(*kind))
-        .filter(|file| Some(*file) != cx.documents.active());
-    let mut choices: Vec<_> = files
-        .map(|file| dialogs::asset_choice(Some(file.clone()), file))
-        .collect();
-    let mut entry = entry.clone();
-    let is_3d = cx.documents.state().is_some_and(|state| state.spot.is_3d);
-    if !entry.on_touch.is_empty() {
-        entry = entry.with(if is_3d { "Collider3d" } else { "Collider2d" });
-    }
-    let selected = cx
-        .documents
-        .selection()
-        .primary()
-        .filter(|_| entry.group == game::UI);
-    let parent = parent.or_else(|| game::container(cx.view()?, selected?));
-    if choices.is_empty() {
-        return drop(create(cx, &entry, entry.name, parent, None));
-    }
-    choices.push(Choice::new(None, "No file for now").icon(entry.icon));
-    let name = entry.name.to_lowercase();
-    let article = if name.starts_with(['a', 'e', 'i', 'o', 'u']) {
-        "an"
-    } else {
-        "a"
-    };
-    let title = format!("Create {article} {name}");
-    dialogs::pick(cx, &title, choices, Option::as_ref, move |cx, file| {
-        match (file, entry.file_field) {
-            (Some(file), Some((component, field))) => {
-                let filled = entry.clone().set(component, field, json!(file));
-                create(cx, &filled, entry.name, parent, None)
-            }
-            (Some(file), None) => place_in_view(cx, &file, parent),
-            (None, _) => create(cx, &entry, entry.name, parent, None),
-        };
-    });
-}
-
-/// Whether [`place_asset`] can make an entity of this file.
-pub fn can_place(asset: &AssetPath) -> bool {
-    use AssetKind::{Font, Image, Model, Scene, Sound};
-    matches!(asset.kind(), Scene | Image | Model | Sound | Font)
-}
-
-/// Adds an entity that shows `asset` to the active scene, at `position` in the world, and selects it.
-pub fn place_asset(cx: &mut Context, asset: &AssetPath, position: Vec3) -> Option<EntityId> {
-    place(cx, asset, None, Some(position))
-}
-
-/// The same where the viewport looks, or else at the origin of `parent`.
-pub(crate) fn place_in_view(
-    cx: &mut Context,
-    asset: &AssetPath,
-    parent: Option<EntityId>,
-) -> Option<EntityId> {
-    place(cx, asset, parent, None)
-}
-
-fn place(
-    cx: &mut Context,
-    asset: &AssetPath,
-    parent: Option<EntityId>,
-    position: Option<Vec3>,
-) -> Option<EntityId> {
-    let (entry, path) = (Entry::new("", "", ""), json!(asset));
-    let entry = match asset.kind() {
-        AssetKind::Scene => return instantiate(cx, asset, parent, position),
-        // A 3D camera draws no sprites.
-        AssetKind::Image if cx.documents.state()?.spot.is_3d => entry
-            .set("Shape3d", "shape", json!({"Plane": {"size": [1.0, 1.0]}}))
-            .set("PbrMaterial", "base_color_texture", path),
-        AssetKind::Image => entry.set("Sprite", "image", path),
-        AssetKind::Model => entry.set("Model", "path", path),
-        AssetKind::Sound => entry.set("SoundSource", "path", path),
-        AssetKind::Font => {
-            entry
-                .set("Text2d", "0", json!("Text"))
-                .set("TextFont", "font", json!({"Handle": path}))
-        }
-        _ => return None,
-    };
-    create(cx, &entry, asset.stem(), parent, position)
-}
-
-/// Adds a sprite that shows the part `rect` of an image, given as left, top, right and bottom.
-pub(crate) fn place_cell(cx: &mut Context, image: &AssetPath, rect: Json) -> Option<EntityId> {
-    let entry = Entry::new("", "", "").set("Sprite", "image", json!(image));
-    create(
-        cx,
-        &entry.set("Sprite", "rect", rect),
-        image.stem(),
-        None,
-        None,
-    )
-}
 
 /// What a new entity goes under when the user has named nothing: the root if the scene is a prefab,
 /// since a second root would stop it from being one.
@@ -230,48 +82,6 @@ fn create(
                 parent,
                 position + offset,
             )
-        });
-    selected(cx, made)
-}
-
-fn instantiate(
-    cx: &mut Context,
-    prefab: &AssetPath,
-    parent: Option<EntityId>,
-    position: Option<Vec3>,
-) -> Option<EntityId> {
-    let (document, parent, position) = site(cx, parent, position)?;
-    // In a world, a scene is a room unless it is a prefab.
-    if document.is_world()
-        && cx
-            .session
-            .scene(prefab)
-            .is_ok_and(|view| usual_parent(view).is_none())
-    {
-        let on_ground = cx.documents.state()?.spot.is_3d;
-        let made = cx.session.run(RoomCreate {
-            document,
-            scene: prefab.clone(),
-            position: Some([position.x, if on_ground { position.z } else { position.y }]),
-            size: None,
-            on_ground: on_ground.then_some(true),
-            always_loaded: None,
-        });
-        return selected(cx, made.map(|made| made.id));
-    }
-    let transform = json!({"translation": position.to_array()});
-    let made = cx
-        .session
-        .transaction(&format!("Place {}", prefab.stem()), |session| {
-            let made = session.run(PrefabInstantiate {
-                document: document.clone(),
-                prefab: prefab.clone(),
-                id: None,
-                parent,
-                components: Some([("Transform".to_owned(), transform)].into_iter().collect()),
-            })?;
-            tell_apart(session, &document, std::slice::from_ref(&made.id))?;
-            Ok(made.id)
         });
     selected(cx, made)
 }

@@ -2,72 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use dunlin_core::scaffold::{self, Template};
+use dunlin_core::Result;
 use dunlin_data::{Diagnostic, ProjectFile};
 use egui::{
-    Align, CentralPanel, Frame, Layout, Rect, RichText, ScrollArea, Sense, Ui, UiBuilder,
-    WidgetInfo, WidgetType, vec2,
+    Align, CentralPanel, Frame, Layout, Rect, RichText, ScrollArea, Ui, UiBuilder, Vec2, vec2,
 };
 
+use super::new_project::NewProject;
 use crate::{
-    dialogs::{Chooser, folder_field},
+    dialogs::Chooser,
     preferences::Preferences,
     theme::{Tone, font, icons, palette, size, space},
-    widgets::{
-        Button, Checkbox, ListRow, RowIcon, TextInput, dialog_buttons, empty_state, notice, paint,
-    },
+    widgets::{Button, ListRow, RowIcon, dialog_buttons, empty_state, notice, paint},
     words::sentence,
 };
 
-const TEMPLATES: [(Template, &str, &str, &str); 3] = [
-    (
-        Template::TwoD,
-        icons::SHAPES,
-        "2D",
-        "A 2D camera and a small landscape of shapes",
-    ),
-    (
-        Template::ThreeD,
-        icons::CUBE,
-        "3D",
-        "A 3D camera, a sun, and some shapes on a floor",
-    ),
-    (
-        Template::Empty,
-        icons::CIRCLE_DASHED,
-        "Empty",
-        "One scene with nothing in it",
-    ),
-];
-
 const CARD_HEIGHT: f32 = 360.0;
 
-enum Purpose {
-    Open,
-    Location,
-}
-
+#[derive(Default)]
 pub(crate) struct Launcher {
-    name: String,
-    location: String,
-    template: usize,
-    rust: bool,
+    form: NewProject,
     failure: Option<String>,
-    chooser: Option<(Purpose, Chooser)>,
-}
-
-impl Default for Launcher {
-    fn default() -> Self {
-        let folder = std::env::home_dir().or_else(|| std::env::current_dir().ok());
-        Self {
-            name: "My Game".to_owned(),
-            location: folder.unwrap_or_default().display().to_string(),
-            template: 0,
-            rust: false,
-            failure: None,
-            chooser: None,
-        }
-    }
+    chooser: Option<Chooser>,
 }
 
 impl Launcher {
@@ -124,16 +80,19 @@ impl Launcher {
         }
         ui.columns_const(|[left, right]| {
             let recent = card(left, "Recent projects", |ui| self.recent(ui, preferences));
-            recent.or(card(right, "New project", |ui| self.form(ui)))
+            let made = card(right, "New project", |ui| self.form.show(ui, room(ui)));
+            recent.or_else(|| self.welcome(made?))
         })
+    }
+
+    fn welcome(&mut self, made: Result<PathBuf>) -> Option<PathBuf> {
+        self.failure = made.as_ref().err().map(|it| sentence(&it.message));
+        made.ok()
     }
 
     fn recent(&mut self, ui: &mut Ui, preferences: &mut Preferences) -> Option<PathBuf> {
         let (mut chosen, mut forgotten) = (None, None);
-        let room = vec2(
-            ui.available_width(),
-            CARD_HEIGHT - 2.0 * (size::ROW + space::M),
-        );
+        let room = room(ui);
         ui.allocate_ui(room, |ui| {
             ui.set_min_size(room);
             ui.spacing_mut().item_spacing.y = 0.0;
@@ -167,110 +126,29 @@ impl Launcher {
             .retain(|folder| Some(folder) != forgotten.as_ref());
         let open = Button::new("Open a project…").icon(icons::FOLDER_OPEN);
         if dialog_buttons(ui, |ui| ui.add(open)).clicked() {
-            let beside = preferences
-                .recent_projects
-                .first()
-                .and_then(|last| last.parent());
-            let start = beside.unwrap_or(Path::new(&self.location)).to_owned();
-            self.chooser = Some((
-                Purpose::Open,
-                Chooser::folder("Open a project", Some(start)),
+            let last = preferences.recent_projects.first();
+            let beside = last.and_then(|last| last.parent()).map(Path::to_owned);
+            self.chooser = Some(Chooser::folder(
+                "Open a project",
+                beside.or_else(std::env::home_dir),
             ));
         }
         chosen
     }
 
-    fn form(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        let room = vec2(
-            ui.available_width(),
-            CARD_HEIGHT - 2.0 * (size::ROW + space::M),
-        );
-        let (refusal, entered) = ui
-            .allocate_ui(room, |ui| {
-                ui.set_min_size(room);
-                ui.spacing_mut().item_spacing.x = space::S;
-                ui.columns_const(|columns: &mut [Ui; 3]| {
-                    for (index, ui) in columns.iter_mut().enumerate() {
-                        self.template_card(ui, index);
-                    }
-                });
-                ui.weak(TEMPLATES[self.template].3);
-                ui.add_space(space::XS);
-                ui.label("Name");
-                let name = ui.add(TextInput::new("Project name", &mut self.name));
-                ui.label("Location");
-                if folder_field(ui, "Project location", &mut self.location) {
-                    let chooser = Chooser::folder(
-                        "Where the project goes",
-                        Some(self.location.clone().into()),
-                    );
-                    self.chooser = Some((Purpose::Location, chooser));
-                }
-                ui.add_space(space::XS);
-                let rust = Checkbox::new("Add a Rust crate for gameplay code", self.rust);
-                self.rust = rust.with_text().show(ui).value().unwrap_or(self.rust);
-                let entered =
-                    name.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
-                (self.refusal(), entered)
-            })
-            .inner;
-        let create = Button::primary("Create project").disabled_because(refusal);
-        let clicked = dialog_buttons(ui, |ui| ui.add(create)).clicked();
-        if !(clicked || (entered && refusal.is_none())) {
-            return None;
-        }
-        let folder = Path::new(self.location.trim()).join(self.name.trim());
-        let made = scaffold::new_project(&folder, TEMPLATES[self.template].0, self.rust);
-        self.failure = made
-            .as_ref()
-            .err()
-            .map(|problem| sentence(&problem.message));
-        made.ok().map(|project| project.root().to_owned())
-    }
-
-    fn refusal(&self) -> Option<&'static str> {
-        let name = self.name.trim();
-        if name.is_empty() || self.location.trim().is_empty() {
-            Some("Give the project a name and a location")
-        } else if name.contains(['/', '\\']) || name.starts_with('.') {
-            Some("The name is that of a folder, so it has no slash and starts with no dot")
-        } else {
-            None
-        }
-    }
-
-    fn template_card(&mut self, ui: &mut Ui, index: usize) {
-        let (palette, (_, icon, name, _)) = (palette(ui), TEMPLATES[index]);
-        let (rect, card) = ui.allocate_exact_size(vec2(ui.available_width(), 84.0), Sense::click());
-        let chosen = self.template == index;
-        card.widget_info(|| WidgetInfo::selected(WidgetType::RadioButton, true, chosen, name));
-        let (fill, ink) = match (chosen, card.hovered()) {
-            (true, _) => (palette.selected, palette.text_strong),
-            (false, true) => (palette.field_hovered, palette.text),
-            (false, false) => (palette.field, palette.text_weak),
-        };
-        paint::fill(ui, rect, fill);
-        if chosen {
-            paint::outline(ui, rect, palette.accent);
-        }
-        paint::focus_ring(ui, &card);
-        paint::icon(ui, rect.center() - vec2(0.0, space::M), icon, 28.0, ink);
-        let under = rect.center() + vec2(0.0, 22.0);
-        ui.painter()
-            .text(under, egui::Align2::CENTER_CENTER, name, font::body(), ink);
-        if card.clicked() {
-            self.template = index;
-        }
-    }
-
     fn choose(&mut self, ctx: &egui::Context) -> Option<PathBuf> {
-        let mut chosen = self.chooser.as_mut()?.1.show(ctx)?;
-        match (self.chooser.take()?.0, chosen.pop()?) {
-            (Purpose::Open, folder) => return Some(folder),
-            (Purpose::Location, folder) => self.location = folder.display().to_string(),
-        }
-        None
+        let mut chosen = self.chooser.as_mut()?.show(ctx)?;
+        self.chooser = None;
+        chosen.pop()
     }
+}
+
+/// The room in a card, above its buttons.
+fn room(ui: &Ui) -> Vec2 {
+    vec2(
+        ui.available_width(),
+        CARD_HEIGHT - 2.0 * (size::ROW + space::M),
+    )
 }
 
 fn card<R>(ui: &mut Ui, title: &str, content: impl FnOnce(&mut Ui) -> R) -> R {

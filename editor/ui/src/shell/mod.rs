@@ -5,6 +5,7 @@ mod keys;
 mod launcher;
 mod layout;
 mod menus;
+mod new_project;
 pub(crate) mod palette;
 mod status_bar;
 mod stored;

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::{
     Bounds, Drag, Handle, HandleShape, Hit, Overlay, Phase, Sketch, Stage, UiNode, colors,
-    dimension::component, geometry::round_to, outlines, tools,
+    dimension::component, geometry::round_to, reach, tools,
 };
 use crate::theme::space;
 
@@ -63,7 +63,7 @@ impl Screen {
 /// What a 2D camera sees of the world in a window of this size.
 fn frame(view: View<'_>, camera: &EntityId, window: Vec2) -> Option<Bounds> {
     let projection = component(&view.node(camera)?, "Projection")?;
-    let seen = outlines::flat_frame(&projection, glam::vec2(window.x, window.y))?;
+    let seen = reach::flat_frame(&projection, glam::vec2(window.x, window.y))?;
     Some(seen.transformed(&spatial::world_from_local(view, Some(camera)).as_affine3a()))
 }
 

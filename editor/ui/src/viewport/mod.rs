@@ -20,6 +20,7 @@ mod panel;
 mod playback;
 mod pointer;
 mod preview;
+mod reach;
 mod settings;
 mod sketch;
 mod stage;

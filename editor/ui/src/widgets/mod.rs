@@ -15,10 +15,11 @@ pub mod paint;
 mod picker;
 mod property_row;
 mod section;
+mod segmented;
 mod toasts;
 mod tooltip;
 
-pub use button::{Button, IconButton, Segment, segmented};
+pub use button::{Button, IconButton};
 pub use dialog::{Dialog, DialogResponse, dialog_buttons};
 pub use feedback::{Progress, caption, empty_state, notice};
 pub use fields::{
@@ -32,5 +33,6 @@ pub use menu::{MenuItem, menu_separator, submenu};
 pub use picker::{Choice, Picker};
 pub use property_row::{Mark, PropertyResponse, PropertyRow};
 pub use section::{SectionHeader, SectionResponse, toolbar};
+pub use segmented::{Segment, segmented};
 pub use toasts::Toasts;
 pub use tooltip::{drag_label, tooltip};

@@ -17,7 +17,7 @@ use serde_json::{Map, json};
 use super::{
     super::near::{self, Near},
     DRAW_TOOL, Picked, Placed,
-    draw::Pen,
+    pen::Pen,
     picked::{pick, unpick},
     placed::has_shape,
     pull::Part,

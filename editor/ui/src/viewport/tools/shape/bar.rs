@@ -2,7 +2,7 @@
 
 use egui::{Align2, Area, Frame, Id, Order, Ui, vec2};
 
-use super::{actions, draw::Pen};
+use super::{actions, pen::Pen};
 use crate::{
     Context,
     theme::space,

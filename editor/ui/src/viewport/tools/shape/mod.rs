@@ -8,6 +8,7 @@ mod bar;
 mod draw;
 mod editing;
 mod paint;
+mod pen;
 mod picked;
 mod placed;
 mod pull;
