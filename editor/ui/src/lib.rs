@@ -2,21 +2,24 @@
 //!
 //! A window makes one [`Editor`] and shows it in every frame. While a project is open, panels, actions
 //! and dialogs work through its [`Context`].
+//!
+//! This crate is a part of the `dunlin` executable, and may change in any release. What is public here is so
+//! for that crate, the benchmark and the tests. A custom editor uses `dunlin::run`, and an extension `dunlin_sdk`.
 
 pub mod actions;
 pub mod context;
 pub mod create;
-pub mod dialogs;
+mod dialogs;
 mod editor;
 pub mod extensions;
 mod game;
 pub mod inspector;
-pub mod kinds;
+mod kinds;
 mod live;
 mod log;
 pub mod panels;
 mod picture;
-pub mod preferences;
+mod preferences;
 pub mod properties;
 mod safety;
 mod shell;

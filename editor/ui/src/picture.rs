@@ -2,8 +2,14 @@
 
 use std::path::Path;
 
-use egui::{ColorImage, TextureFilter, TextureOptions};
+use dunlin_data::{AssetPath, Diagnostic};
+use egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
 use image::{ImageReader, ImageResult};
+
+use crate::Context;
+
+/// An image's texture and its size in the file, or why it cannot be read.
+pub(crate) type Loaded = Result<(TextureHandle, [u32; 2]), String>;
 
 pub(crate) struct Picture {
     pub image: ColorImage,
@@ -29,4 +35,29 @@ impl Picture {
         let image = ColorImage::from_rgba_unmultiplied(size, &image.into_rgba8());
         Ok(Self { image, pixels })
     }
+}
+
+/// Reads an image in the job `id`, as large as a texture may be, and gives it to `done`.
+pub(crate) fn load(
+    cx: &mut Context,
+    (id, title): (&'static str, &str),
+    image: &AssetPath,
+    done: impl FnOnce(&mut Context, Loaded) + 'static,
+) {
+    let file = image.to_path(&cx.session.project().assets());
+    let longest = cx.egui.input(|input| input.max_texture_side).min(4096) as u32;
+    let read = move |_: &_| {
+        Picture::read(&file, longest).map_err(|error| Diagnostic::error("io", error.to_string()))
+    };
+    cx.jobs.start(id, title, read, move |cx, outcome| {
+        let loaded = match outcome.result {
+            Some(Ok(it)) => Ok((
+                cx.egui.load_texture(id, it.image, Picture::SHARP),
+                it.pixels,
+            )),
+            Some(Err(problem)) => Err(problem.message),
+            None => Err("cancelled".to_owned()),
+        };
+        done(cx, loaded);
+    });
 }

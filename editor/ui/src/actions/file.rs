@@ -100,8 +100,7 @@ pub(crate) fn ask_for_file_name(
 }
 
 fn new_scene(cx: &mut Context) {
-    let is_3d = cx.documents.state().is_some_and(|state| state.spot.is_3d);
-    let start = Rc::new(Cell::new(usize::from(is_3d)));
+    let start = Rc::new(Cell::new(usize::from(cx.is_3d())));
     let chosen = start.clone();
     let accept = move |cx: &mut Context, document: AssetPath| {
         cx.session.transaction("New scene", |session| {

@@ -48,7 +48,7 @@ pub struct Context {
     /// The documents that have a tab, and what is selected in each.
     pub documents: Documents,
     /// The user's settings. A change is saved by itself.
-    pub preferences: Preferences,
+    pub(crate) preferences: Preferences,
     /// Everything that menus, the toolbar, shortcuts and the palette offer.
     pub actions: Actions,
     /// Small pictures of assets.
@@ -98,6 +98,11 @@ impl Context {
     /// The scene that the hierarchy and the viewport show.
     pub fn view(&self) -> Option<View<'_>> {
         self.session.library().view(self.documents.active()?)
+    }
+
+    /// Whether the active scene is seen in 3D.
+    pub(crate) fn is_3d(&self) -> bool {
+        self.documents.state().is_some_and(|state| state.spot.is_3d)
     }
 
     /// Whether a document has unsaved edits.

@@ -55,7 +55,7 @@ impl Context {
     }
 
     /// Hands a file or folder to the program that the system has for it.
-    pub fn open_outside(&mut self, path: &Path) {
+    pub(crate) fn open_outside(&mut self, path: &Path) {
         let opener = match std::env::consts::OS {
             "windows" => "explorer",
             "macos" => "open",

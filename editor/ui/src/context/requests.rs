@@ -54,7 +54,7 @@ impl Context {
     }
 
     /// Opens a dialog, over any that is open.
-    pub fn dialog(&mut self, dialog: impl Modal + 'static) {
+    pub(crate) fn dialog(&mut self, dialog: impl Modal + 'static) {
         self.request(Request::Dialog(Box::new(dialog)));
     }
 

@@ -38,7 +38,7 @@ fn place(
     let entry = match asset.kind() {
         AssetKind::Scene => return instantiate(cx, asset, parent, position),
         // A 3D camera draws no sprites.
-        AssetKind::Image if cx.documents.state()?.spot.is_3d => entry
+        AssetKind::Image if cx.is_3d() => entry
             .set("Shape3d", "shape", json!({"Plane": {"size": [1.0, 1.0]}}))
             .set("PbrMaterial", "base_color_texture", path),
         AssetKind::Image => entry.set("Sprite", "image", path),
@@ -80,7 +80,7 @@ fn instantiate(
             .scene(prefab)
             .is_ok_and(|view| usual_parent(view).is_none())
     {
-        let on_ground = cx.documents.state()?.spot.is_3d;
+        let on_ground = cx.is_3d();
         let made = cx.session.run(RoomCreate {
             document,
             scene: prefab.clone(),

@@ -67,9 +67,13 @@ fn choose(cx: &mut Context, entry: &Entry, parent: Option<EntityId>) {
         .map(|file| dialogs::asset_choice(Some(file.clone()), file))
         .collect();
     let mut entry = entry.clone();
-    let is_3d = cx.documents.state().is_some_and(|state| state.spot.is_3d);
+
     if !entry.on_touch.is_empty() {
-        entry = entry.with(if is_3d { "Collider3d" } else { "Collider2d" });
+        entry = entry.with(if cx.is_3d() {
+            "Collider3d"
+        } else {
+            "Collider2d"
+        });
     }
     let selected = cx
         .documents

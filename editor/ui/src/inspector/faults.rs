@@ -81,14 +81,6 @@ pub(super) fn raw_text(ui: &mut Ui, raw: &str) {
     });
 }
 
-pub(super) fn tone(problem: &Diagnostic) -> Tone {
-    if problem.is_error() {
-        Tone::Error
-    } else {
-        Tone::Warning
-    }
-}
-
 impl Fault {
     pub fn all(schema: &Schema, component: &Component, patch: Option<&Value>) -> Vec<Self> {
         let Some(patch) = patch else {
@@ -115,7 +107,7 @@ impl Fault {
         } else {
             format!("Remove {path}")
         };
-        let remove = notice(ui, tone(&self.problem), &self.problem.message, |ui| {
+        let remove = notice(ui, Tone::of(&self.problem), &self.problem.message, |ui| {
             raw_text(ui, &self.raw);
             !read_only && ui.add(Button::new(&label).small()).clicked()
         });

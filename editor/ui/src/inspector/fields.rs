@@ -30,19 +30,8 @@ pub(super) fn is_flat(cx: &Context) -> bool {
     cx.documents.state().is_some_and(|state| !state.spot.is_3d)
 }
 
-/// Draws the rows of a value that is not in a document, with pickers for the project's assets,
-/// entities and properties.
-pub fn project_field(
-    ui: &mut Ui,
-    cx: &mut Context,
-    field: &Field,
-    value: &Value,
-) -> Option<Edit<Change>> {
-    let schema = cx.session.schema().clone();
-    foreign_field(ui, cx, &schema, field, value)
-}
-
-/// As [`project_field`], for a value whose types are in another schema than the project's.
+/// Draws the rows of a value that is in no document and has a schema of its own, with pickers for the
+/// project's assets, entities and properties.
 pub(crate) fn foreign_field(
     ui: &mut Ui,
     cx: &mut Context,
@@ -51,7 +40,7 @@ pub(crate) fn foreign_field(
     value: &Value,
 ) -> Option<Edit<Change>> {
     let editor = ValueEditor::new(schema).flat(is_flat(cx));
-    editor.show_field_hosted(
+    editor.show_field(
         ui,
         &mut Fields {
             cx,
@@ -65,7 +54,12 @@ pub(crate) fn foreign_field(
 
 /// Draws one field of the selected entities as the inspector does, and carries out its edits.
 /// Returns false, having drawn nothing, unless they all have the component.
-pub fn selection_field(ui: &mut Ui, cx: &mut Context, component: &str, field: &FieldPath) -> bool {
+pub(crate) fn selection_field(
+    ui: &mut Ui,
+    cx: &mut Context,
+    component: &str,
+    field: &FieldPath,
+) -> bool {
     let Some(document) = cx.documents.active().cloned() else {
         return false;
     };
@@ -117,7 +111,7 @@ pub(super) fn show(
         sheet: Some(sheet),
         reveal,
     };
-    if let Some(edit) = editor.show_hosted(
+    if let Some(edit) = editor.show(
         ui,
         &mut host,
         sheet.component.ty(),

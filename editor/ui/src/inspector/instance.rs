@@ -10,10 +10,10 @@ use dunlin_data::{
 };
 use egui::Ui;
 
-use super::{faults::tone, overrides::Overview, references, target::Entities, value::Reference};
+use super::{overrides::Overview, references, target::Entities, value::Reference};
 use crate::{
     Context,
-    theme::{icons, palette, space},
+    theme::{Tone, icons, palette, space},
     widgets::{Button, Mark, PropertyRow, notice},
 };
 
@@ -88,7 +88,7 @@ impl Instance {
         if let Some(fault) = &self.fault {
             notice(
                 ui,
-                tone(fault),
+                Tone::of(fault),
                 &crate::words::sentence(&fault.message),
                 |_| (),
             );

@@ -205,7 +205,7 @@ fn section_of(
         value,
     };
     let values = std::slice::from_ref(value);
-    let edit = editor.show_hosted(ui, &mut host, component.ty(), values, &FieldPath::default());
+    let edit = editor.show(ui, &mut host, component.ty(), values, &FieldPath::default());
     ui.add_space(space::S);
     edit
 }

@@ -1,7 +1,7 @@
 //! The inspector: the fields of the selected entities, or of a property.
 //!
 //! What is selected is read into a `Sheet` for each component, once for each change to the project.
-//! [`ValueEditor`] draws a sheet, and a `Target` turns its edits into commands.
+//! `ValueEditor` draws a sheet, and a `Target` turns its edits into commands.
 
 mod add;
 mod clipboard;
@@ -28,10 +28,9 @@ mod witnesses;
 
 use dunlin_data::{AssetPath, Guid, Place};
 use egui::{Frame, ScrollArea, Ui};
-pub(crate) use fields::foreign_field;
-pub use fields::{project_field, selection_field};
+pub(crate) use fields::{foreign_field, selection_field};
 pub use names::{component_title, words};
-pub use value::{Change, ValueEditor};
+use value::{Change, ValueEditor};
 
 use self::{entities::EntityPage, property::PropertyPage};
 use crate::{

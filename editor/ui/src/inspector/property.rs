@@ -7,11 +7,7 @@ use dunlin_data::{
 use egui::{RichText, Ui};
 
 use super::{
-    Reveal, component_title,
-    faults::{raw_text, tone},
-    fields, references,
-    sheet::Sheet,
-    value::Reference,
+    Reveal, component_title, faults::raw_text, fields, references, sheet::Sheet, value::Reference,
 };
 use crate::{
     Context,
@@ -162,7 +158,7 @@ impl PropertyPage {
                 |ui: &mut Ui| repairable && ui.add(Button::new("Repair…").small()).clicked();
             if notice(
                 ui,
-                tone(problem),
+                Tone::of(problem),
                 &crate::words::sentence(&problem.message),
                 button,
             ) {

@@ -92,7 +92,7 @@ impl SettingsPage {
         let editor = ValueEditor::new(&schema).flat(flat).role(resource.role);
         let mut host = Setting { cx, resource, set };
         let values = std::slice::from_ref(&value);
-        match editor.show_hosted(ui, &mut host, resource.ty(), values, &FieldPath::default()) {
+        match editor.show(ui, &mut host, resource.ty(), values, &FieldPath::default()) {
             Some(Edit::Changing(change)) => {
                 let value = change.applied(&schema, resource.ty(), &value);
                 self.draft = Some((resource.name().clone(), value));

@@ -7,15 +7,17 @@ use dunlin_core::{
     spatial::Pose,
     tiles::{Layer, SET, Sheet, TileSet},
 };
-use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, EntityId, FieldPath, PropertyKind, resolve::Origin,
-};
+use dunlin_data::{AssetKind, AssetPath, EntityId, FieldPath, PropertyKind, resolve::Origin};
 use egui::{Rect, TextureHandle, pos2};
-use glam::{UVec2, Vec2, Vec3};
+use glam::{Vec2, Vec3};
 use serde_json::{Value as Json, json};
 
 use super::{Kit, PANEL};
-use crate::{Context, dialogs, panels::guess_cut, picture::Picture};
+use crate::{
+    Context, dialogs,
+    panels::guess_cut,
+    picture::{self, Loaded},
+};
 
 const JOB: &str = "tile_set";
 
@@ -45,7 +47,7 @@ struct Current {
     last_holder: Option<EntityId>,
     /// The image that was asked for last, and what came of that.
     image: Option<AssetPath>,
-    picture: Option<Result<(TextureHandle, UVec2), String>>,
+    picture: Option<Loaded>,
     /// Whether the file has changed since. The old picture stays until the new one is read.
     outdated: bool,
 }
@@ -132,12 +134,12 @@ impl Subject {
         }
         if is_new || (current.outdated && !cx.jobs.is_running(JOB)) {
             current.outdated = false;
-            load(cx, image.clone());
+            load(cx, image);
         }
         let picture = cx.stash.entry::<Current>().picture.clone()?;
         Some(picture.map(|(texture, pixels)| Art {
             texture,
-            sheet: self.set.sheet(pixels),
+            sheet: self.set.sheet(pixels.into()),
         }))
     }
 
@@ -203,29 +205,14 @@ impl Subject {
     }
 }
 
-fn load(cx: &mut Context, image: AssetPath) {
-    let file = image.to_path(&cx.session.project().assets());
-    let longest = cx.egui.input(|input| input.max_texture_side).min(4096) as u32;
-    let read = move |_: &_| {
-        Picture::read(&file, longest).map_err(|error| Diagnostic::error("io", error.to_string()))
-    };
-    cx.jobs
-        .start(JOB, "Reading the tile set", read, move |cx, outcome| {
-            let picture = outcome.result.map_or_else(
-                || Err("cancelled".to_owned()),
-                |read| read.map_err(|problem| problem.message),
-            );
-            let picture = picture.map(|it| {
-                (
-                    cx.egui.load_texture("tile_set", it.image, Picture::SHARP),
-                    it.pixels.into(),
-                )
-            });
-            let current = cx.stash.entry::<Current>();
-            if current.image.as_ref() == Some(&image) {
-                current.picture = Some(picture);
-            }
-        });
+fn load(cx: &mut Context, image: &AssetPath) {
+    let asked = image.clone();
+    picture::load(cx, (JOB, "Reading the tile set"), image, move |cx, read| {
+        let current = cx.stash.entry::<Current>();
+        if current.image == Some(asked) {
+            current.picture = Some(read);
+        }
+    });
 }
 
 impl Art {

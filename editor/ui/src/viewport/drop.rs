@@ -8,7 +8,10 @@ use dunlin_data::{
 use egui::{DragAndDrop, Pos2, Response};
 use glam::Vec3;
 
-use super::{Sketch, Stage, colors, outlines, tools::place};
+use super::{
+    Sketch, Stage, colors, outlines,
+    tools::{near, place},
+};
 use crate::{
     context::{DraggedAssets, DraggedProperty},
     create,
@@ -116,10 +119,7 @@ impl Dropping {
         stage
             .cx
             .hint("Alt", "Assign to the entity under the pointer");
-        let snaps = stage.cx.preferences.snapping.enabled;
-        stage
-            .cx
-            .hint("Ctrl", if snaps { "Do not snap" } else { "Snap" });
+        stage.cx.hint("Ctrl", near::snap_words(stage));
         if released && let Some(placed) = self.placed.take() {
             stage.commit();
             stage.cx.documents.select().set(placed);

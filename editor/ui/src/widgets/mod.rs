@@ -11,7 +11,7 @@ mod fuzzy;
 mod input;
 mod list_row;
 mod menu;
-pub mod paint;
+pub(crate) mod paint;
 mod picker;
 mod property_row;
 mod section;
@@ -26,7 +26,7 @@ pub use fields::{
     Checkbox, ColorField, Dropdown, Edit, Edited, NumberField, PickerField, Scalar, TextField,
     VectorField,
 };
-pub use fuzzy::Fuzzy;
+pub(crate) use fuzzy::Fuzzy;
 pub use input::{SearchField, TextInput};
 pub use list_row::{DropPlace, ListRow, RowIcon, RowResponse};
 pub use menu::{MenuItem, menu_separator, submenu};
@@ -35,4 +35,4 @@ pub use property_row::{Mark, PropertyResponse, PropertyRow};
 pub use section::{SectionHeader, SectionResponse, toolbar};
 pub use segmented::{Segment, segmented};
 pub use toasts::Toasts;
-pub use tooltip::{drag_label, tooltip};
+pub(crate) use tooltip::{drag_label, tooltip};

@@ -22,15 +22,14 @@ use dunlin_data::{
 use egui::{Color32, Ui};
 
 use self::{kind::Kind, node::Node};
-use crate::widgets::{Edit, Mark, PropertyResponse, PropertyRow, TextField};
+use crate::widgets::{Edit, Mark, PropertyResponse, PropertyRow};
 
 /// What one part of a value reports.
 type Outcome = Option<Edit<Change>>;
 
 /// A new value for one field.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Change {
+pub(crate) struct Change {
     /// The field, from the root of the value.
     pub path: FieldPath,
     /// What it becomes.
@@ -103,18 +102,7 @@ pub(crate) enum StandingMark {
 /// What a [`ValueEditor`] asks of the panel around it.
 pub(crate) trait Host {
     /// Draws a reference, and returns a new value for it.
-    fn reference(&mut self, ui: &mut Ui, reference: &Reference<'_>) -> Option<Value> {
-        let text = reference.value.as_str().unwrap_or_default();
-        let typed = TextField::new(reference.label, text)
-            .hint("None")
-            .mixed(reference.mixed);
-        let typed = typed.show(ui).committed()?;
-        Some(if typed.is_empty() {
-            Value::NONE
-        } else {
-            typed.as_str().into()
-        })
-    }
+    fn reference(&mut self, ui: &mut Ui, reference: &Reference<'_>) -> Option<Value>;
 
     /// May draw a button that offers keys for the map at `path`, and return the one picked.
     fn pick_key(&mut self, _ui: &mut Ui, _path: &FieldPath) -> Option<Value> {
@@ -127,27 +115,18 @@ pub(crate) trait Host {
     }
 
     /// Tells the user why an edit was not made.
-    fn refuse(&mut self, reason: String) {
-        tracing::warn!("{reason}");
-    }
+    fn refuse(&mut self, reason: String);
 
     /// Where the value at `path` comes from.
-    fn standing(&self, _ui: &Ui, _path: &FieldPath) -> Standing {
-        Standing::default()
-    }
+    fn standing(&self, ui: &Ui, path: &FieldPath) -> Standing;
 
     /// Reacts to the row of a field that is inherited by itself: its mark, its context menu.
-    fn field_row(&mut self, _ui: &mut Ui, _path: &FieldPath, _row: &PropertyResponse<()>) {}
+    fn field_row(&mut self, ui: &mut Ui, path: &FieldPath, row: &PropertyResponse<()>);
 }
-
-/// The host of a value that stands in no project.
-struct Alone;
-
-impl Host for Alone {}
 
 /// The rows for one value, or for several that are edited together.
 #[must_use = "call show or show_field"]
-pub struct ValueEditor<'a> {
+pub(crate) struct ValueEditor<'a> {
     schema: &'a Schema,
     flat: bool,
     read_only: bool,
@@ -180,34 +159,19 @@ impl<'a> ValueEditor<'a> {
     }
 
     /// The role of the fields that declare none.
-    pub(crate) fn role(mut self, role: Role) -> Self {
+    pub fn role(mut self, role: Role) -> Self {
         self.role = role;
         self
     }
 
     /// For a value of the running game, whose parameters do not change.
-    pub(crate) fn live(mut self) -> Self {
+    pub fn live(mut self) -> Self {
         self.live = true;
         self
     }
 
-    /// Draws a row for each field of a resolved value.
-    pub fn show(self, ui: &mut Ui, ty: &Type, value: &Value) -> Option<Edit<Change>> {
-        self.show_hosted(
-            ui,
-            &mut Alone,
-            ty,
-            std::slice::from_ref(value),
-            &FieldPath::default(),
-        )
-    }
-
     /// Draws one row, and those under it, with the name and attributes of `field`.
-    pub fn show_field(self, ui: &mut Ui, field: &Field, value: &Value) -> Option<Edit<Change>> {
-        self.show_field_hosted(ui, &mut Alone, field, value)
-    }
-
-    pub(crate) fn show_field_hosted(
+    pub fn show_field(
         self,
         ui: &mut Ui,
         host: &mut dyn Host,
@@ -219,9 +183,8 @@ impl<'a> ValueEditor<'a> {
         self.walk(ui, host, |walk, ui| walk.row(ui, &node))
     }
 
-    /// As [`Self::show`] for the field at `root` of several values, of which the first is shown
-    /// where they agree.
-    pub(crate) fn show_hosted(
+    /// Draws the rows from `root` down of several values, of which the first is shown where they agree.
+    pub fn show(
         self,
         ui: &mut Ui,
         host: &mut dyn Host,

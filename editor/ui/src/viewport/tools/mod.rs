@@ -4,7 +4,7 @@ mod colliders;
 mod fields;
 mod gizmo;
 mod motion;
-mod near;
+pub(super) mod near;
 pub(super) mod place;
 pub(super) mod scenery;
 mod select;

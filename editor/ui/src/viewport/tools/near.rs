@@ -65,7 +65,7 @@ pub(super) fn hints(stage: &mut Stage<'_>, hints: &[(&str, &str)]) {
     }
 }
 
-pub(super) fn snap_words(stage: &Stage<'_>) -> &'static str {
+pub(crate) fn snap_words(stage: &Stage<'_>) -> &'static str {
     if stage.cx.preferences.snapping.enabled {
         "Do not snap"
     } else {

@@ -141,14 +141,7 @@ impl Tool for TransformTool {
     }
 
     fn hints(&self, stage: &mut Stage<'_>) {
-        let snap = (
-            "Ctrl",
-            if stage.cx.preferences.snapping.enabled {
-                "Do not snap"
-            } else {
-                "Snap"
-            },
-        );
+        let snap = ("Ctrl", super::near::snap_words(stage));
         let cancel = ("Esc", "Cancel");
         let hints: &[_] = match (&self.state, self.mode) {
             (State::Ready | State::Pressed(_), _) => &[

@@ -91,7 +91,7 @@ fn next_area(cx: &Context) -> Area {
     }
     let window = &cx.session.project().settings().window;
     let screen = Vec2::new(window.width as f32, window.height as f32);
-    match cx.documents.state().is_some_and(|state| state.spot.is_3d) {
+    match cx.is_3d() {
         true => Area::between(Plane::Ground, Vec2::ZERO, Vec2::splat(GROUND_SIDE)),
         false => Area::between(Plane::Upright, Vec2::ZERO, screen),
     }

@@ -101,12 +101,6 @@ impl<'a, T: Scalar> NumberField<'a, T> {
         self
     }
 
-    /// Takes this width in place of all that is available.
-    pub fn width(mut self, width: f32) -> Self {
-        self.width = Some(width);
-        self
-    }
-
     /// Draws the field.
     pub fn show(self, ui: &mut Ui) -> Edited<T> {
         let id = ui.id().with(("number", self.label));

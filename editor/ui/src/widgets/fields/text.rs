@@ -23,7 +23,6 @@ pub struct TextField<'a> {
     mixed: bool,
     multiline: bool,
     monospace: bool,
-    width: Option<f32>,
 }
 
 impl<'a> TextField<'a> {
@@ -36,7 +35,6 @@ impl<'a> TextField<'a> {
             mixed: false,
             multiline: false,
             monospace: false,
-            width: None,
         }
     }
 
@@ -64,12 +62,6 @@ impl<'a> TextField<'a> {
         self
     }
 
-    /// Takes this width in place of all that is available.
-    pub fn width(mut self, width: f32) -> Self {
-        self.width = Some(width);
-        self
-    }
-
     /// Draws the field.
     pub fn show(self, ui: &mut Ui) -> Edited<String> {
         let id = ui.id().with(("text", self.label));
@@ -93,7 +85,7 @@ impl<'a> TextField<'a> {
                         .hint_text(hint.to_owned()),
                 );
             }
-            let rect = allocate(ui, self.width);
+            let rect = allocate(ui, None);
             text_box(ui, id, rect, false);
             let edit = TextEdit::singleline(text)
                 .font(font)
@@ -117,7 +109,7 @@ impl<'a> TextField<'a> {
             .id(id)
             .frame(Frame::new().inner_margin(Margin::symmetric(PADDING as i8, 3)))
             .desired_rows(3)
-            .desired_width(self.width.unwrap_or(f32::INFINITY));
+            .desired_width(f32::INFINITY);
         let response = ui.add(edit);
         ui.ctx()
             .accesskit_node_builder(id, |node| node.set_label(self.label));

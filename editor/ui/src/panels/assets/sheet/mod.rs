@@ -5,7 +5,7 @@ mod grid;
 use std::{cell::RefCell, collections::BTreeMap, rc::Rc};
 
 use dunlin_core::commands::FieldSet;
-use dunlin_data::{AssetPath, Diagnostic, EntityId, FieldPath, Value};
+use dunlin_data::{AssetPath, EntityId, FieldPath, Value};
 use egui::{
     Color32, Pos2, Rect, ScrollArea, Sense, Stroke, StrokeKind, TextureHandle, Ui, Vec2,
     WidgetInfo, WidgetType, pos2, vec2,
@@ -20,7 +20,7 @@ use crate::{
     create,
     dialogs::{Flow, Modal},
     panels::ids,
-    picture::Picture,
+    picture::{self, Loaded},
     shell::Stored,
     theme::{Tone, icons, palette, size},
     widgets::{
@@ -82,11 +82,9 @@ fn rect_of_selection(cx: &Context, image: &AssetPath) -> Option<[[f32; 2]; 2]> {
     ])
 }
 
-type Loaded = Rc<RefCell<Option<Result<(TextureHandle, [u32; 2]), String>>>>;
-
 struct Sheet {
     image: AssetPath,
-    loaded: Loaded,
+    loaded: Rc<RefCell<Option<Loaded>>>,
     /// The content of `.dunlin/sheets.ron`: how each image was last cut.
     grids: Stored<BTreeMap<AssetPath, Grid>>,
     /// Two opposite corners of the chosen block.
@@ -96,27 +94,17 @@ struct Sheet {
 }
 
 pub(super) fn open(cx: &mut Context, image: AssetPath) {
-    let (loaded, project) = (Loaded::default(), cx.session.project());
-    let (file, slot) = (image.to_path(&project.assets()), loaded.clone());
-    let grids = Stored::load(Some(project.private().join("sheets.ron")));
-    let longest = cx.egui.input(|input| input.max_texture_side).min(4096) as u32;
-    let read = move |_: &_| {
-        Picture::read(&file, longest).map_err(|error| Diagnostic::error("io", error.to_string()))
-    };
-    cx.jobs
-        .start("sheet", "Reading the image", read, move |cx, outcome| {
-            let picture = outcome
-                .result
-                .map(|result| result.map_err(|problem| problem.message));
-            let picture = picture.unwrap_or_else(|| Err("cancelled".to_owned()));
-            let texture = |it: Picture| {
-                (
-                    cx.egui.load_texture("sheet", it.image, Picture::SHARP),
-                    it.pixels,
-                )
-            };
-            slot.replace(Some(picture.map(texture)));
-        });
+    let grids = Stored::load(Some(cx.session.project().private().join("sheets.ron")));
+    let loaded = Rc::new(RefCell::new(None));
+    let slot = loaded.clone();
+    picture::load(
+        cx,
+        ("sheet", "Reading the image"),
+        &image,
+        move |_, read| {
+            slot.replace(Some(read));
+        },
+    );
     cx.dialog(Sheet {
         image,
         loaded,
