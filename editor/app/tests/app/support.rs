@@ -184,6 +184,12 @@ impl Project {
         )
     }
 
+    /// A vector or a quaternion of the `Transform` that the start scene's file gives an entity.
+    #[track_caller]
+    pub fn saved_transform(&self, id: &str, field: &str) -> Vec<f32> {
+        serde_json::from_value(component(&self.saved(), id, "Transform")[field].clone()).unwrap()
+    }
+
     /// What a player dumps after so many frames, headless.
     #[track_caller]
     pub fn dump_of(&self, player: &mut Command, frames: u32) -> Vec<Json> {
@@ -271,6 +277,11 @@ pub fn component<'a>(dump: &'a [Json], id: &str, name: &str) -> &'a Json {
 pub fn color([red, green, blue]: [u8; 3]) -> Json {
     let part = |part: u8| f32::from(part) / 255.0;
     json!({ "Srgba": { "red": part(red), "green": part(green), "blue": part(blue), "alpha": 1.0 } })
+}
+
+/// The components of a plain rectangle.
+pub fn rectangle(at: [f32; 3], size: [f32; 2], fill: [u8; 3]) -> Json {
+    json!({ "Sprite": { "color": color(fill), "custom_size": size }, "Transform": { "translation": at } })
 }
 
 /// A folder of this repository.

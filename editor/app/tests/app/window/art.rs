@@ -10,9 +10,11 @@ use serde_json::{Value as Json, json};
 use super::{
     harness::{Display, Window},
     picture::{Picture, difference},
-    project::{Project, test_data},
 };
-use crate::shipping::models::scale;
+use crate::{
+    shipping::models::scale,
+    support::{Project, test_data},
+};
 
 /// The scene's pixels that are not its background, without the controls in the corners.
 fn drawn(window: &Window) -> usize {

@@ -2,8 +2,8 @@
 
 use std::{fs, path::Path};
 
-use super::{harness::Window, project::Project};
-use crate::support::repository;
+use super::harness::Window;
+use crate::support::{Project, repository};
 
 const POSTS: [u8; 3] = [204, 153, 102];
 

@@ -3,10 +3,8 @@
 use egui::{Rect, Vec2, vec2};
 use serde_json::json;
 
-use super::{
-    harness::Window,
-    project::{Project, rectangle},
-};
+use super::harness::Window;
+use crate::support::{Project, rectangle};
 
 const RED: [u8; 3] = [200, 30, 40];
 const BLUE: [u8; 3] = [20, 60, 220];

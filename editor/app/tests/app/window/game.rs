@@ -3,11 +3,8 @@
 use egui::vec2;
 use serde_json::json;
 
-use super::{
-    harness::Window,
-    picture::difference,
-    project::{Project, color, rectangle},
-};
+use super::{harness::Window, picture::difference};
+use crate::support::{Project, color, rectangle};
 
 const PANEL: [u8; 3] = [230, 20, 200];
 const CELLS: [[u8; 3]; 2] = [[20, 220, 90], [240, 200, 10]];

@@ -3,10 +3,8 @@
 use egui::vec2;
 use serde_json::json;
 
-use super::{
-    harness::Window,
-    project::{Project, color, rectangle},
-};
+use super::harness::Window;
+use crate::support::{Project, color, rectangle};
 
 const PINK: [u8; 3] = [230, 20, 200];
 

@@ -4,10 +4,8 @@ use dunlin_core::Session;
 use egui::{Rect, vec2};
 use serde_json::json;
 
-use super::{
-    harness::Window,
-    project::{Project, rectangle},
-};
+use super::harness::Window;
+use crate::support::{Project, rectangle};
 
 const RED: [u8; 3] = [255, 0, 0];
 const BLUE: [u8; 3] = [0, 0, 255];

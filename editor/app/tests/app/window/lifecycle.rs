@@ -2,10 +2,8 @@
 
 use egui::vec2;
 
-use super::{
-    harness::{Display, Window},
-    project::{Project, rectangle},
-};
+use super::harness::{Display, Window};
+use crate::support::{Project, rectangle};
 
 #[test]
 fn with_no_display_or_no_gpu_the_editor_says_what_is_missing() {

@@ -9,6 +9,6 @@ pub mod harness;
 mod inheritance;
 mod lifecycle;
 pub mod picture;
-pub mod project;
+
 mod shapes;
 mod tiles;

@@ -5,10 +5,8 @@ use std::fs;
 use egui::{Rect, vec2};
 use serde_json::{Value as Json, json};
 
-use super::{
-    harness::Window,
-    project::{MAIN, Project},
-};
+use super::harness::Window;
+use crate::support::{MAIN, Project};
 
 /// A tint that the light squares of the checkerboard show as it is.
 const PINK: [u8; 3] = [230, 20, 200];

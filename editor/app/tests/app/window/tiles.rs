@@ -3,7 +3,8 @@
 use egui::vec2;
 use serde_json::json;
 
-use super::{harness::Window, project::Project};
+use super::harness::Window;
+use crate::support::Project;
 
 const EDGE: [u8; 3] = [230, 20, 200];
 const MIDDLE: [u8; 3] = [20, 220, 90];
