@@ -102,9 +102,6 @@ pub trait AtDesk {
     fn double_click(&mut self, label: &str);
     /// Whether any control's name holds `text`.
     fn mentions(&self, text: &str) -> bool;
-    /// Runs frames until `done`, for work on other threads.
-    fn wait_until(&mut self, done: impl Fn(&mut Self) -> bool);
-
     /// Writes a file under `assets/`.
     fn put(&self, name: &str, bytes: &[u8]) {
         let file = self.file(name);
@@ -210,18 +207,6 @@ impl AtDesk for Desk {
 
     fn mentions(&self, text: &str) -> bool {
         self.query_all_by_label_contains(text).next().is_some()
-    }
-
-    #[track_caller]
-    fn wait_until(&mut self, done: impl Fn(&mut Self) -> bool) {
-        for _ in 0..3000 {
-            if done(self) {
-                return self.settle();
-            }
-            std::thread::sleep(std::time::Duration::from_millis(10));
-            self.step();
-        }
-        panic!("what was waited for did not happen");
     }
 }
 

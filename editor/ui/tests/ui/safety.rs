@@ -1,12 +1,6 @@
 //! What the window asks after a crash, a merge, or a change by another program.
 
-use std::{
-    fs,
-    path::PathBuf,
-    process::Command,
-    thread,
-    time::{Duration, Instant},
-};
+use std::{fs, path::PathBuf, process::Command};
 
 use dunlin_core::{Session, disk::git};
 use dunlin_ui::{Context, Editor, Options};
@@ -73,17 +67,6 @@ fn rename(session: &mut Session, name: &str) {
         .expect("a new name");
 }
 
-#[track_caller]
-fn wait_until(window: &mut Window, reached: impl Fn(&Window) -> bool) {
-    let start = Instant::now();
-    while !reached(window) {
-        assert!(start.elapsed() < Duration::from_secs(60), "it never came");
-        thread::sleep(Duration::from_millis(20));
-        window.step();
-    }
-    window.settle();
-}
-
 #[test]
 fn work_is_offered_after_a_crash_and_not_after_quitting() {
     let project = Project::new();
@@ -118,7 +101,7 @@ fn a_change_under_unsaved_edits_offers_both_values() {
         let mut window = project.open();
         rename(&mut context(&mut window).session, "Mine");
         project.write(MAIN, &SCENE.replace("Old", "Pulled"));
-        wait_until(&mut window, |window| window.shows(button));
+        window.wait_until(|window| window.shows(button));
         assert!(window.shows("\"Mine\"") && window.shows("\"Pulled\""));
         assert!(window.shows("Name of entity \"Mine\""));
         window.click(button);
@@ -136,7 +119,7 @@ fn a_reload_keeps_the_selection_and_a_tab_follows_its_file() {
         .select()
         .set("a".parse().ok());
     project.write(MAIN, &SCENE.replace("Old", "Pulled"));
-    wait_until(&mut window, |window| {
+    window.wait_until(|window| {
         let view = window.state().context().and_then(Context::view);
         view.is_some_and(|view| view.dump().to_string().contains("Pulled"))
     });
@@ -167,11 +150,9 @@ fn a_merged_file_opens_with_its_conflict() {
 fn an_image_that_was_moved_outside_is_offered_for_relinking() {
     let project = Project::new();
     let mut window = project.open();
-    wait_until(&mut window, |_| {
-        project.file("../.dunlin/assets.json").exists()
-    });
+    window.wait_until(|_| project.file("../.dunlin/assets.json").exists());
     fs::rename(project.file("a.png"), project.file("b.png")).unwrap();
-    wait_until(&mut window, |window| window.shows("Relink"));
+    window.wait_until(|window| window.shows("Relink"));
     window.click("Relink");
     assert_eq!(project.saved(&mut window), SCENE.replace("a.png", "b.png"));
 }
@@ -202,7 +183,7 @@ fn a_clone_that_lacks_the_merge_driver_is_offered_it() {
         return println!("skipped: this user's git has the driver for every clone");
     }
     let mut window = project.open();
-    wait_until(&mut window, |window| window.shows("Register"));
+    window.wait_until(|window| window.shows("Register"));
     window.click("Register");
     assert_eq!(git::driver(project.0.path()), git::Driver::Registered);
 }

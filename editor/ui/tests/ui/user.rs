@@ -26,6 +26,9 @@ pub fn harness<S>(
 pub trait User {
     /// Runs the frames that popups and focus take to catch up.
     fn settle(&mut self);
+    /// Runs frames until `done`, for work on other threads.
+    fn wait_until(&mut self, done: impl Fn(&mut Self) -> bool);
+
     /// The middle of the one control called `label`.
     fn center_of(&self, label: &str) -> Pos2;
     /// Whether any control is called `label`.
@@ -133,6 +136,18 @@ pub trait User {
 impl<S> User for Harness<'_, S> {
     fn settle(&mut self) {
         self.run_steps(3);
+    }
+
+    #[track_caller]
+    fn wait_until(&mut self, done: impl Fn(&mut Self) -> bool) {
+        for _ in 0..6000 {
+            if done(self) {
+                return self.settle();
+            }
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.step();
+        }
+        panic!("what was waited for did not happen");
     }
 
     #[track_caller]

@@ -1,7 +1,5 @@
 //! Panels, actions and inspectors.
 
-use std::time::{Duration, Instant};
-
 use egui::{Key, Modifiers, vec2};
 use egui_kittest::kittest::Queryable;
 use serde_json::{Value as Json, json};
@@ -38,18 +36,6 @@ fn take(value: impl Into<Json>) -> Json {
 
 fn text(text: &str) -> Json {
     json!({"type": "text", "text": text})
-}
-
-fn wait_for(rig: &mut Rig, what: &str, holds: impl Fn(&mut Rig) -> bool) {
-    let start = Instant::now();
-    while !holds(rig) {
-        assert!(
-            start.elapsed() < Duration::from_secs(60),
-            "gave up waiting for {what}"
-        );
-        std::thread::sleep(Duration::from_millis(20));
-        rig.window.step();
-    }
 }
 
 #[test]
@@ -237,9 +223,12 @@ fn a_rebuilt_library_is_reloaded_with_its_panel_open_and_validators_report() {
         &[],
         &[&registering(&[("validator", json!({"name": "light"}))])],
     );
-    wait_for(&mut rig, "the reload", |rig| rig.window.shows("After"));
-    wait_for(&mut rig, "the finding", |rig| {
-        rig.cx()
+    rig.window.wait_until(|window| window.shows("After"));
+    rig.window.wait_until(|window| {
+        window
+            .state()
+            .context()
+            .unwrap()
             .problems
             .all()
             .any(|problem| problem.message == "too dark (a)")

@@ -3,7 +3,7 @@
 use std::fs;
 
 use dunlin_core::spatial::{self, Pose};
-use dunlin_data::EntityId;
+
 use dunlin_ui::{
     Context, Editor, Options,
     viewport::{Lens, ViewportPanel},
@@ -15,9 +15,8 @@ use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use super::boxes::Boxes;
+pub use crate::desk::{MAIN, id};
 use crate::user::{User, harness};
-
-pub const MAIN: &str = "main.scene.ron";
 
 /// A prefab whose root is a sprite, with a second one 100 to its right.
 const CART: &str = r#"Scene(format: 1, entities: {
@@ -30,10 +29,6 @@ pub struct Rig {
     pub boxes: Boxes,
     modifiers: Modifiers,
     _folder: TempDir,
-}
-
-pub fn id(text: &str) -> EntityId {
-    text.parse().expect("an id")
 }
 
 /// An entity for [`Rig::new`], with one component besides its `Transform`.

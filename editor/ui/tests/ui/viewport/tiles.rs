@@ -1,6 +1,6 @@
 //! The tile tool and the Tiles panel.
 
-use std::{fs, thread, time::Duration};
+use std::fs;
 
 use egui::{Key, Modifiers, Pos2, vec2};
 use egui_kittest::kittest::Queryable as _;
@@ -27,19 +27,8 @@ fn studio() -> Rig {
     );
     rig.select(&["ground"]);
     rig.key(Key::B);
-    wait_for_sheet(&mut rig);
+    rig.window.wait_until(|window| window.shows("Tile sheet"));
     rig
-}
-
-fn wait_for_sheet(rig: &mut Rig) {
-    for _ in 0..3000 {
-        if rig.window.shows("Tile sheet") {
-            return rig.window.settle();
-        }
-        thread::sleep(Duration::from_millis(10));
-        rig.window.step();
-    }
-    panic!("the sheet never showed");
 }
 
 /// A point of the sheet, in columns and rows.
@@ -90,16 +79,11 @@ fn pick_option(rig: &mut Rig, label: &str, option: &str) {
 #[test]
 fn the_sheet_stays_in_sight_while_its_changed_image_is_read() {
     let mut rig = studio();
-    let shape = |rig: &Rig| rig.window.get_by_label("Tile sheet").rect().aspect_ratio();
     let assets = rig.cx().session.project().assets();
     fs::write(assets.join("new.tmp"), png([64, 64])).unwrap();
     fs::rename(assets.join("new.tmp"), assets.join("cave.png")).unwrap();
-    let followed = (0..3000).any(|_| {
-        thread::sleep(Duration::from_millis(10));
-        rig.window.step();
-        shape(&rig) < 1.5
-    });
-    assert!(followed);
+    rig.window
+        .wait_until(|window| window.get_by_label("Tile sheet").rect().aspect_ratio() < 1.5);
 }
 
 #[test]
@@ -265,7 +249,7 @@ fn a_new_layer_asks_for_its_image_and_its_chunks_stay_out_of_sight() {
     rig.window.click("Choose an image…");
     rig.window.write("cave");
     rig.key(Key::Enter);
-    wait_for_sheet(&mut rig);
+    rig.window.wait_until(|window| window.shows("Tile sheet"));
     let entity = rig.selected().remove(0);
     assert_eq!(
         rig.execute("entity.get", json!({ "entity": entity }))["components"]["TileSet"]["tile_size"],

@@ -1,19 +1,15 @@
 //! The World editor.
 
 use dunlin_core::commands::PlacedRoom;
-use dunlin_data::AssetPath;
+
 use egui::{Key, Vec2};
 use glam::Vec3;
 use serde_json::json;
 
 use super::rig::{MAIN, Rig, at};
-use crate::user::User;
+use crate::{desk::path, user::User};
 
 const WORLD: &str = "land.world.ron";
-
-fn path(text: &str) -> AssetPath {
-    text.parse().expect("a path")
-}
 
 /// A world of three rooms of 200 by 100: `main` at x = -200, `hall` at 100, and `far` at 5000.
 fn world() -> Rig {

@@ -142,10 +142,5 @@ fn a_script_that_the_editor_lacks_comes_from_a_system_font() {
     };
     assert!(!covered(&window));
     window.state_mut().push(HEBREW);
-    let found = (0..6000).any(|_| {
-        window.step();
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        covered(&window)
-    });
-    assert!(found);
+    window.wait_until(|window| covered(window));
 }
