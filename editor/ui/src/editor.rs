@@ -11,7 +11,7 @@ use egui::Ui;
 
 use crate::{
     Context, Log,
-    actions::{self, Clipboard},
+    actions::Clipboard,
     preferences::Preferences,
     shell::{Departure, Launcher, Stored, Workspace},
     theme::{self, Tone},
@@ -85,7 +85,8 @@ impl Editor {
         self.apply_preferences(&ctx);
         let departure = match &mut self.screen {
             Screen::Launcher(launcher) => {
-                let chosen = launcher.show(ui, &mut self.preferences.value);
+                let home = self.options.home.as_deref();
+                let chosen = launcher.show(ui, &mut self.preferences.value, home);
                 chosen.map(|project| Departure::To(Some(project)))
             }
             Screen::Project(workspace) => {
@@ -150,9 +151,9 @@ impl Editor {
 
     /// The user has asked to close the window. With unsaved work, the editor asks first.
     pub fn request_close(&mut self) {
-        match self.context_mut() {
-            Some(cx) => actions::quit(cx),
-            None => self.exiting = true,
+        match &mut self.screen {
+            Screen::Project(workspace) => workspace.ask_to_quit(),
+            Screen::Launcher(_) => self.exiting = true,
         }
     }
 

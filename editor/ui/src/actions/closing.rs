@@ -47,25 +47,23 @@ pub(super) fn actions() -> Vec<Action> {
     ]
 }
 
-pub(crate) fn quit(cx: &mut Context) {
+fn quit(cx: &mut Context) {
     leave(cx, Request::Exit);
 }
 
 fn leave(cx: &mut Context, request: Request) {
     cx.session.cancel_gesture();
-    let unsaved = cx.unsaved().cloned().collect();
-    after_asking(cx, unsaved, |cx| cx.request(request));
+    after_asking(cx, None, |cx| cx.request(request));
 }
 
 pub(crate) fn close_documents(cx: &mut Context, documents: Vec<AssetPath>) {
-    let unsaved = documents.iter().filter(|document| cx.is_dirty(document));
-    after_asking(cx, unsaved.cloned().collect(), move |cx| {
+    after_asking(cx, Some(documents.clone()), move |cx| {
         documents.iter().for_each(|document| close(cx, document));
     });
 }
 
 fn close(cx: &mut Context, document: &AssetPath) {
-    if cx.edited_document() == Some(document) {
+    if cx.inspected_file().or(cx.documents.active()) == Some(document) {
         cx.documents.inspect(Subject::Entities);
     }
     cx.documents.remove_tab(document);
@@ -82,34 +80,42 @@ fn close(cx: &mut Context, document: &AssetPath) {
 /// Marks that the question is on show, so that a second click on the window's cross adds none.
 struct Asking;
 
+/// The unsaved ones of `closing`, or with `None` of all documents.
+fn at_stake(cx: &Context, closing: Option<&[AssetPath]>) -> Vec<AssetPath> {
+    let closes = |document: &&AssetPath| closing.is_none_or(|it| it.contains(document));
+    cx.unsaved().filter(closes).cloned().collect()
+}
+
 fn after_asking(
     cx: &mut Context,
-    unsaved: Vec<AssetPath>,
+    closing: Option<Vec<AssetPath>>,
     then: impl FnOnce(&mut Context) + 'static,
 ) {
-    if unsaved.is_empty() {
+    if at_stake(cx, closing.as_deref()).is_empty() {
         then(cx);
     } else if cx.stash.get::<Asking>().is_none() {
         cx.stash.insert(Asking);
         let then = Some(Box::new(then) as Box<_>);
-        cx.dialog(Unsaved { unsaved, then });
+        cx.dialog(Unsaved { closing, then });
     }
 }
 
 struct Unsaved {
-    unsaved: Vec<AssetPath>,
+    closing: Option<Vec<AssetPath>>,
     then: Option<Box<dyn FnOnce(&mut Context)>>,
 }
 
 impl Modal for Unsaved {
     fn show(&mut self, ctx: &egui::Context, cx: &mut Context) -> Flow {
+        // A script may edit and save while the question is on show.
+        let unsaved = at_stake(cx, self.closing.as_deref());
         let shown = Dialog::new("Unsaved changes").show(ctx, |ui| {
-            if let [only] = self.unsaved.as_slice() {
+            if let [only] = unsaved.as_slice() {
                 ui.label(format!("{only} has changes that are not saved."));
             } else {
-                let documents = count(self.unsaved.len(), "document");
+                let documents = count(unsaved.len(), "document");
                 ui.label(format!("{documents} have changes that are not saved."));
-                list(ui, &self.unsaved, AssetPath::to_string);
+                list(ui, &unsaved, AssetPath::to_string);
             }
             dialog_buttons(ui, |ui| {
                 let save = ui.add(Button::primary("Save changes")).clicked() || entered(ui);
@@ -118,6 +124,7 @@ impl Modal for Unsaved {
             })
         });
         let (save, cancel, discard) = shown.inner;
+        let save = save || (unsaved.is_empty() && !cancel && !shown.dismissed);
         if !(save || cancel || discard || shown.dismissed) {
             return Flow::Open;
         }
@@ -128,7 +135,7 @@ impl Modal for Unsaved {
             })
             .is_some()
         };
-        if (discard || (save && self.unsaved.iter().all(&mut write)))
+        if (discard || (save && unsaved.iter().all(&mut write)))
             && let Some(then) = self.then.take()
         {
             then(cx);

@@ -15,7 +15,7 @@ mod window;
 
 pub use action::Action;
 pub(crate) use clipboard::Clipboard;
-pub(crate) use closing::{close_documents, quit};
+pub(crate) use closing::close_documents;
 pub(crate) use entity_menu::entity_menu;
 pub(crate) use file::{ask_for_file_name, ask_for_scene_name, save_all};
 pub(crate) use prefab::ask_for_variant;

@@ -118,6 +118,8 @@ pub struct Documents {
     pub(super) opening: BTreeSet<AssetPath>,
     closed: BTreeMap<AssetPath, SavedState>,
     subject: Subject,
+    /// Whether the active scene has been edited since the inspected property was chosen or edited.
+    pub(super) scene_is_latest: bool,
     revealed: Option<Place>,
     nothing: Selection,
 }
@@ -172,7 +174,7 @@ impl Documents {
 
     /// Turns the inspector to `subject`.
     pub fn inspect(&mut self, subject: Subject) {
-        self.subject = subject;
+        (self.subject, self.scene_is_latest) = (subject, false);
     }
 
     /// The component and field that the inspector is asked to scroll to, once.
@@ -253,6 +255,10 @@ impl Documents {
         {
             self.subject = Subject::Entities;
         }
+        let in_scene = self
+            .active()
+            .is_some_and(|it| changes.entities.contains_key(it));
+        self.scene_is_latest = (self.scene_is_latest || in_scene) && changes.properties.is_empty();
         if changes.structure || !changes.scenes.is_empty() {
             for (path, state) in &mut self.tabs {
                 if let Ok(view) = session.view(path) {

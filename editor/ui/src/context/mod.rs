@@ -152,7 +152,11 @@ impl Context {
 
     /// Says in the status bar, for this frame, what an input does: `hint("Shift", "Snap")`.
     pub fn hint(&mut self, input: impl Into<String>, effect: impl Into<String>) {
-        self.hints.push((input.into(), effect.into()));
+        let mut input = input.into();
+        if self.egui.os().is_mac() {
+            input = input.replace("Ctrl", "Cmd").replace("Alt", "Option");
+        }
+        self.hints.push((input, effect.into()));
     }
 
     /// Sends plain keys to the panel `id`, as a click on it does.

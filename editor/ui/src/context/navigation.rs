@@ -61,7 +61,13 @@ impl Context {
             "macos" => "open",
             _ => "xdg-open",
         };
-        match Command::new(opener).arg(path).stdin(Stdio::null()).spawn() {
+        // Explorer takes neither a forward slash nor the prefix that a canonical path has on Windows.
+        let native: std::path::PathBuf = dunce::simplified(path).components().collect();
+        match Command::new(opener)
+            .arg(native)
+            .stdin(Stdio::null())
+            .spawn()
+        {
             Ok(mut child) => drop(thread::spawn(move || child.wait())),
             Err(error) => {
                 let text = format!("Cannot open {} with {opener}: {error}", path.display());
@@ -70,13 +76,26 @@ impl Context {
         }
     }
 
-    /// The document that Save and Undo act on: the inspected property's file, or else the active one.
+    /// The document that Save and Undo act on: the inspected property's file, unless the active scene was
+    /// edited later.
     pub fn edited_document(&self) -> Option<&AssetPath> {
-        let file = match self.documents.subject() {
-            Subject::Property(guid) => self.session.library().properties().get(*guid),
+        let file = self
+            .inspected_file()
+            .filter(|_| !self.documents.scene_is_latest);
+        file.or(self.documents.active())
+    }
+
+    /// The file of the property that the inspector shows.
+    pub(crate) fn inspected_file(&self) -> Option<&AssetPath> {
+        match self.documents.subject() {
+            Subject::Property(guid) => self
+                .session
+                .library()
+                .properties()
+                .get(*guid)?
+                .file
+                .as_ref(),
             Subject::Entities | Subject::Project => None,
-        };
-        file.and_then(|property| property.file.as_ref())
-            .or(self.documents.active())
+        }
     }
 }

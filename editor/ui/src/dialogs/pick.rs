@@ -20,7 +20,7 @@ pub fn pick<T: Clone + Send + Sync + 'static>(
     asset: fn(&T) -> Option<&AssetPath>,
     then: impl FnOnce(&mut Context, T) + 'static,
 ) {
-    let (title, mut choices, mut then) = (title.to_owned(), Some(choices), Some(then));
+    let (title, mut then) = (title.to_owned(), Some(then));
     cx.dialog(move |ctx: &egui::Context, cx: &mut Context| {
         let (id, window) = (Id::new(("pick", &title)), ctx.content_rect());
         let area = egui::Modal::default_area(id).anchor(Align2::CENTER_TOP, vec2(0.0, 64.0));
@@ -36,7 +36,8 @@ pub fn pick<T: Clone + Send + Sync + 'static>(
                 .when_empty("The project has none")
                 .rows(rows.min(14))
                 .thumbnails(&mut thumbnail)
-                .show(ui, || choices.take().unwrap_or_default())
+                // It asks again after another dialog has covered it.
+                .show(ui, || choices.clone())
         });
         let dismissed = shown.should_close();
         match shown.inner.and_then(|picked| Some((picked, then.take()?))) {

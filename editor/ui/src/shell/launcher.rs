@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use dunlin_core::Result;
+use dunlin_core::{Result, extensions::Memory};
 use dunlin_data::{Diagnostic, ProjectFile};
 use egui::{
     Align, CentralPanel, Frame, Layout, Rect, RichText, ScrollArea, Ui, UiBuilder, Vec2, vec2,
@@ -34,8 +34,13 @@ impl Launcher {
         }
     }
 
-    /// Returns the project to open.
-    pub fn show(&mut self, ui: &mut Ui, preferences: &mut Preferences) -> Option<PathBuf> {
+    /// Returns the project to open. `home` is the folder of the user's settings.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        preferences: &mut Preferences,
+        home: Option<&Path>,
+    ) -> Option<PathBuf> {
         let dropped = ui.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
         let page = CentralPanel::no_frame().frame(Frame::new().fill(palette(ui).backdrop));
         let chosen = page.show(ui, |ui| {
@@ -49,7 +54,7 @@ impl Launcher {
                 ) / 2.0;
                 let rect = Rect::from_min_size(ui.cursor().min + corner, vec2(width, window.y));
                 let builder = UiBuilder::new().max_rect(rect);
-                ui.scope_builder(builder, |ui| self.page(ui, preferences))
+                ui.scope_builder(builder, |ui| self.page(ui, preferences, home))
                     .inner
             })
             .inner
@@ -57,7 +62,12 @@ impl Launcher {
         chosen.inner.or(dropped).or_else(|| self.choose(ui.ctx()))
     }
 
-    fn page(&mut self, ui: &mut Ui, preferences: &mut Preferences) -> Option<PathBuf> {
+    fn page(
+        &mut self,
+        ui: &mut Ui,
+        preferences: &mut Preferences,
+        home: Option<&Path>,
+    ) -> Option<PathBuf> {
         let palette = palette(ui);
         ui.spacing_mut().item_spacing = vec2(space::L, space::S);
         ui.horizontal(|ui| {
@@ -81,13 +91,18 @@ impl Launcher {
         ui.columns_const(|[left, right]| {
             let recent = card(left, "Recent projects", |ui| self.recent(ui, preferences));
             let made = card(right, "New project", |ui| self.form.show(ui, room(ui)));
-            recent.or_else(|| self.welcome(made?))
+            recent.or_else(|| self.welcome(made?, home))
         })
     }
 
-    fn welcome(&mut self, made: Result<PathBuf>) -> Option<PathBuf> {
+    /// A project that the user has just made has no one else's code in it, so it is trusted.
+    fn welcome(&mut self, made: Result<PathBuf>, home: Option<&Path>) -> Option<PathBuf> {
         self.failure = made.as_ref().err().map(|it| sentence(&it.message));
-        made.ok()
+        let project = made.ok()?;
+        if let Some(Err(error)) = home.map(|home| Memory::of(home, &project).set_trusted(true)) {
+            tracing::warn!("the project is not trusted: {error}");
+        }
+        Some(project)
     }
 
     fn recent(&mut self, ui: &mut Ui, preferences: &mut Preferences) -> Option<PathBuf> {

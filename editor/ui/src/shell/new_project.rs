@@ -80,10 +80,7 @@ impl NewProject {
                 let name = ui.add(TextInput::new("Project name", &mut self.name));
                 ui.label("Location");
                 if folder_field(ui, "Project location", &mut self.location) {
-                    let chooser = Chooser::folder(
-                        "Where the project goes",
-                        Some(self.location.clone().into()),
-                    );
+                    let chooser = Chooser::folder("Where the project goes", Some(self.place()));
                     self.chooser = Some(chooser);
                 }
                 ui.add_space(space::XS);
@@ -99,9 +96,18 @@ impl NewProject {
         if !(clicked || (entered && refusal.is_none())) {
             return None;
         }
-        let folder = Path::new(self.location.trim()).join(self.name.trim());
+        let folder = self.place().join(self.name.trim());
         let made = scaffold::new_project(&folder, TEMPLATES[self.template].0, self.rust);
         Some(made.map(|project| project.root().to_owned()))
+    }
+
+    /// The location, in which `~` stands for the user's folder as it does in a shell.
+    fn place(&self) -> PathBuf {
+        let typed = Path::new(self.location.trim());
+        match (typed.strip_prefix("~"), std::env::home_dir()) {
+            (Ok(rest), Some(home)) => home.join(rest),
+            _ => typed.to_owned(),
+        }
     }
 
     fn refusal(&self) -> Option<&'static str> {
@@ -110,6 +116,8 @@ impl NewProject {
             Some("Give the project a name and a location")
         } else if name.contains(['/', '\\']) || name.starts_with('.') {
             Some("The name is that of a folder, so it has no slash and starts with no dot")
+        } else if !self.place().has_root() {
+            Some("Give the whole path of the location, or browse for it")
         } else {
             None
         }

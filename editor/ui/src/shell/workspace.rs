@@ -33,6 +33,8 @@ pub(crate) struct Workspace {
     /// Not yet taken by the window, which is `None` until it first asks.
     outgoing: Option<Changes>,
     departure: Option<Departure>,
+    /// Whether the window's cross has been clicked since the last frame.
+    quitting: bool,
 }
 
 impl Workspace {
@@ -53,6 +55,7 @@ impl Workspace {
             late: Changes::default(),
             outgoing: None,
             departure: None,
+            quitting: false,
         };
         workspace.restore_tabs();
         setup(&mut workspace.cx);
@@ -76,9 +79,19 @@ impl Workspace {
         }
     }
 
+    /// Quits in the next frame, once what is being typed has been taken in.
+    pub fn ask_to_quit(&mut self) {
+        self.quitting = true;
+        self.cx.egui.request_repaint();
+    }
+
     pub fn show(&mut self, ui: &mut Ui) -> Option<Departure> {
         self.begin_frame();
-        let pressed = keys::take_pressed(&mut self.cx, !self.dialogs.is_empty());
+        let mut pressed = keys::take_pressed(&mut self.cx, !self.dialogs.is_empty());
+        if std::mem::take(&mut self.quitting) {
+            ui.memory_mut(egui::Memory::stop_text_input);
+            pressed.push("file.quit".to_owned());
+        }
 
         let bar = Frame::new().fill(palette(ui).backdrop);
         let bare = |panel: Panel| panel.frame(bar).resizable(false).show_separator_line(false);

@@ -70,6 +70,7 @@ pub(super) fn actions() -> Vec<Action> {
         Action::new(DELETE, "Delete files…", |cx| delete(cx, selected(cx)))
             .icon(icons::TRASH)
             .shortcut(Shortcut::key(Key::Delete))
+            .shortcut(Shortcut::ctrl(Key::Backspace))
             .in_panel(ids::ASSETS)
             .needs(any),
         Action::new(USAGES, "Find usages", usages)
@@ -114,7 +115,15 @@ pub(super) fn open(cx: &mut Context, path: &AssetPath) {
 
 /// Puts a file into the scene, and turns the keys to the new entity.
 pub(super) fn place(cx: &mut Context, path: &AssetPath) {
-    if create::place_in_view(cx, path, None).is_some() {
+    if !create::can_place(path) {
+        let text = format!(
+            "{} is not a kind of file that a scene can show",
+            path.file_name()
+        );
+        cx.toast(Tone::Info, text);
+    } else if let Err(reason) = needs::scene(cx) {
+        cx.toast(Tone::Info, reason);
+    } else if create::place_in_view(cx, path, None).is_some() {
         cx.focus(ids::VIEWPORT);
     }
 }

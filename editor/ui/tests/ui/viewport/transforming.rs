@@ -262,3 +262,30 @@ fn the_snapping_step_is_set_from_the_toolbar() {
     rig.drag_handle("Move X", vec2(50.0, 0.0));
     assert_eq!(rig.position("a"), Vec3::X * 64.0);
 }
+
+#[test]
+fn undo_and_save_follow_a_drag_that_is_made_while_a_property_is_inspected() {
+    let mut rig = Rig::new(&[at("a", "Sprite", [0.0; 3])]);
+    let lamp = crate::desk::path("lamp.prop.ron");
+    rig.select(&["a"]);
+    rig.cx().open(&lamp);
+    rig.window.settle();
+    rig.drag_handle("Move X", vec2(40.0, 0.0));
+    rig.window.chord(Modifiers::COMMAND, Key::S);
+    assert_eq!(rig.cx().unsaved().count(), 0);
+    rig.undo();
+    assert_eq!(rig.position("a"), Vec3::ZERO);
+    rig.window.click("lamp tab");
+    assert_eq!(rig.cx().edited_document(), Some(&lamp));
+}
+
+#[test]
+fn hints_name_the_keys_of_a_mac_on_a_mac() {
+    let mut rig = Rig::new(&[at("a", "Sprite", [0.0; 3])]);
+    let names = |rig: &Rig| ["Ctrl", "Cmd"].map(|key| rig.painted().contains(&key.to_owned()));
+    rig.grab(rig.screen(Vec3::ZERO), vec2(40.0, 0.0));
+    assert_eq!(names(&rig), [true, false]);
+    rig.window.ctx.set_os(egui::os::OperatingSystem::Mac);
+    rig.window.settle();
+    assert_eq!(names(&rig), [false, true]);
+}

@@ -180,3 +180,23 @@ fn an_image_gets_a_filter_of_its_own() {
         );
     }
 }
+
+#[test]
+fn the_keys_that_delete_on_a_mac_are_for_the_file_and_not_for_the_entity() {
+    let mut desk = studio();
+    desk.click("Hero");
+    desk.click("sheet.png");
+    desk.chord(Modifiers::COMMAND, Key::Backspace);
+    assert!(desk.shows("Move to trash"));
+    assert_eq!(desk.tree(), "Hero");
+}
+
+#[test]
+fn a_double_click_that_cannot_place_a_file_says_why() {
+    let mut desk = crate::desk::desk(&[("notes.txt", ""), ("title.ttf", "")]);
+    desk.double_click("notes.txt");
+    assert!(desk.mentions("notes.txt is not a kind of file"));
+    desk.act("file.close");
+    desk.double_click("title.ttf");
+    assert!(desk.mentions("Open a scene first"));
+}

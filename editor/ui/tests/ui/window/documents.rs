@@ -1,4 +1,6 @@
+use dunlin_core::extensions::Memory;
 use egui::{Key, Modifiers, PointerButton};
+use egui_kittest::kittest::{NodeT as _, Queryable as _};
 use serde_json::json;
 
 use super::yard;
@@ -149,4 +151,64 @@ fn the_launcher_says_why_a_project_does_not_open() {
     let mut desk = launcher(&[("../dunlin.ron", "Project(nmae: 1)")]);
     desk.open_project();
     assert!(desk.mentions("dunlin.ron:1"));
+}
+
+#[test]
+fn the_windows_cross_takes_in_what_is_being_typed() {
+    let mut desk = yard();
+    desk.click("Gate");
+    desk.click("Translation X");
+    desk.write("77");
+    ask_to_close(&mut desk);
+    desk.click("Save changes");
+    assert!(desk.read(MAIN).contains("77"));
+}
+
+#[test]
+fn what_a_script_edits_while_the_editor_asks_is_saved_too() {
+    let mut desk = yard();
+    edit(&mut desk);
+    ask_to_close(&mut desk);
+    desk.exec(
+        "entity.rename",
+        json!({"document": "cart.scene.ron", "entity": "cart", "name": "Wagon"}),
+    );
+    desk.click("Save changes");
+    assert!(desk.state().editor.wants_exit());
+    assert!(desk.read("cart.scene.ron").contains("Wagon"));
+}
+
+#[test]
+fn a_search_still_has_its_choices_after_another_dialog_has_covered_it() {
+    let mut desk = yard();
+    edit(&mut desk);
+    desk.chord(Modifiers::COMMAND, Key::O);
+    ask_to_close(&mut desk);
+    desk.click("Cancel");
+    desk.write("cart");
+    desk.press(Key::Enter);
+    assert_eq!(desk.tree(), "Cart(Wheel)");
+}
+
+#[test]
+fn the_launcher_wants_a_whole_path_and_trusts_what_it_makes() {
+    let mut desk = launcher(&[]);
+    desk.enter("Project location", "games");
+    assert!(
+        desk.get_by_label("Create project")
+            .accesskit_node()
+            .is_disabled()
+    );
+    desk.enter("Project location", "~/games");
+    assert!(
+        !desk
+            .get_by_label("Create project")
+            .accesskit_node()
+            .is_disabled()
+    );
+
+    let beside = desk.file("../..");
+    desk.enter("Project location", beside.to_str().expect("a plain path"));
+    desk.enter("Project name", "ours");
+    assert!(Memory::of(&beside.join("home"), &beside.join("ours")).is_trusted());
 }
