@@ -22,6 +22,7 @@ mod pointer;
 mod preview;
 mod reach;
 mod settings;
+mod signs;
 mod sketch;
 mod stage;
 mod thumbnails;

@@ -1,12 +1,19 @@
 //! Drawing over the scene, in world space.
 
-use std::f32::consts::TAU;
+use std::{f32::consts::TAU, sync::Arc};
 
-use egui::{Align2, Color32, Painter, Pos2, Shape, Stroke, Theme, vec2};
+use egui::{Align2, Color32, Galley, Painter, Pos2, Rect, Shape, Stroke, Theme, Vec2, vec2};
 use glam::{Affine3A, Vec3};
 
-use super::{Bounds, Handle, Lens};
+use super::{
+    Bounds, Handle, Lens,
+    signs::{Rank, Sign},
+};
 use crate::theme::{Palette, font, size};
+
+const PLATE_MARGIN: Vec2 = vec2(6.0, 3.0);
+/// From a point to the bottom of its label.
+const ABOVE: Vec2 = vec2(0.0, -12.0);
 
 /// The colours of what is drawn over a scene. A scene's background does not follow the theme, so neither do they.
 pub fn colors() -> &'static Palette {
@@ -18,6 +25,7 @@ pub struct Sketch<'a> {
     pub(super) painter: &'a Painter,
     pub(super) lens: &'a Lens,
     pub(super) handles: Vec<Handle>,
+    pub(super) signs: Vec<Sign>,
 }
 
 impl<'a> Sketch<'a> {
@@ -26,6 +34,7 @@ impl<'a> Sketch<'a> {
             painter,
             lens,
             handles: Vec::new(),
+            signs: Vec::new(),
         }
     }
 
@@ -97,22 +106,43 @@ impl<'a> Sketch<'a> {
     /// Writes `text` on a plate, a little above `at`.
     pub fn label(&self, at: Vec3, text: &str, color: Color32) {
         if let Some(at) = self.lens.project(at) {
-            self.plate(at - vec2(0.0, 12.0), Align2::CENTER_BOTTOM, text, color);
+            self.plate(at + ABOVE, Align2::CENTER_BOTTOM, text, color);
         }
+    }
+
+    /// As [`Self::label`], for a name that is left out where others crowd it.
+    pub(super) fn sign(&mut self, rank: Rank, at: Vec3, text: &str, color: Color32) {
+        self.signs.extend(self.lens.project(at).map(|at| Sign {
+            rank,
+            at: at + ABOVE,
+            anchor: Align2::CENTER_BOTTOM,
+            text: text.to_owned(),
+            color,
+        }));
     }
 
     /// Writes `text` on a plate at a point of the screen, moved if need be to stay in view.
     pub fn plate(&self, at: Pos2, anchor: Align2, text: &str, color: Color32) {
+        let (plate, galley) = self.lay_out(at, anchor, text, color);
+        self.painter
+            .rect_filled(plate, size::RADIUS, colors().backdrop.gamma_multiply(0.85));
+        self.painter.galley(plate.min + PLATE_MARGIN, galley, color);
+    }
+
+    /// Where [`Self::plate`] puts its plate, and the text on that.
+    pub(super) fn lay_out(
+        &self,
+        at: Pos2,
+        anchor: Align2,
+        text: &str,
+        color: Color32,
+    ) -> (Rect, Arc<Galley>) {
         let galley = self
             .painter
             .layout_no_wrap(text.to_owned(), font::body(), color);
-        let margin = vec2(6.0, 3.0);
-        let wanted = anchor.anchor_size(at, galley.size() + margin * 2.0);
+        let wanted = anchor.anchor_size(at, galley.size() + PLATE_MARGIN * 2.0);
         let corner = (wanted.min.min(self.lens.rect.max - wanted.size())).max(self.lens.rect.min);
-        let plate = wanted.translate(corner - wanted.min);
-        self.painter
-            .rect_filled(plate, size::RADIUS, colors().backdrop.gamma_multiply(0.85));
-        self.painter.galley(plate.min + margin, galley, color);
+        (wanted.translate(corner - wanted.min), galley)
     }
 }
 

@@ -63,11 +63,12 @@ impl Toolbox {
 
     /// Has the overlays and the tool draw, and gathers their handles in `layer`.
     pub(super) fn sketch(&mut self, stage: &mut Stage<'_>, painter: &Painter, layer: &mut Layer) {
-        let lens = stage.lens;
+        let (lens, mut signs) = (stage.lens, Vec::new());
         let mut gather = |id: &str, overlay: &mut dyn Overlay| {
             let mut sketch = Sketch::new(painter, &lens);
             overlay.sketch(stage, &mut sketch);
             layer.offer(id, sketch.handles);
+            signs.extend(sketch.signs);
         };
         for (id, overlay) in &mut self.overlays {
             gather(id, overlay.as_mut());
@@ -75,5 +76,6 @@ impl Toolbox {
         if let Some(tool) = self.tools.get_mut(&self.active) {
             gather(&self.active, tool.as_mut());
         }
+        super::signs::paint(&Sketch::new(painter, &lens), signs);
     }
 }

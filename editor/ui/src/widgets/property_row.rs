@@ -1,7 +1,8 @@
 //! A label and its value editor, in the columns that all such rows share.
 
 use egui::{
-    Align, Color32, Id, Layout, Rect, Response, Sense, Ui, UiBuilder, WidgetInfo, WidgetType, vec2,
+    Align, Color32, Id, Layout, Rect, Response, Sense, TextFormat, Ui, UiBuilder, WidgetInfo,
+    WidgetType, text::LayoutJob, vec2,
 };
 
 use super::{IconButton, list_row::fold_button, paint};
@@ -168,7 +169,7 @@ impl<'a> PropertyRow<'a> {
             _ => palette.text_weak,
         };
         paint::take_right(&mut rect, space::XS);
-        let cut = paint::text(ui, rect, self.label, font::body(), color).elided;
+        let cut = fit_label(ui, rect, self.label, color);
         if cut || !self.tooltip.is_empty() || !self.footnote.is_empty() {
             label = label.on_hover_ui(|ui| {
                 ui.set_max_width(ui.spacing().tooltip_width);
@@ -205,4 +206,22 @@ impl<'a> PropertyRow<'a> {
             .decorate(ui, response)
             .clicked()
     }
+}
+
+/// Draws a label, smaller and on two lines if it needs them. Returns whether it is cut short even so.
+fn fit_label(ui: &Ui, rect: Rect, label: &str, color: Color32) -> bool {
+    if paint::width(ui, label, font::body()) <= rect.width() || rect.width() <= 0.0 {
+        return paint::text(ui, rect, label, font::body(), color).elided;
+    }
+    let mut format = TextFormat::simple(font::small(), color);
+    format.line_height = Some(font::small().size);
+    let mut job = LayoutJob::single_section(label.to_owned(), format);
+    (job.wrap.max_width, job.wrap.max_rows) = (rect.width(), 2);
+    let galley = ui.painter().layout_job(job);
+    let (at, cut) = (
+        rect.left_center() - vec2(0.0, galley.size().y / 2.0 + 1.0),
+        galley.elided,
+    );
+    ui.painter().galley(at, galley, color);
+    cut
 }

@@ -25,7 +25,7 @@ use super::{
 };
 use crate::{
     Context,
-    viewport::{Bounds, Overlay, Sketch, Stage, colors},
+    viewport::{Bounds, Overlay, Sketch, Stage, colors, signs::Rank},
 };
 
 /// The most boxes that the backend is asked about, and the most entities that are drawn, so that a frame's work has a limit.
@@ -234,7 +234,13 @@ impl Overlay for Scenery {
                 }
             }
             if let Some(name) = &figure.sign {
-                sketch.label(
+                let rank = if is_selected {
+                    Rank::Selected
+                } else {
+                    Rank::Place
+                };
+                sketch.sign(
+                    rank,
                     figure.world_from_local.translation.into(),
                     name,
                     colors().warning,

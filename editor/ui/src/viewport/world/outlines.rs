@@ -10,7 +10,9 @@ use super::{
     plan::{Area, settle},
 };
 use crate::viewport::{
-    Constraint, Drag, Handle, HandleShape, Lens, Overlay, Phase, Sketch, Stage, colors, tools,
+    Constraint, Drag, Handle, HandleShape, Lens, Overlay, Phase, Sketch, Stage, colors,
+    signs::{Rank, Sign},
+    tools,
 };
 
 /// Each handle, by the sides that it moves: -1 for the least and 1 for the greatest.
@@ -170,7 +172,13 @@ fn outline(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedR
     color
 }
 
-fn name(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedRoom, color: Color32) {
+fn name(
+    stage: &Stage<'_>,
+    sketch: &mut Sketch<'_>,
+    atlas: &Atlas,
+    room: &PlacedRoom,
+    color: Color32,
+) {
     let corners = corners(atlas, Area::of(room));
     let rect = on_screen(&stage.lens, &corners).map(|points| Rect::from_points(&points));
     let rect = rect.map(|rect| rect.intersect(stage.lens.rect));
@@ -184,12 +192,18 @@ fn name(stage: &Stage<'_>, sketch: &Sketch<'_>, atlas: &Atlas, room: &PlacedRoom
             true => (rect.min + vec2(6.0, 6.0), Align2::LEFT_TOP),
             false => (rect.center(), Align2::CENTER_CENTER),
         };
-        sketch.plate(
+        let is_selected = stage.cx.documents.selection().contains(&room.id);
+        sketch.signs.push(Sign {
+            rank: if is_selected {
+                Rank::Selected
+            } else {
+                Rank::Room
+            },
             at,
             anchor,
-            node.name(),
-            color.lerp_to_gamma(colors().text_strong, 0.5),
-        );
+            text: node.name().to_owned(),
+            color: color.lerp_to_gamma(colors().text_strong, 0.5),
+        });
     }
 }
 
@@ -199,7 +213,7 @@ fn fill(sketch: &Sketch<'_>, lens: &Lens, corners: &[Vec3; 4], color: Color32) {
     }
 }
 
-/// Dims all that lies around a room on the screen.
+/// Dims all that lies around a room in 2D. In 3D that would take in the room itself, so the backend dims its neighbours.
 fn veil(sketch: &Sketch<'_>, lens: &Lens, corners: &[Vec3; 4]) {
     let Some(points) = on_screen(lens, corners).filter(|_| lens.is_flat()) else {
         return;

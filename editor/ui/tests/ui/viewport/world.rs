@@ -156,3 +156,39 @@ fn a_spawn_point_shows_its_name_on_the_map() {
     rig.act("view.icons");
     assert_eq!(with_icons, signs(&rig) + 1);
 }
+
+#[test]
+fn names_on_the_map_give_way_to_a_room_and_to_the_selection() {
+    let mut rig = world();
+    let hall = rooms(&mut rig).remove(1).id;
+    let mut run = |command, mut args: serde_json::Value| {
+        args["document"] = WORLD.into();
+        rig.cx().session.execute(command, args).unwrap();
+    };
+    run(
+        "entity.rename",
+        json!({"entity": hall, "name": "Great hall"}),
+    );
+    for (name, x, y) in [("near", 130, 75), ("one", 0, -50), ("two", 4, -50)] {
+        let components = json!({"SpawnPoint": {}, "Transform": {"translation": [x, y, 0]}});
+        run(
+            "entity.create",
+            json!({"id": name, "name": name, "components": components}),
+        );
+    }
+    let on_map = |rig: &Rig| {
+        let shapes = rig.window.output().shapes.iter();
+        let texts = shapes.filter_map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) if rig.lens().rect.contains(text.pos) => {
+                Some(text.galley.text())
+            }
+            _ => None,
+        });
+        let texts: Vec<_> = texts.collect();
+        ["Great hall", "near", "one", "two"].map(|name| texts.contains(&name))
+    };
+    rig.select(&[]);
+    assert_eq!(on_map(&rig), [true, false, true, false]);
+    rig.select(&["near", "two"]);
+    assert_eq!(on_map(&rig), [false, true, false, true]);
+}

@@ -97,3 +97,24 @@ fn the_project_settings_add_bind_reset_and_delete_actions() {
     }
     assert_eq!(saved(&mut desk), json!({}));
 }
+
+#[test]
+fn long_labels_are_whole_in_the_smallest_usual_window() {
+    let mut desk = desk(&[]);
+    desk.act("create.point_light");
+    let labels = desk
+        .output()
+        .shapes
+        .iter()
+        .filter_map(|clipped| match &clipped.shape {
+            egui::Shape::Text(text) if text.galley.text().contains("hadow") => Some(&text.galley),
+            _ => None,
+        });
+    let (wrapped, cut): (Vec<_>, Vec<_>) = labels
+        .map(|label| (label.rows.len() == 2, label.elided))
+        .unzip();
+    assert!(
+        wrapped.contains(&true) && !cut.contains(&true),
+        "{wrapped:?} {cut:?}"
+    );
+}
