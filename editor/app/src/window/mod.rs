@@ -1,6 +1,7 @@
 //! The editor's window: a Bevy app whose whole interface is egui.
 
 mod frame;
+mod icon;
 mod input;
 mod pacing;
 mod paint;
@@ -72,6 +73,7 @@ fn assemble(bevy: impl PluginGroup, home: Option<PathBuf>) -> (App, Editor, Rend
         .add_plugins((DunlinPlugin::default(), egui_plugin()))
         .add_plugins((
             frame::plugin,
+            icon::plugin,
             input::plugin,
             pacing::plugin,
             paint::plugin,

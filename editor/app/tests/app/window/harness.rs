@@ -16,6 +16,7 @@ use std::{
 use egui::{Pos2, Rect, Vec2, pos2};
 use serde_json::Value as Json;
 use tempfile::TempDir;
+use x11rb::protocol::xproto::{AtomEnum, ConnectionExt};
 
 use super::picture::Picture;
 
@@ -85,6 +86,21 @@ impl Display {
             .env("WINIT_X11_SCALE_FACTOR", "1");
         command.env("DUNLIN_HOME", self.file("home"));
         command
+    }
+
+    /// The width and height of the icon of the window that has the keyboard, as a task bar would ask for them.
+    pub fn icon_size(&self) -> Vec<u32> {
+        let (server, _) = x11rb::connect(Some(&self.name)).unwrap();
+        let window = server.get_input_focus().unwrap().reply().unwrap().focus;
+        let name = server
+            .intern_atom(false, b"_NET_WM_ICON")
+            .unwrap()
+            .reply()
+            .unwrap()
+            .atom;
+        let asked = server.get_property(false, window, name, AtomEnum::CARDINAL, 0, 2);
+        let icon = asked.unwrap().reply().unwrap();
+        icon.value32().into_iter().flatten().collect()
     }
 
     /// A path for a file that lasts as long as the server.
@@ -167,6 +183,20 @@ impl Window {
     /// Runs xdotool with these words, and waits for their effect.
     pub fn act(&mut self, words: &str) {
         self.send(&words.split(' ').collect::<Vec<_>>());
+        self.settle();
+    }
+
+    /// As [`Self::act`] while the editor is held up, so that it finds all of the input waiting.
+    pub fn act_during_a_stall(&mut self, words: &str) {
+        let signal = |name| {
+            let sent = Command::new("kill")
+                .args([name, &self.editor.0.id().to_string()])
+                .status();
+            assert!(sent.unwrap().success());
+        };
+        signal("-STOP");
+        self.send(&words.split(' ').collect::<Vec<_>>());
+        signal("-CONT");
         self.settle();
     }
 

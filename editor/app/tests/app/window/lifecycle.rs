@@ -29,6 +29,7 @@ fn with_no_display_or_no_gpu_the_editor_says_what_is_missing() {
 fn a_larger_window_shows_more_of_the_scene_at_the_same_size_and_colour() {
     let project = Project::with(&[("box", rectangle([0.0; 3], [80.0, 40.0], [200, 30, 40]))]);
     let mut window = Window::open(project.path());
+    assert_eq!(window.display.icon_size(), [128, 128]);
     window.keys("g");
     window.resize(1701, 951);
     let scene = window.find("Scene");
