@@ -17,6 +17,9 @@ use bevy::{
 use bevy_egui::{EguiClipboard, EguiGlobalSettings, EguiPreUpdateSet, helpers};
 use egui::{Event, Modifiers, PointerButton, Pos2};
 
+/// A click or a shortcut may open a dialog, whose text field takes this many frames to get the keyboard.
+const FRAMES_TO_FOCUS: u8 = 2;
+
 /// The events that egui has yet to be given, each with the time when it came.
 #[derive(Resource, Default)]
 pub(super) struct Input {
@@ -25,6 +28,8 @@ pub(super) struct Input {
     pointer: Pos2,
     buttons_down: u8,
     pointer_outside: bool,
+    /// For how many more frames typing is held back.
+    typing_waits: u8,
     /// When the window's events were last read.
     now: f64,
     /// The time of egui's last frame, which never goes back.
@@ -66,6 +71,8 @@ impl Input {
         raw.events
             .retain(|event| !matches!(event, Event::ModifiersChanged(_)));
         let (mut time, mut acted) = (None, false);
+        let too_early = self.typing_waits > 0;
+        self.typing_waits -= u8::from(too_early);
         while let Some((came, mut event)) = self.waiting.pop_front() {
             let alone = match &event {
                 Event::PointerButton { .. } => true,
@@ -78,7 +85,12 @@ impl Input {
                 _ => false,
             };
             let changes_modifiers = matches!(event, Event::ModifiersChanged(_));
-            if acted && (alone || changes_modifiers) {
+            let types = !alone
+                && matches!(
+                    event,
+                    Event::Key { pressed: true, .. } | Event::Text(_) | Event::Paste(_)
+                );
+            if (acted && (alone || changes_modifiers)) || (too_early && types) {
                 self.waiting.push_front((came, event));
                 break;
             }
@@ -89,6 +101,7 @@ impl Input {
             time = Some(came);
             raw.events.push(event);
             if alone {
+                self.typing_waits = FRAMES_TO_FOCUS;
                 break;
             }
         }

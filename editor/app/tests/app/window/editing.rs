@@ -47,6 +47,10 @@ fn an_entity_is_added_dragged_typed_at_undone_redone_and_saved() {
         saved[0]["components"]["Transform"]["translation"],
         json!([-150.0, 60.0, 0.0])
     );
+
+    // Nothing that is typed during a slow frame is lost on a dialog that has yet to appear.
+    window.act_during_a_stall("key ctrl+p h e x a g o n Return");
+    assert_eq!(window.value("Entity name"), Some("Hexagon"));
     assert!(!window.log().contains("ERROR"));
 }
 
