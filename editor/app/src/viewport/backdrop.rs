@@ -10,18 +10,22 @@ use dunlin_data::{
 use dunlin_engine::Mirror;
 use dunlin_ui::Context;
 
+use super::dimming::Dimmed;
+
 /// On the root of a room's content, none of which is picked.
 #[derive(Component)]
 struct Backdrop;
 
+/// By room, scene, and whether they are dimmed.
 #[derive(Default)]
-pub(super) struct Backdrops(BTreeMap<(EntityId, AssetPath), (Entity, Mirror)>);
+pub(super) struct Backdrops(BTreeMap<(EntityId, AssetPath, bool), (Entity, Mirror)>);
 
 impl Backdrops {
     /// Returns whether the world changed.
     pub(super) fn follow(&mut self, world: &mut World, cx: &Context, changes: &Changes) -> bool {
         let (mut old, mut changed) = (Self(std::mem::take(&mut self.0)), false);
         let library = cx.session.library();
+        let dimmed = cx.documents.active().is_some_and(|it| !it.is_world());
         let is_hidden = |room| {
             let shown = cx.view().zip(cx.documents.state());
             shown.is_some_and(|(view, state)| view.path().is_world() && state.is_hidden(view, room))
@@ -30,7 +34,7 @@ impl Backdrops {
             let Some(view) = library.view(&backdrop.scene) else {
                 continue;
             };
-            let key = (backdrop.room.clone(), backdrop.scene.clone());
+            let key = (backdrop.room.clone(), backdrop.scene.clone(), dimmed);
             let known = old.0.remove(&key);
             let affected = match known {
                 Some(_) if changes.is_empty() => None,
@@ -40,6 +44,9 @@ impl Backdrops {
             let (root, mut mirror) = known.unwrap_or_else(|| {
                 let root = (Backdrop, Transform::IDENTITY, Visibility::Inherited);
                 let root = world.spawn(root).id();
+                if dimmed {
+                    world.entity_mut(root).insert(Dimmed);
+                }
                 (root, Mirror::new(root).without_cameras())
             });
             if let Some(affected) = affected {

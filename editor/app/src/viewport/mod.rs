@@ -1,6 +1,7 @@
 //! The viewport's renderer: a Bevy world that mirrors the active document, and cameras on it.
 
 mod backdrop;
+mod dimming;
 mod document;
 mod environment;
 mod eye;
@@ -36,6 +37,7 @@ const STUDIO_LAYER: usize = 31;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<document::Shown>();
     app.add_plugins((
+        dimming::plugin,
         environment::plugin,
         eye::plugin,
         grid::plugin,

@@ -10,5 +10,6 @@ mod inheritance;
 mod lifecycle;
 pub mod picture;
 
+mod rooms;
 mod shapes;
 mod tiles;
