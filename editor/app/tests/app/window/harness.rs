@@ -188,7 +188,7 @@ impl Window {
 
     /// As [`Self::act`] while the editor is held up, so that it finds all of the input waiting.
     pub fn act_during_a_stall(&mut self, words: &str) {
-        let signal = |name| {
+        let signal = |name: &str| {
             let sent = Command::new("kill")
                 .args([name, &self.editor.0.id().to_string()])
                 .status();

@@ -8,10 +8,7 @@ use super::{
     choose, count, history, open,
     site::{Site, registering},
 };
-use crate::{
-    user::User,
-    viewport::rig::{Rig, at},
-};
+use crate::{user::User, viewport::rig::at};
 
 /// A probe with a command `take`, and these parts.
 fn probe(parts: &[(&str, Json)]) -> Site {
