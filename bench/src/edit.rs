@@ -122,7 +122,9 @@ impl Desk {
     }
 
     fn bulk(&mut self, command: &str, count: usize) -> Result<f64> {
-        let entities = json!({"document": MAIN, "entities": self.sample.ids[1000..][..count]});
+        // An instance stands for the entities in it.
+        let stored = count * self.sample.ids.len() / LARGE;
+        let entities = json!({"document": MAIN, "entities": self.sample.ids[1000..][..stored]});
         median(
             3,
             || Ok(self.run(command, entities.clone())? + self.undo()?),
@@ -131,7 +133,7 @@ impl Desk {
 }
 
 pub fn run() -> Result {
-    for layout in [Layout::Flat, Layout::Grouped] {
+    for layout in Layout::ALL {
         let (mut small, mut large) = (Desk::new(SMALL, layout)?, Desk::new(LARGE, layout)?);
         for kind in [
             "Set a field",

@@ -1,13 +1,13 @@
-//! `dunlin export` after a change to content alone.
+//! `dunlin export`: its time after a change to content alone, and the size of its executable.
 
-use std::{fs, path::Path};
+use std::{env, fs, path::Path};
 
 use dunlin_core::Session;
 use serde_json::json;
 
 use crate::{
     Result,
-    table::{Goal, medians, never, time, times},
+    table::{Goal, medians, never, sizes, time, times},
     workshop::{Workshop, copy, succeed},
 };
 
@@ -27,6 +27,18 @@ pub fn run(workshop: &mut Workshop, runs: usize) -> Result {
         "Export after a change to content: runs of cargo",
         cargo_runs,
     );
+    Ok(())
+}
+
+pub fn size(workshop: &Workshop) -> Result {
+    let (example, out) = (workshop.example("sized")?, workshop.path("sized-out"));
+    let mut export = workshop.dunlin()?;
+    let printed = succeed(export.arg("export").arg(example).arg("--out").arg(out))?;
+    let game = printed.lines().last().ok_or("the export named no game")?;
+    let plain = env::current_exe()?.with_file_name("dunlin-bench-plain");
+    let [ours, theirs] = [fs::metadata(game)?, fs::metadata(plain)?].map(|it| it.len() as f64);
+    let peer = ("plain Bevy with the same features", theirs);
+    sizes("An exported executable", ours, peer, Goal::Within(1.1));
     Ok(())
 }
 

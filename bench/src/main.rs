@@ -72,6 +72,8 @@ enum Group {
     Play,
     /// An export after a change to content.
     Export,
+    /// The size of an exported game.
+    Size,
     /// Rebuilding and reloading an extension.
     Reload,
 }
@@ -110,6 +112,7 @@ fn main() -> Result<ExitCode> {
             Group::Start => start::editor(&workshop, few),
             Group::Play => start::play(&mut workshop, few),
             Group::Export => export::run(&mut workshop, few),
+            Group::Size => export::size(&workshop),
             Group::Reload => reload::run(&mut workshop, few.min(3)),
         };
         let (name, start) = (format!("{group:?}").to_lowercase(), Instant::now());

@@ -36,6 +36,9 @@ pub fn run() -> Result {
         flat.ok_or("nothing was measured")?,
         measure(&Sample::new(LARGE * 10, Layout::Flat)?)?,
     );
+    let medium = measure(&Sample::new(LARGE / 10, Layout::Flat)?)?;
+    let peer = ("the same at 10,000", medium.open);
+    times("Open 100,000", large.open, peer, Goal::Within(15.0));
     let peer = "the same at 100,000";
     for (verb, ours, theirs) in [
         ("Open", huge.open, large.open),

@@ -151,9 +151,11 @@ pub fn copy(from: &Path, to: &Path) -> Result {
     Ok(())
 }
 
-/// Runs a command to its end. If that fails, the error is what it said.
-pub fn succeed(command: &mut Command) -> Result {
+/// Runs a command to its end, and returns its output. If that fails, the error is what it said.
+pub fn succeed(command: &mut Command) -> Result<String> {
     let output = command.output()?;
-    let said = || String::from_utf8_lossy(&output.stderr).into();
-    output.status.success().then_some(()).ok_or_else(said)
+    if !output.status.success() {
+        return Err(String::from_utf8_lossy(&output.stderr).into());
+    }
+    Ok(String::from_utf8_lossy(&output.stdout).into())
 }
