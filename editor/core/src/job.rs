@@ -38,6 +38,7 @@ pub enum Event {
 pub struct Progress {
     report: Arc<dyn Fn(Event) + Send + Sync>,
     cancelled: Arc<AtomicBool>,
+    #[cfg_attr(not(unix), allow(dead_code, reason = "only Unix has process groups"))]
     in_background: bool,
 }
 
@@ -65,6 +66,7 @@ impl Progress {
     }
 
     /// Whether this is a [`Job`]'s, which Ctrl+C in a terminal is not the way to stop.
+    #[cfg(unix)]
     pub(crate) fn in_background(&self) -> bool {
         self.in_background
     }

@@ -11,7 +11,7 @@ use crate::{Command, Document, Done, Effect, Result, Session, edit::Fragment};
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentCreate {
-    /// The scene, by its path under assets/.
+    /// The new scene or world, by its path under assets/.
     pub document: AssetPath,
 }
 

@@ -6,7 +6,7 @@ use dunlin_host::{Driver, Folders, fingerprint};
 use serde_json::json;
 
 use crate::{
-    site::{Site, cc, folders, manifest, needs},
+    site::{Site, folders, manifest, needs},
     stage::Stage,
 };
 
@@ -63,7 +63,7 @@ fn libraries_beside_an_extension_are_found() {
     ] {
         let site = Site::new();
         fs::write(site.path("helper.c"), "int helper(void) { return 42; }").unwrap();
-        cc(
+        crate::site::cc(
             &site.library("project/plugins", name),
             &site.path("helper.c"),
             &[helper_flag],

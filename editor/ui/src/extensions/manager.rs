@@ -1,4 +1,4 @@
-//! Help → Plugins, and the question whether to trust a project.
+//! Help > Plugins, and the question whether to trust a project.
 
 use dunlin_core::{
     commands::PluginEnable,

@@ -80,7 +80,7 @@ impl Panel for TilesPanel {
     fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
         let Some(subject) = subject::get(cx) else {
             let hint =
-                "Select a tile layer that has a tile set, or choose Create → Level → Tile layer.";
+                "Select a tile layer that has a tile set, or choose Create > Level > Tile layer.";
             return empty_state(ui, icons::GRID_NINE, "Nothing to paint on", hint);
         };
         let problem = match subject.art(cx) {

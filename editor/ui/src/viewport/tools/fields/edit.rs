@@ -366,7 +366,7 @@ pub(super) fn offer_keys(stage: &mut Stage<'_>, spot: &Spot) {
                 index,
                 at.map(|axis| round_to(axis, decade(spot.point_size(stage, Vec3::X)))),
             );
-            near::hints(stage, &[("shape.split", "Add a point here")]);
+            near::hints(stage, &[("shape.split_edge", "Add a point here")]);
             Near::Field {
                 split: Some(spot.set_points(&points)),
                 delete: Err(Diagnostic::error(

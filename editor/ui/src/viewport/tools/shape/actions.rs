@@ -50,7 +50,7 @@ pub(super) fn register(cx: &mut Context) {
         )
     };
     let parts = [
-        Action::new("shape.split", "Split edge", split)
+        Action::new("shape.split_edge", "Split edge", split)
             .icon(icons::PLUS_CIRCLE)
             .shortcut(key(Key::S))
             .needs(move |cx| {
@@ -489,7 +489,7 @@ pub(crate) fn menu(ui: &mut Ui, cx: &mut Context) -> bool {
     let about_parts = cx.stash.get::<AboutParts>().is_some();
     if about_parts {
         cx.stash.take::<Near>();
-        for id in ["shape.split", "shape.delete", "shape.one_way"] {
+        for id in ["shape.split_edge", "shape.delete", "shape.one_way"] {
             cx.action_item(ui, id);
         }
         menu_separator(ui);

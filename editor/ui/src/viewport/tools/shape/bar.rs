@@ -20,7 +20,7 @@ const PENS: [(Pen, &str); 6] = [
 ];
 const WHOLE: &[&str] = &["shape.flip_x", "shape.flip_y", "shape.center_pivot"];
 const FOR_ONE: [&[&str]; 3] = [
-    &["shape.split", "shape.delete", "shape.one_way"],
+    &["shape.split_edge", "shape.delete", "shape.one_way"],
     &["shape.cut", "shape.clone"],
     WHOLE,
 ];

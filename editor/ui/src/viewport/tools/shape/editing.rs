@@ -180,7 +180,7 @@ impl Editing {
                 stage,
                 &[
                     mouse,
-                    ("shape.split", "Split here"),
+                    ("shape.split_edge", "Split here"),
                     ("shape.delete", "Delete the edge"),
                     ("shape.one_way", "One-way"),
                 ],
