@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_sdk::prelude::*;
-use tiled::{Layer, Map, RenderOrder, Tile, TileRenderSize, Tileset, WangSet, WangSetType};
+use tiled::{
+    Layer, Map, RenderOrder, Tile, TileData, TileRenderSize, Tileset, WangSet, WangSetType,
+};
 
 use crate::{
     import::{Import, upright},
@@ -107,8 +109,11 @@ impl Import<'_> {
             }
         }
         let colors = set.wang_sets.iter().flat_map(|set| &set.wang_colors);
-        let mut odds =
-            (tiles.values().map(|tile| tile.probability)).chain(colors.map(|it| it.probability));
+        // A tile that the file says nothing of has the crate's default, which is 0.
+        let described = tiles.values().filter(|tile| ***tile != TileData::default());
+        let mut odds = described
+            .map(|tile| tile.probability)
+            .chain(colors.map(|it| it.probability));
         if odds.any(|probability| probability != 1.0) {
             self.skip(format!(
                 "the probabilities of {what}, whose equal tiles are chosen equally often"
