@@ -2,13 +2,13 @@
 
 use std::{fs, path::PathBuf, process::ExitCode};
 
-use clap::Args;
+use clap::{Args, builder::NonEmptyStringValueParser};
 use dunlin_core::{
     Project, Result,
     export::{self, ExportOptions, Report},
 };
 use dunlin_data::{AssetPath, ProjectFile};
-use indicatif::HumanBytes;
+use indicatif::DecimalBytes;
 
 use super::terminal::{self, counted};
 
@@ -46,7 +46,7 @@ pub(super) struct Export {
 #[command(next_help_heading = "In place of what dunlin.ron says")]
 struct Settings {
     /// The name of the game, of its window and of its executable
-    #[arg(long, value_name = "TEXT")]
+    #[arg(long, value_name = "TEXT", value_parser = NonEmptyStringValueParser::new())]
     title: Option<String>,
     /// The window's icon, named by its path under assets/
     #[arg(long, value_name = "IMAGE")]
@@ -109,7 +109,7 @@ fn print(report: &Report) -> Result {
     let row = |bytes: u64, text: &str| {
         terminal::print(format_args!(
             "{:>11}  {text}",
-            HumanBytes(bytes).to_string()
+            DecimalBytes(bytes).to_string()
         ))
     };
     for file in &report.files {

@@ -48,7 +48,7 @@ impl New {
             ));
         }
         terminal::note(
-            "Made the project. `dunlin PROJECT` opens it, and `dunlin play PROJECT` plays it.",
+            "Made the project. Give its folder to `dunlin` to open it, or to `dunlin play` to play it.",
         );
         terminal::print(project.root().display())?;
         Ok(ExitCode::SUCCESS)

@@ -109,25 +109,24 @@ pub(super) fn compile(
         } else {
             cause
         };
-        let remedy = remedy(&cause, &complaint.join("\n"), target)
-            .map(|remedy| format!("; {remedy}"))
-            .unwrap_or_default();
+        let cause = explain(&cause, &complaint.join("\n"), target);
         Diagnostic::error(
             "build_failed",
-            format!("{} does not build: {cause}{remedy}", binary.name),
+            format!("{} does not build: {cause}", binary.name),
         )
     });
     Ok(Compiled { executable, errors })
 }
 
-/// What to install, where a build failed for want of a tool.
-fn remedy(cause: &str, output: &str, target: Option<&str>) -> Option<String> {
+/// The cause, with what to install where a build failed for want of a tool.
+fn explain(cause: &str, output: &str, target: Option<&str>) -> String {
     let system = target.unwrap_or(super::HOST);
     if cause.contains("can't find crate for `core`") || cause.contains("can't find crate for `std`")
     {
-        Some(format!(
-            "install the target with `rustup target add {system}`"
-        ))
+        // The compiler blames whichever dependency came first.
+        format!(
+            "Rust's library for {system} is missing; install it with `rustup target add {system}`"
+        )
     } else if cause.contains("linker `") && cause.contains("not found")
         || output.contains("failed to find tool")
     {
@@ -136,13 +135,11 @@ fn remedy(cause: &str, output: &str, target: Option<&str>) -> Option<String> {
             _ if target.is_none() => " (on Debian: apt install build-essential)",
             _ => "",
         };
-        Some(format!(
-            "install a C compiler and linker for {system}{package}"
-        ))
+        format!("{cause}; install a C compiler and linker for {system}{package}")
+    } else if output.contains("pkg-config") {
+        format!("{cause}; a system library is missing, and `dunlin doctor` says which")
     } else {
-        output
-            .contains("pkg-config")
-            .then(|| "a system library is missing, and `dunlin doctor` says which".into())
+        cause.to_owned()
     }
 }
 

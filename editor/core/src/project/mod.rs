@@ -78,15 +78,27 @@ impl Project {
         disk::read(&self.root.join(ProjectFile::NAME))
     }
 
-    /// Places a problem at a key of `dunlin.ron`, such as `window.icon`.
+    /// Places a problem at a key of `dunlin.ron`, such as `window.icon`, unless a flag has replaced its value.
     pub(crate) fn at_setting(&self, key: &str, problem: Diagnostic) -> Diagnostic {
         let place = Place {
             field: key.parse().unwrap_or_default(),
             ..Place::default()
         };
-        let file = disk::read(&self.root.join(ProjectFile::NAME)).and_then(RecordFile::read);
+        let bytes = disk::read(&self.root.join(ProjectFile::NAME)).unwrap_or_default();
+        let pointer = format!("/{}", key.replace('.', "/"));
+        let value = |settings: &ProjectFile| {
+            serde_json::to_value(settings)
+                .ok()?
+                .pointer(&pointer)
+                .cloned()
+        };
+        if ProjectFile::read(&bytes).is_ok_and(|stored| value(&stored) != value(&self.settings)) {
+            return problem;
+        }
         let mut problem = problem.in_file(ProjectFile::NAME);
-        problem.position = file.ok().and_then(|(_, file)| file.locate(&place));
+        problem.position = RecordFile::read(bytes)
+            .ok()
+            .and_then(|(_, file)| file.locate(&place));
         problem
     }
 

@@ -32,6 +32,7 @@ pub(super) fn interface() -> Vec<Entry> {
         "width": px(220.0), "height": px(52.0), "border_radius": rounded(8.0),
         "justify_content": "Center", "align_items": "Center",
     });
+    let margin = json!({"left": px(16.0), "right": px(16.0), "top": px(12.0), "bottom": px(12.0)});
     let label = |text: &str| Entry {
         group: UI,
         ..Entry::new("ui_label", "Label", icons::TEXT_AA)
@@ -43,7 +44,9 @@ pub(super) fn interface() -> Vec<Entry> {
         Entry::new("ui_panel", "Panel", icons::LAYOUT)
             .set("Node", "", panel)
             .set("BackgroundColor", "0", color(0.06, 0.08, 0.12, 0.85)),
-        label("Label"),
+        label("Label")
+            .set("Node", "margin", margin)
+            .set("TextShadow", "offset", json!([2.0, 2.0])),
         Entry::new("ui_picture", "Picture", icons::IMAGE_SQUARE)
             .set("Node", "width", px(96.0))
             .with("ImageNode")

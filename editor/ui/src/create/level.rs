@@ -21,7 +21,7 @@ pub(super) fn shapes() -> Vec<Entry> {
             .set("WorldShape", "", json!({"outline": [[-96, -8], [96, -8], [96, 8], [-96, 8]], "tint": platform_tint()}))
             .set("WorldShapeSolid", "edges", json!([{"index": 2, "one_way": true}])),
         Entry::new("spawn_point", "Spawn point", icons::FLAG).with("SpawnPoint"),
-        Entry::new("trigger", "Trigger", icons::LIGHTNING).set("WorldShape", "tint", color(0.7, 0.45, 0.95, 0.4)).with("WorldShapeTrigger"),
+        Entry { offset: glam::Vec3::Z, ..Entry::new("trigger", "Trigger", icons::LIGHTNING) }.set("WorldShape", "tint", color(0.7, 0.45, 0.95, 0.4)).with("WorldShapeTrigger"),
         Entry::new("world_shape", "Plain shape", icons::POLYGON).with("WorldShape"),
         Entry { at_origin: true, ..Entry::new("tile_layer", "Tile layer", icons::GRID_NINE) }.with("TileLayer").with("TileSet"),
     ]

@@ -1,6 +1,6 @@
 //! Asking where to export to, and showing what was made.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{cell::RefCell, path::Path, rc::Rc};
 
 use dunlin_core::export::{self, ExportOptions, Report};
 use egui::{ScrollArea, Ui};
@@ -13,7 +13,7 @@ use crate::{
     shell::Stored,
     theme::{Tone, icons},
     widgets::{Button, Checkbox, Dialog, Segment, TextInput, dialog_buttons, notice, segmented},
-    words::{bytes, count},
+    words::{bytes, count, sentence},
 };
 
 /// The content of `.dunlin/export.ron`: what was chosen last time.
@@ -79,16 +79,21 @@ impl Modal for Form {
             ];
             let page = ui.horizontal(|ui| segmented(ui, &self.on_settings, pages));
             self.on_settings = page.inner.unwrap_or(self.on_settings);
-            if self.on_settings {
-                let height = (ctx.content_rect().height() - 280.0).clamp(96.0, 360.0);
-                let area = ScrollArea::vertical()
-                    .max_height(height)
-                    .min_scrolled_height(height);
-                area.show(ui, |ui| self.settings.show_for_export(ui, cx));
-                ui.weak("These are saved in the project's settings.");
-            } else {
-                browse = output_fields(ui, choices);
-            }
+            // One height for both pages, so that their tabs stay under the pointer.
+            let height = (ctx.content_rect().height() - 260.0).clamp(96.0, 300.0);
+            let area = ScrollArea::vertical()
+                .id_salt(self.on_settings)
+                .auto_shrink(false)
+                .max_height(height)
+                .min_scrolled_height(height);
+            area.show(ui, |ui| {
+                if self.on_settings {
+                    ui.weak("These are saved in the project's settings.");
+                    self.settings.show_for_export(ui, cx);
+                } else {
+                    browse = output_fields(ui, choices);
+                }
+            });
             if unsaved > 0 {
                 let text = format!("{} will be saved first.", count(unsaved, "document"));
                 notice(ui, Tone::Info, &text, |_| ());
@@ -189,19 +194,43 @@ fn start(cx: &mut Context, choices: &Choices) {
                     cx.session.open_document(file).ok();
                 }
             }
+            let warnings =
+                Vec::from_iter(outcome.problems.iter().map(|it| sentence(&it.to_string())));
             if let Some(report) = finish(cx, outcome) {
                 cx.log.tell(
                     Tone::Success,
                     &format!("Exported {}", report.executable.display()),
                 );
+                let sizes = sizes(&report);
                 cx.dialog(move |ctx: &egui::Context, cx: &mut Context| {
-                    show_report(ctx, cx, &report)
+                    show_report(ctx, cx, &report, &sizes, &warnings)
                 });
             }
         });
 }
 
-fn show_report(ctx: &egui::Context, cx: &mut Context, report: &Report) -> Flow {
+/// The size of each thing that was made, in words.
+fn sizes(report: &Report) -> String {
+    let size = |file: &Path| bytes(file.metadata().map_or(0, |about| about.len()));
+    let archive = report.archive.as_deref().map(size);
+    format!(
+        "Executable: {}  ·  {}Pack: {} in {}",
+        size(&report.executable),
+        archive
+            .map(|size| format!("Zip archive: {size}  ·  "))
+            .unwrap_or_default(),
+        bytes(report.files.iter().map(|file| file.bytes).sum()),
+        count(report.files.len(), "file"),
+    )
+}
+
+fn show_report(
+    ctx: &egui::Context,
+    cx: &mut Context,
+    report: &Report,
+    sizes: &str,
+    warnings: &[String],
+) -> Flow {
     let shown = Dialog::new("The game is exported")
         .width(720.0)
         .show(ctx, |ui| {
@@ -211,12 +240,14 @@ fn show_report(ctx: &egui::Context, cx: &mut Context, report: &Report) -> Flow {
                 &report.executable.display().to_string(),
                 |_| (),
             );
-            let size = report.files.iter().map(|file| file.bytes).sum();
-            ui.weak(format!(
-                "{}, {}",
-                count(report.files.len(), "file"),
-                bytes(size)
-            ));
+            if let [first, rest @ ..] = warnings {
+                let text = match rest.len() {
+                    0 => first.clone(),
+                    more => format!("{first}. The console has {more} more."),
+                };
+                notice(ui, Tone::Warning, &text, |_| ());
+            }
+            ui.weak(sizes);
             list(ui, &report.files, |file| {
                 format!(
                     "{}  ·  {}  ·  {}",

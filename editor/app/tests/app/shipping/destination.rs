@@ -162,7 +162,13 @@ fn flags_take_the_place_of_the_settings() {
     );
     assert_eq!(version.as_deref(), Some("0.9"));
     assert_eq!(fs::read(project.path().join("dunlin.ron")).unwrap(), before);
-    export(&project, "out", &["--icon", "gone.png"]).ends(1, &["gone.png"]);
+    let refused = export(&project, "out", &["--icon", "gone.png"]).ends(1, &["gone.png"]);
+    assert!(
+        !refused.stderr.contains("dunlin.ron:"),
+        "{}",
+        refused.stderr
+    );
+    export(&project, "out", &["--title", ""]).ends(2, &["--title"]);
     export(&project, "out", &["--size", "0x9"]).ends(2, &["1280x720"]);
 }
 

@@ -95,4 +95,5 @@ fn the_export_dialog_keeps_its_settings_and_ships_a_prebuilt_player() {
     assert_eq!(desk.read("../export/Tide.exe"), "code");
     assert!(desk.read("../dunlin.ron").contains("version: \"1.2\""));
     assert!(desk.mentions("notes/a.txt") && desk.mentions("from dunlin.ron"));
+    assert!(desk.mentions("Executable: 4 bytes"));
 }
