@@ -14,27 +14,24 @@ use dunlin_engine::{DunlinSceneRoot, SceneEntities};
 use crate::{
     Result, godot,
     scenes::{self, LARGE, Layout, MAIN, Sample},
-    table::{Goal, median, time, times},
+    table::{Goal, medians, time, times},
 };
 
 const FRAMES: usize = 601;
 
 pub fn run() -> Result {
     let godot = godot::load("scn", LARGE)?;
-    let batch = median(5, || {
-        let mut app = scenes::app(Path::new("."));
-        time(|| {
-            app.world_mut().spawn_batch((0..LARGE).map(scenes::by_hand));
-            update(&mut app)
-        })
-    })?;
+
     for layout in Layout::ALL {
         let sample = Sample::new(LARGE, layout)?;
         let cooked = sample.root().join("cooked");
         unpack(&exported(sample.root())?, &cooked)?;
-        let ours = median(5, || {
-            let mut app = scenes::app(&cooked);
-            time(|| spawn(&mut app))
+        let [ours, batch, shown] = medians(5, || {
+            Ok([
+                in_new_app(&cooked, spawn)?,
+                in_new_app(&cooked, spawn_bare)?,
+                in_new_app(&cooked, spawn_shown)?,
+            ])
         })?;
         let work = format!("Pack to spawned world ({})", layout.name());
         times(&work, ours, ("`spawn_batch`", batch), Goal::Within(4.0));
@@ -42,17 +39,16 @@ pub fn run() -> Result {
             times(&work, ours, ("Godot `.scn`", godot), Goal::Faster(2.0));
         }
         if layout == Layout::Flat {
+            let peer = ("`spawn_batch` with a parent and `Visibility`", shown);
+            times(&work, ours, peer, Goal::Within(4.0));
             let (mut ours, mut plain) = (scenes::app(&cooked), scenes::app(&cooked));
             spawn(&mut ours)?;
             let visible = (0..LARGE).map(|index| (scenes::by_hand(index), Visibility::default()));
             plain.world_mut().spawn_batch(visible);
-            // In turns, so that whatever else the machine does slows both alike.
-            let mut others = Vec::new();
-            let ours = median(FRAMES, || {
-                others.push(time(|| update(&mut plain))?);
-                time(|| update(&mut ours))
+
+            let [ours, theirs] = medians(FRAMES, || {
+                Ok([time(|| update(&mut ours))?, time(|| update(&mut plain))?])
             })?;
-            let theirs = median(FRAMES, || Ok(others.pop().unwrap_or_default()))?;
             let peer = ("the same, spawned by hand", theirs);
             times(
                 "A headless frame of the game",
@@ -63,6 +59,27 @@ pub fn run() -> Result {
         }
     }
     Ok(())
+}
+
+fn in_new_app(assets: &Path, work: fn(&mut App) -> Result) -> Result<f64> {
+    let mut app = scenes::app(assets);
+    time(|| work(&mut app))
+}
+
+fn spawn_bare(app: &mut App) -> Result {
+    app.world_mut().spawn_batch((0..LARGE).map(scenes::by_hand));
+    update(app)
+}
+
+/// With what every entity of a scene also has: a parent, and so that it can be hidden, a visibility.
+fn spawn_shown(app: &mut App) -> Result {
+    let world = app.world_mut();
+    let root = world
+        .spawn((Transform::IDENTITY, Visibility::Inherited))
+        .id();
+    let shown = |index| (scenes::by_hand(index), Visibility::Inherited, ChildOf(root));
+    world.spawn_batch((0..LARGE).map(shown));
+    update(app)
 }
 
 fn update(app: &mut App) -> Result {

@@ -15,16 +15,16 @@ use serde_json::json;
 use crate::{
     Result, godot,
     scenes::{self, LARGE, Layout, MAIN, Sample},
-    table::{Goal, median, time, times},
+    table::{Goal, median, medians, time, times},
 };
 
 const ASSETS: usize = 20_000;
 
 pub fn run() -> Result {
-    let (bevy, godot) = (bevy_scene()?, godot::load("tscn", LARGE)?);
+    let (load_bevy, godot) = (bevy_scene()?, godot::load("tscn", LARGE)?);
     for layout in Layout::ALL {
         let sample = Sample::new(LARGE, layout)?;
-        let ours = median(5, || time(|| open(sample.root())))?;
+        let [ours, bevy] = medians(5, || Ok([time(|| open(sample.root()))?, load_bevy()?]))?;
         let work = format!("Open: read, check, resolve ({})", layout.name());
         times(&work, ours, ("Bevy `.scn.ron`", bevy), Goal::Faster(5.0));
         if let Some(godot) = godot {
@@ -45,15 +45,16 @@ fn open(project: &Path) -> Result<impl Sized + use<>> {
     Ok(opened)
 }
 
-/// Reading Bevy's own format, and writing it to a world.
-fn bevy_scene() -> Result<f64> {
+/// What times a reading of Bevy's own format into a world.
+fn bevy_scene() -> Result<impl Fn() -> Result<f64>> {
     let app = scenes::app(Path::new("."));
     let registry = app.world().resource::<AppTypeRegistry>().clone();
     let mut source = World::new();
     source.spawn_batch((0..LARGE).map(scenes::by_hand));
-    let types = registry.read();
-    let text = DynamicWorld::from_world_with(&source, &types).serialize(&types)?;
-    let load = || {
+    let text =
+        DynamicWorld::from_world_with(&source, &registry.read()).serialize(&registry.read())?;
+    let load = move || -> Result<_> {
+        let types = registry.read();
         let seed = WorldDeserializer {
             type_registry: &types,
             load_from_path: &mut app.world().resource::<AssetServer>(),
@@ -63,7 +64,7 @@ fn bevy_scene() -> Result<f64> {
         scene.write_to_world_with(&mut world, &mut default(), &types)?;
         Ok((scene, world))
     };
-    median(3, || time(load))
+    Ok(move || time(&load))
 }
 
 fn save() -> Result {

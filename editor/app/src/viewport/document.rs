@@ -7,6 +7,7 @@ use dunlin_data::{
     AssetKind, AssetPath, EntityId,
     resolve::{Affected, Changes},
 };
+use dunlin_engine::physics::CollidersWait;
 use dunlin_engine::{ImageFilters, Mirror, ProjectResources};
 use dunlin_ui::Context;
 
@@ -33,6 +34,12 @@ pub(super) struct Shown {
 
 /// Takes in what a frame of the interface changed.
 pub(crate) fn follow(world: &mut World, cx: Option<&Context>, changes: &Changes) {
+    // Cutting a shape into convex parts takes several times as long as the rest of a drag's step.
+    if cx.is_some_and(|cx| cx.session.in_gesture()) {
+        world.insert_resource(CollidersWait);
+    } else {
+        world.remove_resource::<CollidersWait>();
+    }
     world.resource_scope(|world, mut shown: Mut<Shown>| {
         if shown.follow(world, cx, changes) {
             world.resource_mut::<Pacing>().stir();

@@ -40,6 +40,11 @@ pub use trigger::{Occupants, TriggerEntered, TriggerLeft, TriggerVolume};
 #[component(storage = "SparseSet")]
 pub struct DropThrough;
 
+/// While this exists, 2D colliders stay as they are. They catch up with their shapes when it is removed.
+#[derive(Resource)]
+#[doc(hidden)]
+pub struct CollidersWait;
+
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(60.0))
         .init_resource::<PhysicsLayers>()

@@ -1,7 +1,10 @@
 //! What is derived from a shape while it is edited.
 
 use bevy::prelude::*;
-use dunlin_engine::{physics::avian2d::prelude::*, prelude::*};
+use dunlin_engine::{
+    physics::{CollidersWait, avian2d::prelude::*},
+    prelude::*,
+};
 
 use crate::support::*;
 
@@ -195,4 +198,25 @@ fn nothing_moves_while_editing() {
             ),
         );
     }
+}
+
+#[test]
+fn a_collider_that_waits_catches_up_with_its_shape() {
+    let solid = |side| {
+        format!(
+            r#""WorldShape": (has_collider: true, outline: [(0, 0), ({side}, 0), (0, {side})])"#
+        )
+    };
+    let mut bench = editing(&format!(r#""a": (components: {{{}}})"#, solid(8)));
+    let reach = |bench: &mut Bench| {
+        let world = bench.app.world_mut();
+        let collider = world.query::<&Collider>().single(world).unwrap();
+        collider.shape().compute_local_aabb().maxs.x
+    };
+    bench.app.insert_resource(CollidersWait);
+    assert_eq!(edit(&mut bench, "a", &solid(20)), 1);
+    assert_eq!(reach(&mut bench), 8.0);
+    bench.app.world_mut().remove_resource::<CollidersWait>();
+    bench.app.update();
+    assert_eq!(reach(&mut bench), 20.0);
 }

@@ -42,6 +42,8 @@ pub(super) fn add(app: &mut App) {
     avian::add(app, || true);
     app.add_systems(
         SpawnScene,
-        (forms::derive, terrain::derive).in_set(avian::Forming),
+        (forms::derive, terrain::derive)
+            .in_set(avian::Forming)
+            .run_if(not(resource_exists::<super::CollidersWait>)),
     );
 }
