@@ -30,7 +30,7 @@ use crate::{
 
 const MAGIC: &[u8] = b"\x89DLS\x01";
 
-/// A scene that [`cook`] has resolved. An entity goes by its row, its place in the order of spawning.
+/// A scene that [`cook()`] has resolved. An entity goes by its row, its place in the order of spawning.
 #[derive(Debug)]
 pub struct CookedScene {
     bytes: Vec<u8>,
