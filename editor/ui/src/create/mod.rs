@@ -2,6 +2,7 @@
 
 mod assets;
 mod catalog;
+mod fit;
 mod game;
 mod level;
 mod menu;

@@ -1,18 +1,29 @@
 //! An entity that is made for one component, such as a timer to wire.
 
 use dunlin_core::commands::EntityCreate;
-use dunlin_data::EntityId;
+use dunlin_data::{EntityId, resolve::Presence};
 use serde_json::{Value as Json, json};
 
-use super::{names, selected, site};
+use super::{fit, names, selected, site};
 use crate::{Context, inspector::component_title};
 
-/// What a new component is given where its defaults are of no use: a mover's are in metres, and would not
-/// show in a scene that measures in pixels.
-pub(crate) fn starting_values(cx: &Context, component: &str) -> Option<Json> {
-    let is_flat = !cx.documents.state()?.spot.is_3d;
-    let is_mover = cx.session.schema().component(component)?.identity() == "dunlin.Mover";
-    (is_flat && is_mover).then(|| json!({ "path": [[0, 128, 0]], "speed": 128 }))
+/// What a new component is given where its defaults are of no use. A collider fits its entity. A mover's
+/// defaults are in metres, and would not show in a scene that measures in pixels.
+pub(crate) fn starting_values(
+    cx: &Context,
+    component: &str,
+    entity: Option<&EntityId>,
+) -> Option<Json> {
+    let component = cx.session.schema().component(component)?;
+    let node = entity.and_then(|id| cx.view()?.node(id));
+    let present = node.as_ref().and_then(|node| node.component(component));
+    if present.is_some_and(|slot| slot.presence() != Presence::Required) {
+        return None;
+    }
+    if component.identity() == "dunlin.Mover" && !cx.documents.state()?.spot.is_3d {
+        return Some(json!({ "path": [[0, 128, 0]], "speed": 128 }));
+    }
+    fit::collider(&node?, component.identity(), &cx.session.project().assets())
 }
 
 /// Adds it where the viewport looks, and selects it.
@@ -21,7 +32,7 @@ pub(crate) fn place_part(cx: &mut Context, component: &str) -> Option<EntityId> 
     let (document, parent, position) = site(cx, None, None)?;
     let name = names::free(cx.view()?, parent.as_ref(), &title);
     let transform = json!({ "translation": position.to_array() });
-    let values = starting_values(cx, component).unwrap_or_else(|| json!({}));
+    let values = starting_values(cx, component, None).unwrap_or_else(|| json!({}));
     let components = [("Transform", transform), (component, values)];
     let create = EntityCreate {
         document,

@@ -1,8 +1,8 @@
 //! Add Component.
 
-use dunlin_core::commands::ComponentAdd;
+use dunlin_core::{Command, commands::ComponentAdd};
 use dunlin_data::{
-    Place, SmolStr,
+    EntityId, Place, SmolStr,
     resolve::Presence,
     schema::{Component, Source},
 };
@@ -102,17 +102,17 @@ fn add(cx: &mut Context, component: SmolStr) {
     let Some(document) = cx.documents.active().cloned() else {
         return;
     };
-    let entities = cx.documents.selection().to_vec();
-    let value = crate::create::starting_values(cx, &component);
-    if cx
-        .run(ComponentAdd {
-            document,
-            entities,
-            component: component.to_string(),
-            value,
-        })
-        .is_some()
-    {
+    let command = |id: &EntityId| ComponentAdd {
+        document: document.clone(),
+        entities: vec![id.clone()],
+        component: component.to_string(),
+        value: crate::create::starting_values(cx, &component, Some(id)),
+    };
+    let commands: Vec<_> = cx.documents.selection().iter().map(command).collect();
+    let added = cx.session.transaction(ComponentAdd::TITLE, |session| {
+        (commands.into_iter()).try_for_each(|command| session.run(command).map(drop))
+    });
+    if cx.report(added).is_some() {
         cx.documents.reveal(Place {
             component: Some(component),
             ..Place::default()

@@ -1,10 +1,11 @@
 //! Making menus, triggers and input actions out of stock parts.
 
+use dunlin_data::EntityId;
 use egui::Key;
 use serde_json::json;
 
 use crate::{
-    desk::{AtDesk, MAIN, desk, id, scene},
+    desk::{AtDesk, Desk, MAIN, desk, id, path, png, scene},
     user::User,
 };
 
@@ -117,4 +118,72 @@ fn long_labels_are_whole_in_the_smallest_usual_window() {
         wrapped.contains(&true) && !cut.contains(&true),
         "{wrapped:?} {cut:?}"
     );
+}
+
+#[test]
+fn a_new_collider_fits_what_each_entity_draws() {
+    let rectangle = |size: [f32; 2]| json!({"Rectangle": {"size": size}});
+    let flat = [
+        (
+            r#""Shape2d": (shape: Capsule(radius: 8.0, length: 20.0))"#,
+            json!({"Capsule": {"radius": 8.0, "height": 36.0}}),
+        ),
+        (
+            r#""Shape2d": (shape: Polygon(radius: 24.0, sides: 5))"#,
+            json!({"Circle": {"radius": 24.0}}),
+        ),
+        (r#""Sprite": (image: "a.png")"#, rectangle([48.0, 32.0])),
+        (r#""Sprite": (image: "lost.png")"#, rectangle([100.0; 2])),
+        (
+            r#""Sprite": (image: "a.png", rect: Some((min: (16.0, 0.0), max: (32.0, 8.0))))"#,
+            rectangle([16.0, 8.0]),
+        ),
+        (
+            r#""Sprite": (image: "a.png"), "SpriteAnimation": (cell_size: (12, 16))"#,
+            rectangle([12.0, 16.0]),
+        ),
+        (
+            r#""Shape2d": (), "Collider2d": (shape: Circle(radius: 3.0))"#,
+            json!({"Circle": {"radius": 3.0}}),
+        ),
+    ];
+    let spatial = [
+        (
+            r#""Shape3d": (shape: Cuboid(size: (1.0, 2.0, 4.0)))"#,
+            json!({"Cuboid": {"size": [1.0, 2.0, 4.0]}}),
+        ),
+        (r#""Model": ()"#, json!("Mesh")),
+        (r#""Model": (), "RigidBody3d": ()"#, json!("ConvexHull")),
+    ];
+    for (collider, cases) in [("Collider2d", &flat[..]), ("Collider3d", &spatial[..])] {
+        let entity = |(at, (parts, _)): (usize, &(&str, _))| {
+            format!(r#""e{at}": (components: {{{parts}}})"#)
+        };
+        let entities = Vec::from_iter(cases.iter().enumerate().map(entity));
+        let mut desk = desk(&[(MAIN, &scene(&entities.join(",")))]);
+        desk.put("a.png", &png([48, 32]));
+        let ids = Vec::from_iter((0..cases.len()).map(|at| id(&format!("e{at}"))));
+        add(&mut desk, &ids, collider);
+        for (id, (parts, shape)) in ids.iter().zip(cases) {
+            desk.cx().documents.select().set([id.clone()]);
+            assert_eq!(desk.component(collider)["shape"], *shape, "{parts}");
+        }
+        desk.act("edit.undo");
+        assert!(!desk.cx().is_dirty(&path(MAIN)));
+    }
+}
+
+#[test]
+fn a_new_collider_lies_where_the_anchor_puts_the_sprite() {
+    let parts = r#""Sprite": (custom_size: Some((10.0, 40.0))), "Anchor": ((0.0, -0.5))"#;
+    let mut desk = desk(&[(MAIN, &scene(&format!(r#""a": (components: {{{parts}}})"#)))]);
+    add(&mut desk, &[id("a")], "Collider2d");
+    assert_eq!(desk.component("Collider2d")["offset"], json!([0.0, 20.0]));
+}
+
+fn add(desk: &mut Desk, entities: &[EntityId], component: &str) {
+    desk.cx().documents.select().set(entities.iter().cloned());
+    desk.act("entity.add_component");
+    desk.write(component);
+    desk.press(Key::Enter);
 }
