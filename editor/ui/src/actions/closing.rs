@@ -8,7 +8,8 @@ use super::{Action, Shortcut, needs};
 use crate::{
     Context,
     context::{Request, Subject},
-    dialogs::{Chooser, Flow, Modal, entered, list},
+    dialogs::{Chooser, Confirm, Flow, Modal, entered, list},
+    game::EXPORT,
     theme::icons,
     widgets::{Button, Dialog, dialog_buttons},
     words::count,
@@ -53,7 +54,23 @@ fn quit(cx: &mut Context) {
 
 fn leave(cx: &mut Context, request: Request) {
     cx.session.cancel_gesture();
-    after_asking(cx, None, |cx| cx.request(request));
+    let go = |cx: &mut Context| after_asking(cx, None, |cx| cx.request(request));
+    if !cx.jobs.is_running(EXPORT) || cx.stash.get::<Asking>().is_some() {
+        return go(cx);
+    }
+    if cx.stash.get::<AskingOfExport>().is_some() {
+        return;
+    }
+    cx.stash.insert(AskingOfExport);
+    let text = "Leaving stops it. Any earlier export stays as it is.";
+    let mut question = Confirm::new("An export is under way", text, "Stop and leave", go).danger();
+    cx.dialog(move |ctx: &egui::Context, cx: &mut Context| {
+        let is_over = !cx.jobs.is_running(EXPORT) || matches!(question.show(ctx, cx), Flow::Closed);
+        if is_over {
+            cx.stash.take::<AskingOfExport>();
+        }
+        Flow::closed_if(is_over)
+    });
 }
 
 pub(crate) fn close_documents(cx: &mut Context, documents: Vec<AssetPath>) {
@@ -79,6 +96,8 @@ fn close(cx: &mut Context, document: &AssetPath) {
 
 /// Marks that the question is on show, so that a second click on the window's cross adds none.
 struct Asking;
+/// The same for the question about an export.
+struct AskingOfExport;
 
 /// The unsaved ones of `closing`, or with `None` of all documents.
 fn at_stake(cx: &Context, closing: Option<&[AssetPath]>) -> Vec<AssetPath> {

@@ -52,6 +52,27 @@ fn closing_with_unsaved_work_asks_once_and_does_what_is_chosen() {
 }
 
 #[test]
+fn closing_during_an_export_asks_once_and_then_about_unsaved_work() {
+    let mut desk = yard();
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    let work = move |_: &_| Ok(released.recv().is_ok());
+    (desk.cx().jobs).start("game.export", "Exporting", work, |_, _| ());
+    ask_to_close(&mut desk);
+    ask_to_close(&mut desk);
+    desk.click("Cancel");
+    assert!(!desk.shows("Stop and leave") && !desk.state().editor.wants_exit());
+
+    edit(&mut desk);
+    ask_to_close(&mut desk);
+    desk.click("Stop and leave");
+    ask_to_close(&mut desk);
+    assert!(!desk.shows("Stop and leave") && !desk.state().editor.wants_exit());
+    drop(release);
+    desk.click("Don't save");
+    assert!(desk.state().editor.wants_exit());
+}
+
+#[test]
 fn a_save_that_fails_keeps_the_editor_open() {
     let mut desk = yard();
     edit(&mut desk);
