@@ -8,8 +8,10 @@ use serde_json::json;
 use crate::{
     Result, game,
     scenes::{self, LARGE, Layout, MAIN, Sample},
-    table::{Goal, sizes, time, times},
+    table::{Goal, medians, sizes, time, times},
 };
+
+const RUNS: usize = 5;
 
 /// What a process of its own found, in seconds and bytes.
 #[derive(Serialize, Deserialize)]
@@ -63,17 +65,25 @@ pub fn run() -> Result {
     Ok(())
 }
 
-/// The run, of three, whose time to open is the median.
+/// The median of each figure, over processes of their own.
 fn measure(sample: &Sample) -> Result<Probe> {
-    let once = |_| {
+    let once = || -> Result<Probe> {
         let mut probe = Command::new(env::current_exe()?);
         let output = probe.arg("--probe").arg(sample.root()).output()?;
         serde_json::from_slice(&output.stdout)
             .map_err(|_| String::from_utf8_lossy(&output.stderr).into())
     };
-    let mut runs = (0..3).map(once).collect::<Result<Vec<Probe>>>()?;
-    runs.sort_by(|a, b| a.open.total_cmp(&b.open));
-    Ok(runs.swap_remove(1))
+    let [open, save, export, held, peak] = medians(RUNS, || {
+        let run: Probe = once()?;
+        let (held, peak) = run.memory.unwrap_or_default();
+        Ok([run.open, run.save, run.export, held, peak])
+    })?;
+    Ok(Probe {
+        open,
+        save,
+        export,
+        memory: (peak > 0.0).then_some((held, peak)),
+    })
 }
 
 pub fn probe(project: &Path) -> Result {
