@@ -80,7 +80,7 @@ impl Modal for Form {
             let page = ui.horizontal(|ui| segmented(ui, &self.on_settings, pages));
             self.on_settings = page.inner.unwrap_or(self.on_settings);
             // One height for both pages, so that their tabs stay under the pointer.
-            let height = (ctx.content_rect().height() - 260.0).clamp(96.0, 300.0);
+            let height = (ctx.content_rect().height() - 260.0).clamp(96.0, 364.0);
             let area = ScrollArea::vertical()
                 .id_salt(self.on_settings)
                 .auto_shrink(false)
