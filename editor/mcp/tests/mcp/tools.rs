@@ -202,3 +202,14 @@ async fn edits_go_to_an_editor_that_opens_later_and_to_the_files_once_it_closes(
     let text = fs::read_to_string(site.path("project/assets/main.scene.ron")).unwrap();
     assert!(text.contains("saved") && !text.contains("seen"));
 }
+
+#[tokio::test]
+async fn a_request_over_16_mib_is_refused_and_the_next_is_answered() {
+    let site = Site::new();
+    let client = Client::start(&site).await;
+    let ask = |length: usize| client.call("entity_get", json!({"padding": "x".repeat(length)}));
+    assert_eq!(ask((16 << 20) - 1024).await.unwrap_err(), "bad_arguments");
+    let refusal = ask(16 << 20).await.unwrap_err();
+    assert!(refusal.contains("Invalid request"), "{refusal}");
+    assert_eq!(ask(1).await.unwrap_err(), "bad_arguments");
+}
