@@ -30,6 +30,8 @@ pub fn bare_window() -> ExitCode {
     };
     let mut app = App::new();
     app.add_plugins((DefaultPlugins, EguiPlugin::default()))
+        // Without it, whatever the window's memory held could count as a picture.
+        .add_plugins(dunlin_player::FirstFramesPlugin)
         .add_systems(EguiPrimaryContextPass, greet);
     app.world_mut().spawn(Camera2d);
     ExitCode::from(u8::from(app.run().is_error()))

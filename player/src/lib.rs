@@ -24,6 +24,7 @@
 
 mod content;
 mod failure;
+mod first_frames;
 mod flags;
 mod frames;
 mod link;
@@ -50,6 +51,7 @@ use dunlin_engine::DunlinPlugin;
 pub use dunlin_engine::{self as engine, prelude};
 pub use failure::explain_graphics_failures;
 use failure::fail;
+pub use first_frames::FirstFramesPlugin;
 use flags::Flags;
 
 /// Runs the project with `game`'s plugins, in the window that `dunlin.ron` describes.
@@ -141,6 +143,7 @@ fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> Plu
     } else {
         explain_graphics_failures("A game runs without a window with --headless");
         bevy.add(window::IconPlugin(settings.window.icon))
+            .add(FirstFramesPlugin)
     };
     if !bevy.contains::<AssetPlugin>() {
         fail(

@@ -16,7 +16,7 @@ use super::{
     environment::{self, Imitates},
     grid, interface,
 };
-use crate::window::Pacing;
+use crate::window::{Pacing, is_blank};
 
 /// A camera that lasts for as long as the interface shows its picture in every frame.
 #[derive(Component)]
@@ -115,6 +115,9 @@ fn open(
     pixels: UVec2,
     scale_factor: f32,
 ) -> Option<(Entity, TextureId)> {
+    if is_blank(world) {
+        return None;
+    }
     let largest = world
         .get_resource::<RenderDevice>()?
         .limits()

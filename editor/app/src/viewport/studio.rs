@@ -20,7 +20,7 @@ use dunlin_ui::{
 use egui::ColorImage;
 
 use super::{STUDIO_LAYER, environment, eye, index};
-use crate::window::Pacing;
+use crate::window::{Pacing, is_blank};
 
 const SIZE: u32 = Thumbnails::SIZE;
 /// How many frames with nothing loading or compiling end a step.
@@ -92,6 +92,9 @@ fn seclude(world: &mut World) {
 }
 
 pub(super) fn progress(world: &mut World) -> Thumbnail {
+    if is_blank(world) {
+        return Thumbnail::Busy;
+    }
     let Some(mut sitting) = world.remove_resource::<Sitting>() else {
         return Thumbnail::Idle;
     };

@@ -112,6 +112,8 @@ impl Interface {
     ) -> egui::FullOutput {
         let wake = world.resource::<Pacing>().waker();
         if !std::mem::replace(&mut self.started, true) {
+            // Fonts that are set during a frame come only with the next.
+            dunlin_ui::theme::apply(egui);
             let wake = world.resource::<Pacing>().waker();
             egui.set_request_repaint_callback(move |request| wake(request.delay));
             if self.probe.is_some() {

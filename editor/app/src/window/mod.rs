@@ -29,6 +29,7 @@ use dunlin_engine::{AppMode, DunlinPlugin};
 use dunlin_ui::{Editor, Log};
 
 pub(crate) use pacing::Pacing;
+pub(crate) use paint::is_blank;
 pub use windowless::Windowless;
 
 use crate::viewport::{self, Renderer};
@@ -68,7 +69,7 @@ fn assemble(bevy: impl PluginGroup, home: Option<PathBuf>) -> (App, Editor, Rend
         // A fault in one system must not cost the user their unsaved work.
         .set_error_handler(bevy::ecs::error::error)
         .add_plugins(viewport::source::plugin)
-        .add_plugins(bevy)
+        .add_plugins((bevy, dunlin_player::FirstFramesPlugin))
         .insert_resource(AppMode::Editing)
         .add_plugins((DunlinPlugin::default(), egui_plugin()))
         .add_plugins((

@@ -22,8 +22,12 @@ fn vs_main(@location(0) at: vec2<f32>, @location(1) uv: vec2<f32>, @location(2) 
 
 @fragment
 fn fs_main(point: Point) -> @location(0) vec4<f32> {
+    // Most pixels are in plain fills, to which egui gives the white corner of its font's texture.
+    if all(point.uv == vec2(0.0)) {
+        return point.tint;
+    }
     // Sampling decodes sRGB, so it is encoded again.
-    let light = textureSample(picture, picture_sampler, point.uv);
+    let light = textureSampleLevel(picture, picture_sampler, point.uv, 0.0);
     let curve = 1.055 * pow(light.rgb, vec3(1.0 / 2.4)) - 0.055;
     let encoded = select(curve, 12.92 * light.rgb, light.rgb < vec3(0.0031308));
     return vec4(encoded, light.a) * point.tint;

@@ -21,10 +21,10 @@ use x11rb::protocol::xproto::{AtomEnum, ConnectionExt};
 use super::picture::Picture;
 
 /// Long enough for software rendering on a busy machine. Nothing waits this long unless it fails.
-const PATIENCE: Duration = Duration::from_secs(240);
+pub const PATIENCE: Duration = Duration::from_secs(240);
 
 /// A process that ends with its owner.
-struct Owned(Child);
+pub struct Owned(pub Child);
 
 impl Drop for Owned {
     fn drop(&mut self) {
@@ -101,6 +101,10 @@ impl Display {
         let asked = server.get_property(false, window, name, AtomEnum::CARDINAL, 0, 2);
         let icon = asked.unwrap().reply().unwrap();
         icon.value32().into_iter().flatten().collect()
+    }
+
+    pub fn picture(&self) -> Picture {
+        Picture::from_xwd(&fs::read(self.file("Xvfb_screen0")).expect("the screen is read"))
     }
 
     /// A path for a file that lasts as long as the server.
@@ -299,7 +303,7 @@ impl Window {
     }
 
     pub fn picture(&self) -> Picture {
-        Picture::from_xwd(&fs::read(self.display.file("Xvfb_screen0")).expect("the screen is read"))
+        self.display.picture()
     }
 
     /// Waits until the scene shows something of this colour that `expected` accepts, and gives its rectangle.

@@ -1,8 +1,10 @@
 //! Starting, idling and closing.
 
-use egui::vec2;
+use std::time::Instant;
 
-use super::harness::{Display, Window};
+use egui::{pos2, vec2};
+
+use super::harness::{Display, Owned, PATIENCE, Window};
 use crate::support::{Project, rectangle};
 
 #[test]
@@ -23,6 +25,23 @@ fn with_no_display_or_no_gpu_the_editor_says_what_is_missing() {
             "{message}"
         );
     }
+}
+
+#[test]
+fn the_window_is_black_until_it_shows_the_interface() {
+    let (project, display) = (Project::with(&[]), Display::start());
+    let mut command = display.command(env!("CARGO_BIN_EXE_dunlin"));
+    // With this, memory that nothing has written to is a light grey.
+    command.arg(project.path()).env("MALLOC_PERTURB_", "85");
+    let (_editor, start) = (Owned(command.spawn().expect("it starts")), Instant::now());
+    let first = loop {
+        assert!(start.elapsed() < PATIENCE, "nothing was drawn");
+        let in_the_menu_bar = display.picture().at(pos2(640.0, 8.0));
+        if in_the_menu_bar != [0; 3] {
+            break in_the_menu_bar;
+        }
+    };
+    assert!(first.iter().all(|channel| *channel < 64), "{first:?}");
 }
 
 #[test]
