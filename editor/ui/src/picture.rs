@@ -37,6 +37,13 @@ impl Picture {
     }
 }
 
+/// The width and height that an image file's header gives.
+pub(crate) fn size(file: &Path) -> Option<[u32; 2]> {
+    // Opening a pipe would wait for ever.
+    let file = Some(file).filter(|file| file.is_file())?;
+    image::image_dimensions(file).ok().map(Into::into)
+}
+
 /// Reads an image in the job `id`, as large as a texture may be, and gives it to `done`.
 pub(crate) fn load(
     cx: &mut Context,

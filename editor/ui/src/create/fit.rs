@@ -55,9 +55,7 @@ fn sprite(node: &Node<'_>, assets: &Path) -> Option<Json> {
     };
     let picture = || {
         let file: AssetPath = set("image")?.as_str()?.parse().ok()?;
-        // Opening a pipe would wait for ever.
-        let file = Some(file.to_path(assets)).filter(|file| file.is_file())?;
-        let (width, height) = image::image_dimensions(file).ok()?;
+        let [width, height] = crate::picture::size(&file.to_path(assets))?;
         Some(Vec2::new(width as f32, height as f32))
     };
     let size = set("custom_size").and_then(pair);

@@ -1,7 +1,7 @@
 //! An entity that is made for one component, such as a timer to wire.
 
 use dunlin_core::commands::EntityCreate;
-use dunlin_data::{EntityId, resolve::Presence};
+use dunlin_data::EntityId;
 use serde_json::{Value as Json, json};
 
 use super::{fit, names, selected, site};
@@ -15,15 +15,11 @@ pub(crate) fn starting_values(
     entity: Option<&EntityId>,
 ) -> Option<Json> {
     let component = cx.session.schema().component(component)?;
-    let node = entity.and_then(|id| cx.view()?.node(id));
-    let present = node.as_ref().and_then(|node| node.component(component));
-    if present.is_some_and(|slot| slot.presence() != Presence::Required) {
-        return None;
-    }
     if component.identity() == "dunlin.Mover" && !cx.documents.state()?.spot.is_3d {
         return Some(json!({ "path": [[0, 128, 0]], "speed": 128 }));
     }
-    fit::collider(&node?, component.identity(), &cx.session.project().assets())
+    let node = cx.view()?.node(entity?)?;
+    fit::collider(&node, component.identity(), &cx.session.project().assets())
 }
 
 /// Adds it where the viewport looks, and selects it.

@@ -52,6 +52,13 @@ fn category(component: &Component) -> &str {
     }
 }
 
+/// Whether an entity has a component in its own right, and not only because another requires it.
+fn has(cx: &Context, id: &EntityId, component: &Component) -> bool {
+    cx.view()
+        .and_then(|view| view.node(id)?.component(component))
+        .is_some_and(|slot| slot.presence() != Presence::Required)
+}
+
 /// Every type by category, the game's own first.
 fn choices(cx: &Context) -> Vec<Choice<SmolStr>> {
     let schema = cx.session.schema();
@@ -72,16 +79,11 @@ fn choices(cx: &Context) -> Vec<Choice<SmolStr>> {
         )
     });
     let choice = |component: &Component| {
-        let has = |id| {
-            cx.view()
-                .and_then(|view| view.node(id)?.component(component))
-                .is_some_and(|slot| slot.presence() != Presence::Required)
-        };
         let present = cx
             .documents
             .selection()
             .iter()
-            .all(has)
+            .all(|id| has(cx, id, component))
             .then(|| "Already added".to_owned());
         Choice::new(component.name().clone(), component_title(component))
             .icon(kinds::of_component(component))
@@ -102,11 +104,16 @@ fn add(cx: &mut Context, component: SmolStr) {
     let Some(document) = cx.documents.active().cloned() else {
         return;
     };
+    let known = cx.session.schema().component(&component);
+    let starting_values = |id: &EntityId| {
+        known.filter(|known| !has(cx, id, known))?;
+        crate::create::starting_values(cx, &component, Some(id))
+    };
     let command = |id: &EntityId| ComponentAdd {
         document: document.clone(),
         entities: vec![id.clone()],
         component: component.to_string(),
-        value: crate::create::starting_values(cx, &component, Some(id)),
+        value: starting_values(id),
     };
     let commands: Vec<_> = cx.documents.selection().iter().map(command).collect();
     let added = cx.session.transaction(ComponentAdd::TITLE, |session| {

@@ -194,8 +194,8 @@ impl Subject {
             &[AssetKind::Image],
             move |cx, image| {
                 let mut fields = vec![("image", json!(image))];
-                let pixels = image::image_dimensions(image.to_path(&cx.session.project().assets()));
-                if let Some((size, gap)) = pixels.ok().and_then(|pixels| guess_cut(pixels.into())) {
+                let pixels = crate::picture::size(&image.to_path(&cx.session.project().assets()));
+                if let Some((size, gap)) = pixels.and_then(guess_cut) {
                     fields.extend([("tile_size", json!(size)), ("spacing", json!(gap))]);
                 }
                 self.set(cx, "Choose the tile set's image", fields);
