@@ -98,6 +98,19 @@ impl Value {
         Self::Named(Arc::new((name.into(), body)))
     }
 
+    /// How many levels of brackets its text has.
+    pub fn depth(&self) -> usize {
+        let deepest = match self {
+            Self::Named(named) => return named.1.depth(),
+            Self::Option(Some(held)) => Some(held.depth()),
+            Self::List(items) | Self::Tuple(items) => items.iter().map(Self::depth).max(),
+            Self::Struct(fields) => fields.iter().map(|(_, value)| value.depth()).max(),
+            Self::Map(pairs) => pairs.iter().map(|(k, v)| k.depth().max(v.depth())).max(),
+            _ => return 0,
+        };
+        deepest.unwrap_or(0) + 1
+    }
+
     /// Whether this is `()`.
     pub fn is_unit(&self) -> bool {
         matches!(self, Self::Tuple(items) if items.is_empty())

@@ -29,6 +29,14 @@ impl EntityId {
         Self((0..12).map(|_| fastrand::digit(36)).collect())
     }
 
+    /// An id like a [random](Self::random) one that is the same for the same `parts`, so that two
+    /// branches which make the same entity agree on its id.
+    pub fn derived(parts: &[&str]) -> Self {
+        let digest = sha1_smol::Sha1::from(parts.join("\n")).digest().bytes();
+        let digit = |byte: &u8| char::from_digit(u32::from(*byte) % 36, 36);
+        Self(digest.iter().take(12).filter_map(digit).collect())
+    }
+
     /// The id of `inner` inside this instance.
     pub fn join(&self, inner: &Self) -> Self {
         Self([self.as_str(), "/", inner.as_str()].into_iter().collect())

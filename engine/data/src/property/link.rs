@@ -5,10 +5,13 @@ use std::{collections::BTreeMap, sync::Arc};
 use foldhash::HashMap;
 use smol_str::SmolStr;
 
-use super::{Property, PropertyKind, PropertyNode, PropertyTree, builtin, declare::declare};
+use super::{
+    Property, PropertyKind, PropertyNode, PropertyTree, builtin, copies::originals_first,
+    declare::declare,
+};
 use crate::{
     AssetPath, Diagnostic, Guid, Place, Value, limits,
-    schema::{Schema, Source},
+    schema::{Schema, Source, short_name},
     wording::{self, did_you_mean, quoted},
 };
 
@@ -32,8 +35,8 @@ impl PropertyTree {
         let builtin = builtin::bases().map(|base| (None, Arc::new(base)));
         let mut names: HashMap<SmolStr, usize> = HashMap::default();
         for (file, record) in builtin.into_iter().chain(
-            files
-                .iter()
+            originals_first(files)
+                .into_iter()
                 .map(|(file, record)| (Some(file.clone()), record.clone())),
         ) {
             let kind = match (
@@ -169,10 +172,16 @@ impl PropertyTree {
                             .guid(),
                     )
                 };
+                // A game's type may since have taken the name of the one that `type` records.
+                let recorded = record.component.as_ref().and_then(|it| schema.identify(it));
+                let recorded = recorded.filter(|it| {
+                    it.source() != Source::Property && short_name(&it.path) == *parent
+                });
                 (
                     "parent_name",
                     parent.to_string(),
                     self.get(Guid::of_name(parent))
+                        .or_else(|| self.get(recorded?.guid()))
                         .or_else(|| self.named(parent).next())
                         .or_else(by_type),
                 )
@@ -302,24 +311,23 @@ impl PropertyTree {
         let recorded = record
             .component
             .as_ref()
-            .and_then(|entry| Some((schema.identify(entry)?, entry.version)));
+            .and_then(|entry| schema.identify(entry));
         let component = match parent {
             Some(parent) => parent
                 .component
                 .as_ref()
                 .and_then(|path| schema.component_at(path)),
-            None => recorded.map(|(component, _)| component),
+            None => recorded,
         };
         let (mut patch, mut newer) = (record.values.clone(), None);
-        if let Some((recorded, version)) =
-            recorded.filter(|(recorded, _)| component.is_some_and(|c| c.path == recorded.path))
-        {
-            newer = recorded.too_new(version);
+        if let Some(component) = component {
+            let version = record.version_of(component, schema);
+            newer = component.too_new(version);
             let lowest = parent.is_none_or(|parent| parent.is_type);
             patch = if newer.is_some() {
                 Value::unit()
             } else {
-                recorded.migrate(&patch, version, lowest)
+                component.migrate(&patch, version, lowest)
             };
         }
         (self.nodes[at].component, self.nodes[at].patch) =

@@ -1,6 +1,7 @@
 //! Properties: named, inheritable sets of values for one component type.
 
 mod builtin;
+mod copies;
 mod declare;
 mod link;
 mod record;

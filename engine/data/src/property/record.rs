@@ -2,7 +2,10 @@
 
 use smol_str::SmolStr;
 
-use crate::{Guid, Table, TypeEntry, Value};
+use crate::{
+    Guid, Table, TypeEntry, Value,
+    schema::{Component, Schema},
+};
 
 /// The content of a `.prop.ron` file, but for its `format`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,6 +68,21 @@ impl Property {
             values: Value::unit(),
             conflicts: Vec::new(),
             unknown: Table::default(),
+        }
+    }
+
+    /// The version of `component` that its values were written for.
+    pub(crate) fn version_of(&self, component: &Component, schema: &Schema) -> u32 {
+        let is_meant = |entry| {
+            schema
+                .identify(entry)
+                .is_some_and(|it| it.path == component.path)
+        };
+        match &self.component {
+            None => TypeEntry::FIRST_VERSION,
+            Some(entry) if is_meant(entry) => entry.version,
+            // They were written for another type, whose history is not this one's.
+            Some(_) => component.version,
         }
     }
 

@@ -97,9 +97,9 @@ impl PropertyTree {
     /// The properties with this name, those in files first.
     pub fn named(&self, name: &str) -> impl Iterator<Item = &PropertyNode> {
         let all = self
-            .by_file
-            .values()
-            .map(|at| &self.nodes[*at])
+            .nodes
+            .iter()
+            .filter(|node| node.file.is_some())
             .chain(self.nodes.iter().filter(|node| node.file.is_none()));
         all.filter(move |node| node.name == name)
     }
@@ -207,7 +207,7 @@ impl PropertyTree {
     }
 
     /// What is wrong with the way the files fit together.
-    pub(crate) fn problems(&self) -> &[Diagnostic] {
+    pub fn problems(&self) -> &[Diagnostic] {
         &self.problems
     }
 }

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::{Changes, View, prefabs::PrefabGraph, strays::Strays};
 use crate::{
-    AssetPath, Entity, EntityId, Header, Property, PropertyTree, Scene,
+    AssetPath, Entity, EntityId, Header, Property, PropertyTree, Scene, TypeEntry,
     schema::{Component, Schema},
 };
 
@@ -31,6 +31,8 @@ pub struct Library {
 pub(super) struct Shelved {
     pub scene: Arc<Scene>,
     pub strays: OnceLock<Strays>,
+    pub height: OnceLock<usize>,
+    pub last_root: Option<EntityId>,
 }
 
 impl Library {
@@ -134,8 +136,10 @@ impl Library {
             Some(scene) => self.scenes.insert(
                 path.clone(),
                 Shelved {
+                    last_root: scene.root().cloned(),
                     scene,
                     strays: OnceLock::new(),
+                    height: OnceLock::new(),
                 },
             ),
             None => self.scenes.remove(path),
@@ -174,6 +178,10 @@ impl Library {
         id: &EntityId,
         new: Option<Arc<Entity>>,
     ) -> Option<Arc<Entity>> {
+        let prefab = new.as_ref().and_then(|entity| entity.prefab.as_ref());
+        let measured = self.scenes.get(path)?.strays.get().is_some();
+        let prefab = prefab.filter(|_| measured).and_then(|it| self.view(it));
+        let height = prefab.map_or(0, |prefab| prefab.height());
         let shelved = self.scenes.get_mut(path)?;
         let scene = Arc::make_mut(&mut shelved.scene);
         let old = scene.put(id.clone(), new.clone());
@@ -193,10 +201,12 @@ impl Library {
                 .map(|e| (e.parent.clone(), e.order.clone(), e.prefab.clone()))
         };
         if place(&old) != place(&new) {
+            shelved.last_root = scene.root().cloned().or(shelved.last_root.take());
+            shelved.height.take();
             if !shelved
                 .strays
-                .get()
-                .is_some_and(|strays| strays.survive(scene, id, old.as_deref()))
+                .get_mut()
+                .is_some_and(|strays| strays.survive(scene, id, old.as_deref(), height))
             {
                 changed.extend(shelved.strays.take().iter().flat_map(Strays::ids).cloned());
             }
@@ -214,9 +224,10 @@ impl Library {
             .values()
             .any(|shelved| shelved.scene.instance_count(path) > 0)
         {
-            self.scenes
-                .values_mut()
-                .for_each(|shelved| drop(shelved.strays.take()));
+            for shelved in self.scenes.values_mut() {
+                shelved.strays.take();
+                shelved.height.take();
+            }
         }
     }
 
@@ -256,8 +267,6 @@ fn stored_type<'s>(
 ) -> Option<(&'s Component, u32)> {
     match header.types.get(name) {
         Some(entry) => Some((schema.identify(entry)?, entry.version)),
-        None => schema
-            .component(name)
-            .map(|component| (component, component.version)),
+        None => Some((schema.component(name)?, TypeEntry::FIRST_VERSION)),
     }
 }

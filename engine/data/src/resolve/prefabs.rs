@@ -76,19 +76,9 @@ pub(super) struct Scope<'a> {
 
 impl Scope<'_> {
     /// The id, in the scene that has the instance, of an entity of the prefab.
-    ///
-    /// What a variant's root holds keeps the ids that it has in the variant's base, unless the variant
-    /// has taken one for an entity of its own.
     pub fn outer(&self, id: &EntityId) -> EntityId {
-        match id.split() {
-            (head, None) if head == *self.root => self.instance.clone(),
-            (head, Some(rest))
-                if head == *self.root && self.prefab.scene().get(&rest.split().0).is_none() =>
-            {
-                self.instance.join(&rest)
-            }
-            _ => self.instance.join(id),
-        }
+        let rest = self.prefab.scene().id_in_instance(self.root, id);
+        rest.map_or_else(|| self.instance.clone(), |rest| self.instance.join(&rest))
     }
 
     /// The id in the prefab for what follows `instance/`, or for the instance itself.
@@ -166,8 +156,8 @@ impl<'a> View<'a> {
         })
     }
 
-    /// Why the scene's instances are not expanded, if they are past a limit.
-    pub fn past_limit(&self) -> Option<Diagnostic> {
+    /// Why the scene's instances are not expanded, if there are too many or they are nested too deeply.
+    pub fn expansion_fault(&self) -> Option<Diagnostic> {
         let own = self.library.expansion(self.path);
         let problem = if own.depth > limits::PREFAB_DEPTH {
             Diagnostic::error(

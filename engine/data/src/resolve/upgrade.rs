@@ -1,10 +1,10 @@
 //! Rewriting a document for the present schema. The resolver reads old values without this; it is for
 //! the first edit of a file, and for `dunlin migrate`.
 
-use std::sync::Arc;
-
-use super::{Library, Origin, View};
-use crate::{AssetPath, Entity, EntityId, Header, Layer, Property, Value, schema::Component};
+use super::{Library, Origin, View, conflicts};
+use crate::{
+    AssetPath, Entity, EntityId, Header, Layer, Property, Value, merge::Conflict, schema::Component,
+};
 
 /// What must change in a scene for its type table to be complete and its values current.
 #[derive(Clone, Debug)]
@@ -49,11 +49,31 @@ impl View<'_> {
             );
         }
         entities.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let conflicts = old.conflicts.iter();
+        header.conflicts = conflicts
+            .filter_map(|it| self.upgraded_conflict(it))
+            .collect();
         Upgrade { header, entities }
     }
 
-    fn upgraded(&self, id: &EntityId, entity: &Arc<Entity>) -> Entity {
-        let mut entity = Entity::clone(entity);
+    fn upgraded_conflict(&self, conflict: &Conflict) -> Option<Conflict> {
+        let Some((id, _)) = conflict.in_entity() else {
+            return Some(conflict.clone());
+        };
+        let name = conflict.place().component.unwrap_or_default();
+        let stored = self.library.usable_type(&self.scene().header, &name);
+        let outdated = stored.filter(|(component, version)| *version < component.version);
+        let record = self.scene().get(&id).map(|entity| entity.to_value());
+        let version = outdated.map(|(_, version)| version);
+        conflicts::upgraded(conflict, record.as_ref(), version, |record| {
+            let old = Entity::from_value(record).ok()?;
+            let new = self.upgraded(&id, &old);
+            (new != old).then(|| new.to_value())
+        })
+    }
+
+    fn upgraded(&self, id: &EntityId, entity: &Entity) -> Entity {
+        let mut entity = entity.clone();
         self.upgrade_layer(id, &mut entity.layer);
         for (inner, layer) in entity.overrides.iter_mut() {
             self.upgrade_layer(&id.join(inner), layer);
@@ -118,8 +138,24 @@ impl Library {
         };
         if let Some(component) = component.filter(|component| !node.is_type && !too_new(component))
         {
+            let version = record.version_of(component, self.schema());
+            let parent = node.parent.and_then(|parent| self.properties().get(parent));
+            let lowest = parent.is_none_or(|parent| parent.is_type);
+            let upgrade = |whole: &Value| {
+                let mut side = Property::from_value(whole).ok()?;
+                let new =
+                    self.present(component, &component.migrate(&side.values, version, lowest));
+                (std::mem::replace(&mut side.values, new) != side.values).then(|| side.to_value())
+            };
+            let outdated = Some(version).filter(|version| *version < component.version);
+            record.conflicts = std::mem::take(&mut record.conflicts)
+                .iter()
+                .filter_map(|it| {
+                    conflicts::upgraded(it, Some(&record.to_value()), outdated, upgrade)
+                })
+                .collect();
             record.values = self.present(component, &node.patch);
-            if !record.manual || record.component.is_some() {
+            if !record.manual || record.component.is_some() || outdated.is_some() {
                 record.component = Some(component.entry());
             }
             record.parent = record.parent.map(|stored| node.parent.unwrap_or(stored));

@@ -35,6 +35,16 @@ impl<'a> View<'a> {
         self.shelved.strays.get_or_init(|| Strays::find(*self))
     }
 
+    /// See [`Strays::height`].
+    pub(super) fn height(&self) -> usize {
+        *self.shelved.height.get_or_init(|| Strays::height(*self))
+    }
+
+    /// The scene's one root. While it has none or several, the one that it last had.
+    pub fn last_root(&self) -> Option<&'a EntityId> {
+        self.shelved.last_root.as_ref()
+    }
+
     /// The entity with this id, stored or inside an instance.
     pub fn node(&self, id: &EntityId) -> Option<Node<'a>> {
         let canonical = if id.is_inner() {

@@ -153,6 +153,21 @@ impl Scene {
         roots.first().filter(|_| roots.len() == 1).map(|(_, id)| id)
     }
 
+    /// What follows `instance/` in the id of an entity, in an instance of this scene whose root is
+    /// `root`. It is `None` for the root, which is the instance itself.
+    ///
+    /// What a variant's root holds keeps the ids that it has in the variant's base, unless the variant
+    /// has taken one for an entity of its own.
+    pub fn id_in_instance(&self, root: &EntityId, id: &EntityId) -> Option<EntityId> {
+        match id.split() {
+            (head, None) if head == *root => None,
+            (head, Some(rest)) if head == *root && self.get(&rest.split().0).is_none() => {
+                Some(rest)
+            }
+            _ => Some(id.clone()),
+        }
+    }
+
     /// The prefabs that it has instances of.
     pub fn prefabs(&self) -> impl Iterator<Item = &AssetPath> {
         self.instances.0.keys()
