@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, fmt};
 
 use dunlin_data::{
-    AssetPath, FieldPath, SmolStr, Value,
+    AssetPath, FieldPath, SmolStr, TypeEntry, Value,
     schema::{Change, Component, Field, Schema, Shape, Source, Type},
 };
 
@@ -186,9 +186,8 @@ impl Session {
                     .map_or_else(|| old.component(name), |entry| old.identify(entry))
                     .is_some_and(|meant| meant.path == before.path)
                 {
-                    let migrated = after
-                        .zip(entry)
-                        .map(|(after, entry)| after.migrate(patch, entry.version, false));
+                    let version = entry.map_or(TypeEntry::FIRST_VERSION, |entry| entry.version);
+                    let migrated = after.map(|after| after.migrate(patch, version, false));
                     found.push((path.clone(), migrated.unwrap_or_else(|| patch.clone())));
                 }
             }

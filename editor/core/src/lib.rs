@@ -32,7 +32,7 @@ pub use command::{Command, CommandInfo, Done, Effect};
 pub use home::home;
 pub use impact::{Impact, ImpactKind};
 pub use problems::Problems;
-pub use project::{AssetIndex, Project};
+pub use project::{AssetIndex, MoveLog, Project};
 pub use session::{Clash, Document, Move, ReadAhead, Session, Usage};
 
 /// Every failure is a diagnostic: a stable code, the cause, and the place where there is one.

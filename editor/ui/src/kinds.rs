@@ -3,7 +3,7 @@
 use dunlin_data::{
     AssetKind,
     resolve::Node,
-    schema::{Component, Source},
+    schema::{Component, Schema, Source},
 };
 use egui::Color32;
 
@@ -40,13 +40,30 @@ const TELLING: &[(&str, &str)] = &[
     ("Music", icons::MUSIC_NOTES),
 ];
 
+/// A built-in component's own short name, even if one of the game's has taken that in files and commands.
+pub(crate) fn builtin_name(component: &Component) -> Option<&str> {
+    let (_, name) = component.identity().split_once('.')?;
+    (component.source() == Source::Builtin).then_some(name)
+}
+
+/// The built-in component with this short name, whatever the game calls its own.
+pub(crate) fn builtin<'a>(schema: &'a Schema, name: &str) -> Option<&'a Component> {
+    let is_it = |component: &&Component| builtin_name(component) == Some(name);
+    let usual = schema.component(name).filter(is_it);
+    usual.or_else(|| schema.components().iter().find(is_it))
+}
+
 /// The icon of an entity.
 pub fn of_entity(node: &Node<'_>) -> &'static str {
     if node.prefab().is_some() {
         return icons::PACKAGE;
     }
     let slots = node.components();
-    let has = |name: &str| slots.iter().any(|slot| slot.component().name() == name);
+    let has = |name: &str| {
+        slots
+            .iter()
+            .any(|slot| builtin_name(slot.component()) == Some(name))
+    };
     let telling = TELLING.iter().find(|(name, _)| has(name));
     let plain = usize::from(has("Transform")) + usize::from(has("Visibility")) == slots.len();
     match telling {
@@ -60,7 +77,7 @@ pub fn of_entity(node: &Node<'_>) -> &'static str {
 
 /// The icon of a component type.
 pub fn of_component(component: &Component) -> &'static str {
-    let name = component.name().as_str();
+    let name = builtin_name(component).unwrap_or_default();
     let telling = TELLING.iter().find(|(telling, _)| *telling == name);
     match (component.source(), name, telling) {
         (Source::Property, ..) => icons::SWATCHES,

@@ -109,6 +109,18 @@ impl Brush {
         Ok(all)
     }
 
+    /// Follows the prefab to where it has been moved.
+    pub fn follow_prefab(&mut self, editor: &Editor) -> Result<()> {
+        let Some(prefab) = &self.prefab else {
+            return Ok(());
+        };
+        let mut found = editor.run("asset.locate", json!({"asset": prefab}))?;
+        if found["asset"].is_string() && found["asset"] != **prefab {
+            self.change(editor, json!({"prefab": found["asset"].take()}))?;
+        }
+        Ok(())
+    }
+
     /// Has a brush that the user never sized suit the scene's unit.
     pub fn suit(&mut self, flat: bool) {
         if [METRES, PIXELS].contains(&[self.radius, self.spacing]) {

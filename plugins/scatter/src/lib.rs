@@ -50,10 +50,14 @@ impl Extension for Scatter {
         .argument("seed", Kind::INT.optional(), "Makes the result repeatable.");
         setup.command(paint, Self::paint)?;
         setup.command(Brush::command(), |this, editor, changes| {
+            this.brush.follow_prefab(editor)?;
             this.brush.change(editor, changes)
         })?;
         let panel = Panel::new("brush", "Scatter").icon("tree");
-        setup.panel(panel, |this, _, _| Ok(this.brush.panel()))?;
+        setup.panel(panel, |this, editor, _| {
+            this.brush.follow_prefab(editor)?;
+            Ok(this.brush.panel())
+        })?;
         let tool = Tool::new("paint", "Scatter")
             .icon("tree")
             .shortcut("Shift+S")
@@ -73,6 +77,7 @@ impl Scatter {
         if let Some(seed) = args.seed {
             self.random.seed(seed.cast_unsigned());
         }
+        self.brush.follow_prefab(editor)?;
         let plane = Plane::of(args.flat.unwrap_or_default());
         let mut ids = Vec::new();
         for point in args.points {
@@ -85,6 +90,9 @@ impl Scatter {
         let plane = Plane::of(input.flat);
         self.brush.suit(input.flat);
         let point = input.pointer.map(|pointer| pointer.point);
+        if input.event == ToolEvent::Press {
+            self.brush.follow_prefab(editor)?;
+        }
         if let (ToolEvent::Press, Some(prefab)) = (input.event, &self.brush.prefab) {
             self.painted.survey(editor, &input.document, prefab)?;
         }
@@ -178,17 +186,21 @@ impl Scatter {
             let id = String::deserialize(&instance["id"])?;
             // The turn and the scale go on top of the prefab's own.
             let own = painted::transform(editor, document, &id).unwrap_or_default();
-            let target = json!({"document": document, "entities": [id], "component": "Transform"});
+            let target =
+                json!({"document": document, "entities": [id], "component": painted::TRANSFORM});
             if own.is_missing {
                 editor.run("component.add", &target)?;
             }
             let mut placing = target;
             placing["field"] = "".into();
-            placing["value"] = json!({
-                "translation": point,
-                "rotation": plane.turn(own.rotation, turn),
-                "scale": own.scale.map(|axis| axis * scale),
-            });
+            placing["value"] = json!({"translation": point});
+            // What the brush leaves as it is goes on following the prefab.
+            if turn != 0.0 {
+                placing["value"]["rotation"] = json!(plane.turn(own.rotation, turn));
+            }
+            if scale != 1.0 {
+                placing["value"]["scale"] = json!(own.scale.map(|axis| axis * scale));
+            }
             editor.run("field.set", placing)?;
             painted.add(point, id.clone());
             ids.push(id);

@@ -3,6 +3,11 @@
 use dunlin_sdk::prelude::*;
 use serde::Deserialize;
 
+/// By its key, since a game's own component may have its name.
+pub const TRANSFORM: &str = "bevy.Transform";
+/// What a dump calls it if one has.
+const TRANSFORM_PATH: &str = "bevy_transform::components::transform::Transform";
+
 /// The top-level instances of one prefab in one scene.
 #[derive(Default)]
 pub struct Painted {
@@ -75,7 +80,13 @@ impl Default for Transform {
 pub fn transform(editor: &Editor, document: &str, id: &str) -> Option<Transform> {
     let entity = editor.run("entity.get", json!({"document": document, "entity": id}));
     let entity = entity.ok().filter(|entity| entity["parent"].is_null())?;
-    Transform::deserialize(&entity["components"]["Transform"]).ok()
+    let components = &entity["components"];
+    Transform::deserialize(
+        components
+            .get(TRANSFORM_PATH)
+            .unwrap_or(&components["Transform"]),
+    )
+    .ok()
 }
 
 pub fn distance(a: Point, b: Point) -> f32 {

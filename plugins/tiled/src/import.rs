@@ -37,6 +37,8 @@ pub struct Import<'a> {
     editor: &'a Editor,
     files: &'a Files,
     document: &'a str,
+    /// What commands call each built-in component, by its short name, which one of the game's may have taken.
+    builtins: HashMap<String, String>,
     pub map: &'a Map,
     pub solid: bool,
     pub summary: Summary,
@@ -85,6 +87,7 @@ pub fn run(editor: &Editor, files: &Files, request: &Request) -> Result<Summary>
         editor,
         files,
         document: &request.document,
+        builtins: builtin_names(editor)?,
         map: &map,
         solid: request.solid.unwrap_or_default(),
         summary: Summary::default(),
@@ -128,6 +131,20 @@ pub fn run(editor: &Editor, files: &Files, request: &Request) -> Result<Summary>
     Ok(import.summary)
 }
 
+fn builtin_names(editor: &Editor) -> Result<HashMap<String, String>> {
+    let listed = editor.run("component.list", json!({}))?;
+    let names = listed["components"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(|component| {
+            let (maker, short) = component["key"].as_str()?.split_once('.')?;
+            let name = component["name"].as_str()?;
+            matches!(maker, "bevy" | "dunlin").then(|| (short.to_owned(), name.to_owned()))
+        });
+    Ok(names.collect())
+}
+
 fn random_id() -> String {
     (0..12).map(|_| fastrand::digit(36)).collect()
 }
@@ -150,6 +167,11 @@ impl Import<'_> {
         self.editor.run(command, args)
     }
 
+    fn builtin<'n>(&'n self, short: &'n str) -> &'n str {
+        self.builtins.get(short).map_or(short, String::as_str)
+    }
+
+    /// Makes an entity with built-in components, which are given by their short names.
     pub fn create(
         &self,
         id: Option<String>,
@@ -158,6 +180,10 @@ impl Import<'_> {
         components: Value,
     ) -> Result<String> {
         let id = id.unwrap_or_else(random_id);
+        let components = components.as_object().into_iter().flatten();
+        let components: Value = components
+            .map(|(short, it)| (self.builtin(short), it.clone()))
+            .collect();
         let made = self.run(
             "entity.create",
             json!({"id": id, "parent": parent, "name": name, "components": components}),
@@ -215,7 +241,7 @@ impl Import<'_> {
         Ok(entities.any(|entity| {
             ["Camera2d", "Camera3d"]
                 .iter()
-                .any(|name| entity["components"].get(name).is_some())
+                .any(|name| entity["components"].get(self.builtin(name)).is_some())
         }))
     }
 

@@ -61,16 +61,24 @@ pub struct ConnectionAdd {
     pub to: Endpoint,
     /// The value arrives a frame late, which lets the connection close a cycle.
     pub delayed: Option<bool>,
-    /// Drops the connection that the input has, instead of refusing.
+    /// Drops the connection that the input has, instead of refusing. The result names it.
     pub replace: Option<bool>,
+}
+
+/// The result of [`ConnectionAdd`].
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Connected {
+    /// The connection that made way for the new one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<ListedConnection>,
 }
 
 impl Command for ConnectionAdd {
     const NAME: &str = "connection.add";
     const TITLE: &str = "Connect";
-    type Output = Done;
+    type Output = Connected;
 
-    fn run(self, session: &mut Session) -> Result<Done> {
+    fn run(self, session: &mut Session) -> Result<Connected> {
         let document = &self.document;
         session.targets(
             document,
@@ -88,7 +96,7 @@ impl Command for ConnectionAdd {
             .wires()
             .into_iter()
             .find(|wire| wire.to == to && wire.from != from);
-        if let Some(wire) = present.filter(|_| self.replace != Some(true)) {
+        if let Some(wire) = present.as_ref().filter(|_| self.replace != Some(true)) {
             return Err(Diagnostic::error(
                 "already_connected",
                 format!(
@@ -97,6 +105,7 @@ impl Command for ConnectionAdd {
                 ),
             ));
         }
+        let replaced = present.as_ref().map(ListedConnection::from);
         let (from, to) = (Endpoint::from(&from), Endpoint::from(&to));
         let mut port = |end: Endpoint| -> Result<Port> {
             Ok(Port {
@@ -123,7 +132,10 @@ impl Command for ConnectionAdd {
         } else {
             view.wire_cycles([&target])
         };
-        cycles.into_iter().next().map_or(Ok(Done {}), Err)
+        cycles
+            .into_iter()
+            .next()
+            .map_or(Ok(Connected { replaced }), Err)
     }
 }
 
@@ -225,7 +237,7 @@ pub struct Connections {
 }
 
 /// One entry of [`Connections`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ListedConnection {
     /// The output.
     pub from: Endpoint,
@@ -233,6 +245,16 @@ pub struct ListedConnection {
     pub to: Endpoint,
     /// Whether the value arrives a frame late.
     pub delayed: bool,
+}
+
+impl From<&Wire<'_>> for ListedConnection {
+    fn from(wire: &Wire<'_>) -> Self {
+        Self {
+            from: (&wire.from).into(),
+            to: (&wire.to).into(),
+            delayed: wire.delayed,
+        }
+    }
 }
 
 impl Command for ConnectionList {
@@ -243,13 +265,8 @@ impl Command for ConnectionList {
 
     fn run(self, session: &mut Session) -> Result<Connections> {
         let wires = session.scene(&self.document)?.wires();
-        let listed = wires.iter().map(|wire| ListedConnection {
-            from: (&wire.from).into(),
-            to: (&wire.to).into(),
-            delayed: wire.delayed,
-        });
         Ok(Connections {
-            connections: listed.collect(),
+            connections: wires.iter().map(ListedConnection::from).collect(),
         })
     }
 }

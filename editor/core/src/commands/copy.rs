@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use dunlin_data::{AssetPath, Diagnostic, EntityId, SceneFile};
+use dunlin_data::{AssetPath, EntityId, SceneFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::Ids;
 use crate::{
     Command, Effect, Result, Session,
-    edit::Fragment,
+    edit::{CopySource, Fragment, PastedIds},
     spatial::{self, Pose, TRANSFORM},
 };
 
@@ -32,6 +32,7 @@ impl Command for EntityDuplicate {
         let document = &self.document;
         let roots = session.targets(document, &self.entities)?;
         let roots = session.topmost(document, &roots)?;
+        let limits = session.guard_limits(document)?;
         let mut copy = Fragment::copy(session.view(document)?, &roots);
         copy.rename(session.library(), |_| EntityId::random());
         let ids: Vec<_> = roots.iter().filter_map(|root| copy.ids.get(root)).collect();
@@ -54,6 +55,7 @@ impl Command for EntityDuplicate {
             });
             session.reparent(document, id, parent.as_ref(), before.as_ref(), false)?;
         }
+        limits.check(session)?;
         Ok(Ids { ids })
     }
 }
@@ -123,16 +125,17 @@ impl Command for EntityCopy {
             }
         }
         let bytes = SceneFile::default().write(&copy.to_scene(), &BTreeSet::new());
+        let source = CopySource::of(session, view, &copy).comment();
         Ok(Clipboard {
-            text: String::from_utf8_lossy(&bytes).into_owned(),
+            text: String::from_utf8_lossy(&bytes).into_owned() + &source,
         })
     }
 }
 
 /// Adds the entities in some clipboard text to a scene, where they were in the world.
 ///
-/// They keep their ids where those are free, so cutting and pasting breaks no reference to them. A
-/// reference to an entity that is in neither the text nor the scene is cleared.
+/// They get new ids, unless they were cut from this scene: then they keep their ids and their connections.
+/// A connection or reference to an entity that is in neither the text nor the scene is removed, with a warning.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct EntityPaste {
@@ -144,42 +147,23 @@ pub struct EntityPaste {
     pub parent: Option<EntityId>,
 }
 
+/// The result of a command that brings entities into a scene.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Pasted {
+    /// The topmost of them.
+    pub ids: Vec<EntityId>,
+    /// Each connection and reference that could not come along.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
 impl Command for EntityPaste {
     const NAME: &str = "entity.paste";
     const TITLE: &str = "Paste";
-    type Output = Ids;
+    type Output = Pasted;
 
-    fn run(self, session: &mut Session) -> Result<Ids> {
-        let document = &self.document;
-        let parent = session.target(document, self.parent.as_ref())?;
-        let unreadable = |problem: Diagnostic| {
-            Diagnostic::error(
-                problem.code,
-                format!("the text to paste is not a scene: {problem}"),
-            )
-        };
-        let (scene, _) = SceneFile::read(self.text.into_bytes()).map_err(unreadable)?;
-        let (view, library) = (session.view(document)?, session.library());
-        let mut pasted = Fragment::of_scene(&scene);
-        pasted.migrate(library);
-        pasted.redirect(library, &|id| {
-            (scene.get(&id.split().0).is_none() && view.canonical(id).is_none()).then_some(None)
-        });
-        pasted.rename(library, |id| {
-            if view.scene().get(id).is_some() {
-                EntityId::random()
-            } else {
-                id.clone()
-            }
-        });
-        let ids = pasted.roots();
-        session.insert(document, pasted)?;
-        for id in &ids {
-            session
-                .reparent(document, id, parent.as_ref(), None, true)?
-                .into_iter()
-                .for_each(|warning| tracing::warn!("{warning}"));
-        }
-        Ok(Ids { ids })
+    fn run(self, session: &mut Session) -> Result<Pasted> {
+        let parent = self.parent.as_ref();
+        session.paste(&self.document, self.text, parent, PastedIds::KeepIfCut)
     }
 }

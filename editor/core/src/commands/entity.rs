@@ -31,10 +31,12 @@ impl Command for EntityCreate {
 
     fn run(self, session: &mut Session) -> Result<Created> {
         let parent = session.target(&self.document, self.parent.as_ref())?;
+        let limits = session.guard_limits(&self.document)?;
         let id = session.new_id(&self.document, self.id)?;
         let mut entity = Entity::default();
         entity.layer.name = Some(self.name.into());
         session.place(&self.document, &id, entity, parent.as_ref(), None)?;
+        limits.check(session)?;
         for (name, value) in self.components.iter().flatten() {
             session.add_component(&self.document, &id, name, Some(value))?;
         }
@@ -150,11 +152,14 @@ impl Command for EntityDelete {
             entities: inner,
             enabled: false,
         })?;
-        for id in session.topmost(&self.document, &stored)? {
-            for gone in session.remove_tree(&self.document, &id)? {
-                session.disconnect(&self.document, &gone, |made| made.entity.split().0 == gone)?;
+        session.following_root(&self.document, |session| {
+            for id in session.topmost(&self.document, &stored)? {
+                for gone in session.remove_tree(&self.document, &id)? {
+                    session
+                        .disconnect(&self.document, &gone, |made| made.entity.split().0 == gone)?;
+                }
             }
-        }
-        Ok(Done {})
+            Ok(Done {})
+        })
     }
 }

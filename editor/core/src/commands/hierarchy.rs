@@ -44,16 +44,19 @@ impl Command for EntityReparent {
         while let Some(moving) = before.as_ref().filter(|before| ids.contains(before)) {
             before = session.next_sibling(document, moving);
         }
-        let mut warnings = Vec::new();
-        for id in &ids {
-            warnings.extend(session.reparent(
-                document,
-                id,
-                parent.as_ref(),
-                before.as_ref(),
-                self.keep_world.unwrap_or(true),
-            )?);
-        }
+        let (limits, mut warnings) = (session.guard_limits(document)?, Vec::new());
+        session.following_root(document, |session| {
+            for id in &ids {
+                warnings.extend(session.reparent(
+                    document,
+                    id,
+                    parent.as_ref(),
+                    before.as_ref(),
+                    self.keep_world.unwrap_or(true),
+                )?);
+            }
+            limits.check(session)
+        })?;
         Ok(Warnings::logged(warnings))
     }
 }
@@ -166,7 +169,7 @@ impl Command for EntityUngroup {
                 keep_world: None,
             })?;
             if empty && !children.is_empty() {
-                session.remove_tree(document, &group)?;
+                session.following_root(document, |it| it.remove_tree(document, &group))?;
                 ids.retain(|id| *id != group);
             }
             ids.extend(children);

@@ -8,7 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
 
 use super::{Created, Warnings};
-use crate::{Command, Done, Effect, Result, Session, edit::Fragment};
+use crate::{
+    Command, Done, Effect, Result, Session,
+    edit::{Fragment, IdMap},
+};
 
 /// Places an instance of a prefab. It has the given id, and an entity inside it is `id/inner`.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
@@ -37,8 +40,10 @@ impl Command for PrefabInstantiate {
         let mut entity = Entity::default();
         entity.prefab = Some(self.prefab.clone());
         session.open_prefab(&self.document, &self.prefab)?;
+        let limits = session.guard_limits(&self.document)?;
         session.place(&self.document, &id, entity, parent.as_ref(), None)?;
         session.check_instances(&self.document, &self.prefab)?;
+        limits.check(session)?;
         for (name, value) in self.components.iter().flatten() {
             session.add_component(&self.document, &id, name, Some(value))?;
         }
@@ -61,14 +66,16 @@ impl Session {
     }
 
     fn check_instances(&self, document: &AssetPath, prefab: &AssetPath) -> Result {
-        let view = self.view(document)?;
+        let (view, inner) = (self.view(document)?, self.view(prefab)?);
         view.prefab_fault(prefab)
-            .or_else(|| view.past_limit())
+            .or_else(|| view.expansion_fault())
+            .or_else(|| inner.past_limit())
+            .or_else(|| Some(inner.depth_faults().next()?.in_asset(prefab)))
             .map_or(Ok(()), Err)
     }
 }
 
-fn stored_instance<'a>(view: View<'a>, id: &EntityId) -> Result<&'a Entity> {
+pub(super) fn stored_instance<'a>(view: View<'a>, id: &EntityId) -> Result<&'a Entity> {
     let entity = view
         .scene()
         .get(id)
@@ -101,19 +108,20 @@ impl Command for PrefabReplace {
     fn run(self, session: &mut Session) -> Result<Done> {
         let ids = session.targets(&self.document, &self.entities)?;
         session.open_prefab(&self.document, &self.prefab)?;
+        let limits = session.guard_limits(&self.document)?;
         for id in &ids {
             stored_instance(session.view(&self.document)?, id)?;
             session.edit_entity(&self.document, id, |entity| {
                 entity.prefab = Some(self.prefab.clone())
             })?;
         }
-        session
-            .check_instances(&self.document, &self.prefab)
-            .map(|()| Done {})
+        session.check_instances(&self.document, &self.prefab)?;
+        limits.check(session).map(|()| Done {})
     }
 }
 
 /// Turns instances into the scene's own entities. The instances that are nested in them stay instances.
+/// In a prefab, the scenes that use it follow in the same undo step.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PrefabUnpack {
@@ -130,7 +138,9 @@ impl Command for PrefabUnpack {
 
     fn run(self, session: &mut Session) -> Result<Warnings> {
         let (document, mut warnings) = (&self.document, Vec::new());
-        for id in session.targets(document, &self.entities)? {
+        let instances = session.targets(document, &self.entities)?;
+        let (users, mut moved) = (session.users_of(document)?, IdMap::default());
+        for id in instances {
             let view = session.view(document)?;
             let instance = stored_instance(view, &id)?;
             let node = view.require(&id)?;
@@ -158,16 +168,14 @@ impl Command for PrefabUnpack {
             let mut parts = Fragment::default();
             for inner in prefab.view.walk(None).filter(|inner| !inner.is_inner()) {
                 let outer = node.id_from_frame(1, &inner);
-                parts.lift(
-                    view,
-                    &outer,
-                    1,
-                    if outer == id {
-                        id.clone()
-                    } else {
-                        EntityId::random()
-                    },
-                );
+                // Two branches that unpack one instance make the same entities, which then merge.
+                let new = EntityId::derived(&[outer.as_str(), prefab.view.path().as_str()]);
+                let new = match view.scene().get(&new) {
+                    _ if outer == id => id.clone(),
+                    Some(_) => EntityId::random(),
+                    None => new,
+                };
+                parts.lift(view, &outer, 1, new);
             }
             for (_, root) in parts.entities.iter_mut().filter(|(part, _)| *part == id) {
                 (root.parent, root.order) = (instance.parent.clone(), instance.order.clone());
@@ -175,7 +183,9 @@ impl Command for PrefabUnpack {
             let ids = parts.ids.clone();
             session.insert(document, parts)?;
             session.redirect(document, &|old| ids.0.get(old).cloned().map(Some))?;
+            moved.0.extend(ids.0);
         }
+        session.follow(users, &moved)?;
         Ok(Warnings::logged(warnings))
     }
 }

@@ -12,6 +12,7 @@ mod field;
 mod game;
 mod hierarchy;
 mod instance;
+mod locate;
 mod migrate;
 mod plugin;
 mod prefab;
@@ -37,6 +38,7 @@ pub use field::*;
 pub use game::*;
 pub use hierarchy::*;
 pub use instance::*;
+pub use locate::*;
 pub use migrate::*;
 pub use plugin::*;
 pub use prefab::*;
@@ -56,6 +58,7 @@ pub(crate) fn all() -> Vec<CommandInfo> {
     vec![
         CommandInfo::of::<AssetCreateFolder>(),
         CommandInfo::of::<AssetDelete>(),
+        CommandInfo::of::<AssetLocate>(),
         CommandInfo::of::<AssetMove>(),
         CommandInfo::of::<AssetMoved>(),
         CommandInfo::of::<AssetRelink>(),

@@ -14,13 +14,14 @@ use super::{
 };
 use crate::{
     Command, Result, Session,
-    edit::Fragment,
+    edit::{Fragment, IdMap},
     spatial::{Pose, TRANSFORM},
 };
 
 /// Moves entities into a new prefab file, and leaves an instance of it in their place.
 ///
-/// Several entities get a new root. A reference to something outside them becomes an override.
+/// Several entities get a new root. A reference to something outside them becomes an override. In a
+/// prefab, the scenes that use it follow in the same undo step.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PrefabCreate {
@@ -52,6 +53,7 @@ impl Command for PrefabCreate {
                     .id
             }
         };
+        let (users, limits) = (session.users_of(document)?, session.guard_limits(document)?);
         let view = session.view(document)?;
         let message =
             || format!("\"{id}\" is part of an instance; unpack that before making a prefab of it");
@@ -90,7 +92,9 @@ impl Command for PrefabCreate {
 
         session.create_scene(file, true)?;
         session.insert(file, parts)?;
-        session.edit_entity(file, &id, |root| (root.parent, root.order) = (None, None))?;
+        session.edit_entity(file, &id, |root| {
+            (root.parent, root.order, root.layer.enabled) = (None, None, None)
+        })?;
         let placed = pose.filter(|pose| pose.translation != Vec3::ZERO);
         if placed.is_some() {
             let field = FieldPath::default().field("translation");
@@ -102,17 +106,22 @@ impl Command for PrefabCreate {
             })?;
         }
 
-        session.remove_tree(document, &id)?;
+        for under in before.iter().skip(1).rev().filter(|id| !id.is_inner()) {
+            session.put_entity(document, under, None)?;
+        }
         let mut instance = Entity::default();
         (instance.parent, instance.order, instance.prefab) =
             (old.parent.clone(), old.order.clone(), Some(file.clone()));
+        instance.layer.enabled = old.layer.enabled;
         session.put_entity(document, &id, Some(instance))?;
+        limits.check(session)?;
         let root = session.view(document)?.require(&id)?;
-        let moved: foldhash::HashMap<_, _> = before
+        let moved = before
             .iter()
-            .map(|old| (old.clone(), root.id_from_frame(1, old)))
-            .collect();
-        session.redirect(document, &|target| moved.get(target).cloned().map(Some))?;
+            .map(|old| (old.clone(), root.id_from_frame(1, old)));
+        let moved = IdMap(moved.collect());
+        session.redirect(document, &|target| moved.get(target).map(Some))?;
+        session.follow(users, &moved)?;
         if let Some(pose) = placed {
             let (schema, translation) = (
                 session.schema().clone(),
@@ -126,7 +135,7 @@ impl Command for PrefabCreate {
             )?;
         }
         for (from, mut to, delayed) in inward {
-            to.entity = moved.get(&to.entity).cloned().unwrap_or(to.entity);
+            to.entity = moved.get(&to.entity).unwrap_or(to.entity);
             session.run(ConnectionAdd {
                 document: document.clone(),
                 from,
@@ -139,7 +148,7 @@ impl Command for PrefabCreate {
             set.entities = set
                 .entities
                 .iter()
-                .filter_map(|old| moved.get(old).cloned())
+                .filter_map(|old| moved.get(old))
                 .collect();
             session.run(set)?;
         }
@@ -184,13 +193,19 @@ fn outward_references(
 }
 
 /// Makes a variant: a new prefab whose root is an instance of another.
+///
+/// Given an instance, it moves that one's overrides and added children into the variant, and makes it an instance of the variant.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PrefabVariant {
-    /// The base.
-    pub prefab: AssetPath,
+    /// The base, unless an instance is given.
+    pub prefab: Option<AssetPath>,
     /// The variant's file, which is written at once.
     pub file: AssetPath,
+    /// The scene that has the instance.
+    pub document: Option<AssetPath>,
+    /// The instance, or an entity inside it.
+    pub entity: Option<EntityId>,
 }
 
 impl Command for PrefabVariant {
@@ -199,10 +214,30 @@ impl Command for PrefabVariant {
     type Output = Created;
 
     fn run(self, session: &mut Session) -> Result<Created> {
+        let refuse = |message: String| Err(Diagnostic::error("bad_arguments", message));
+        let prefab = match (self.prefab, self.document, self.entity) {
+            (Some(prefab), _, None) => prefab,
+            (prefab, Some(document), Some(entity)) => {
+                let view = session.scene(&document)?;
+                let id = view.require(&entity)?.id().split().0;
+                let base = &super::instance::stored_instance(view, &id)?.prefab;
+                if let Some(other) = prefab.filter(|it| Some(it) != base.as_ref()) {
+                    return refuse(format!("\"{id}\" is not an instance of {other}"));
+                }
+                // A prefab whose root is an instance is a variant.
+                let (entities, file) = (vec![id], self.file);
+                return session.run(PrefabCreate {
+                    document,
+                    entities,
+                    file,
+                });
+            }
+            _ => return refuse("give either `prefab`, or `document` and `entity`".into()),
+        };
         session.create_scene(&self.file, true)?;
         let root = session.run(PrefabInstantiate {
             document: self.file.clone(),
-            prefab: self.prefab,
+            prefab,
             id: None,
             parent: None,
             components: None,

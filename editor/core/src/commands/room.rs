@@ -1,14 +1,17 @@
 //! Commands on the rooms of a world. A room is an entity, so moving one is `field.set`.
 
+use std::collections::BTreeSet;
+
 use dunlin_data::{AssetPath, Diagnostic, EntityId, FieldPath, resolve::View, schema::AssetRef};
 use glam::{DAffine3, DVec2, DVec3, Vec3Swizzles};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Created, EntityCopy, EntityCreate, EntityDelete, EntityPaste, FieldSet, Ids};
+use super::{Created, EntityCopy, EntityCreate, EntityDelete, FieldSet, Pasted};
 use crate::{
     Command, Done, Effect, Result, Session,
+    edit::PastedIds,
     spatial::{self, Pose, TRANSFORM},
 };
 
@@ -247,6 +250,7 @@ impl Command for RoomResize {
 }
 
 /// Moves entities from one room's scene to another's, as one undo step. They stay where they are on the map.
+/// A connection between them and an entity that stays behind is removed, with a warning.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RoomTransfer {
@@ -263,9 +267,9 @@ pub struct RoomTransfer {
 impl Command for RoomTransfer {
     const NAME: &str = "room.transfer";
     const TITLE: &str = "Move to room";
-    type Output = Ids;
+    type Output = Pasted;
 
-    fn run(self, session: &mut Session) -> Result<Ids> {
+    fn run(self, session: &mut Session) -> Result<Pasted> {
         if self.to == self.document {
             let message = format!("the entities are in {} already", self.to);
             return Err(Diagnostic::error("bad_arguments", message));
@@ -296,19 +300,41 @@ impl Command for RoomTransfer {
                 entities: entities.clone(),
             })?
             .text;
+        let others = rooms.iter().filter_map(|room| room.scene.as_ref());
+        let others = others.filter(|scene| **scene != self.document && **scene != self.to);
+        let taken = ids_also_in(session, &self.document, &entities, others)?;
         session.run(EntityDelete {
             document: self.document,
             entities,
         })?;
-        let moved = session.run(EntityPaste {
-            document: self.to.clone(),
-            text,
-            parent: None,
-        })?;
+        let moved = session.paste(&self.to, text, None, PastedIds::KeepExcept(&taken))?;
         for id in &moved.ids {
             let pose = Pose::of(&session.view(&self.to)?.require(id)?).unwrap_or(Pose::IDENTITY);
             session.set_pose(&self.to, id, pose.carried(new_from_old).0)?;
         }
         Ok(moved)
     }
+}
+
+/// The ids of `roots` and of what is under them that one of the `rooms` has too. Another branch could
+/// move that room's entity to the same place, and a merge would take the two for one.
+fn ids_also_in<'a>(
+    session: &Session,
+    document: &AssetPath,
+    roots: &[EntityId],
+    rooms: impl Iterator<Item = &'a AssetPath>,
+) -> Result<BTreeSet<EntityId>> {
+    let view = session.view(document)?;
+    let under = roots.iter().flat_map(|root| view.walk(Some(root)));
+    let moving: BTreeSet<_> = roots.iter().cloned().chain(under).collect();
+    let mut found = BTreeSet::new();
+    for room in rooms {
+        if let Some(scene) = session.library().scene(room) {
+            found.extend(moving.iter().filter(|id| scene.get(id).is_some()).cloned());
+        } else if let Some(text) = session.file_text(room) {
+            // A new id does no harm, so any quoted text counts, and the room need not be parsed.
+            found.extend(text.split('"').filter_map(|it| moving.get(it)).cloned());
+        }
+    }
+    Ok(found)
 }

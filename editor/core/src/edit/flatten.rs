@@ -146,6 +146,14 @@ pub(super) fn flatten(
         .filter(|(rest, _)| frame.view.canonical(&frame.id.join(rest)).is_none())
     {
         let mut kept = layer.clone();
+        for (name, patch) in kept.components.iter_mut() {
+            let library = frame.view.library();
+            if let Some((component, version)) =
+                library.usable_type(&frame.view.scene().header, name)
+            {
+                *patch = component.migrate(patch, version, false);
+            }
+        }
         kept.rename_components(|name| carry_name(frame.view, &name, header));
         entity.overrides.insert(rest.clone(), kept);
     }

@@ -175,7 +175,8 @@ impl Fragment {
     }
 }
 
-fn redirect(
+/// Changes each parent and reference of one entity for which `to` has an answer.
+pub(super) fn redirect(
     entity: &mut Entity,
     library: &Library,
     header: &Header,
@@ -226,6 +227,10 @@ impl Session {
         let mut names: HashMap<SmolStr, SmolStr> = HashMap::default();
         let (schema, mut prefabs) = (self.schema().clone(), foldhash::HashSet::default());
         for (id, mut entity) in fragment.entities {
+            (entity
+                .layers()
+                .flat_map(|(_, layer)| layer.components.values()))
+            .try_for_each(super::check_nesting)?;
             for name in entity
                 .layers()
                 .flat_map(|(_, layer)| layer.component_names())

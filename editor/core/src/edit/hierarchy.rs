@@ -44,9 +44,7 @@ impl Session {
         before: Option<&EntityId>,
     ) -> Result {
         let view = self.view(document)?;
-        if parent
-            .is_some_and(|parent| view.ancestors(parent).count() + 1 >= limits::HIERARCHY_DEPTH)
-        {
+        if parent.is_some_and(|parent| view.ancestors(parent).count() >= limits::HIERARCHY_DEPTH) {
             return Err(Diagnostic::error(
                 "too_deep",
                 format!(

@@ -177,6 +177,7 @@ impl Session {
         component: &Component,
         patch: Value,
     ) -> Result {
+        super::check_nesting(&patch)?;
         let key = self.stored_key(document, Some(id), component)?;
         let slot = self.view(document)?.require(id)?.component(component);
         let inherited = slot.is_some_and(|slot| slot.presence() == Presence::Inherited);

@@ -67,6 +67,15 @@ impl Session {
     }
 
     pub(crate) fn put_property(&mut self, file: &AssetPath, record: Property) -> Result {
+        super::check_nesting(&record.values)?;
+        let too_deep = |session: &Self| -> Vec<Diagnostic> {
+            let problems = session.library().properties().problems().iter();
+            problems
+                .filter(|it| it.code == "too_deep")
+                .cloned()
+                .collect()
+        };
+        let before = too_deep(self).len();
         let op = Op::Property {
             old: self.library().property(file).cloned(),
             new: Some(Arc::new(record)),
@@ -75,7 +84,8 @@ impl Session {
             document: file.clone(),
             op,
             incidental: false,
-        })
+        })?;
+        too_deep(self).into_iter().nth(before).map_or(Ok(()), Err)
     }
 
     /// Makes a user property, whose file is written when the transaction commits.

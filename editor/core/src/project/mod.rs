@@ -2,6 +2,7 @@
 
 mod index;
 mod links;
+mod move_log;
 
 use std::{
     fs,
@@ -14,6 +15,7 @@ use dunlin_data::{
     schema::{Schema, SchemaFile},
 };
 pub use index::AssetIndex;
+pub use move_log::MoveLog;
 
 use crate::{Result, disk};
 

@@ -6,7 +6,7 @@ mod names;
 use std::{fs, io, path::Path};
 
 pub use adopt::{adoption_steps, init_project};
-use dunlin_data::{Diagnostic, ProjectFile, Value};
+use dunlin_data::{Diagnostic, ProjectFile, SceneFile, Value, schema::SchemaFile};
 pub(crate) use names::file_stem;
 
 use crate::{Project, Result, disk, game::toolkit};
@@ -74,14 +74,15 @@ pub fn new_project(folder: &Path, template: Template, rust: bool) -> Result<Proj
         }
     }
     let title = names::title(folder).map_err(failed)?;
+    let name = names::package(&title);
+    let schema = template!("game/dunlin.schema.ron.in").replace("{{name}}", &name);
     let mut files = vec![
-        (START_SCENE, template.scene(rust)),
+        (START_SCENE, with_type_table(template.scene(rust), &schema)?),
         // The export dialog suggests that folder.
         (".gitignore", format!("{}/export/\n", disk::git::IGNORE)),
         (".gitattributes", disk::git::ATTRIBUTES.into()),
     ];
     if rust {
-        let name = names::package(&title);
         let manifest = template!("game/Cargo.toml.in").replace("{{name}}", &name);
         files.extend([
             (
@@ -90,10 +91,7 @@ pub fn new_project(folder: &Path, template: Template, rust: bool) -> Result<Proj
             ),
             ("Cargo.lock", toolkit::game_lock_file()),
             ("src/main.rs", template!("game/main.rs").into()),
-            (
-                Project::SCHEMA,
-                template!("game/dunlin.schema.ron.in").replace("{{name}}", &name),
-            ),
+            (Project::SCHEMA, schema),
         ]);
     }
     // Last, so that a folder that was left half made is not taken for a project.
@@ -117,6 +115,18 @@ pub fn new_project(folder: &Path, template: Template, rust: bool) -> Result<Proj
         }
     }
     Project::open(folder)
+}
+
+/// A scene's text with an entry in `types` for each component, so that it means the same after a type has
+/// been migrated, or one of the game's has taken a built-in's name.
+fn with_type_table(scene: String, game_schema: &str) -> Result<String> {
+    let schema = Project::schema_with(&SchemaFile::read(game_schema.as_bytes())?)?;
+    let (mut scene, file) = SceneFile::read(scene.into_bytes())?;
+    let layers = scene.entities().flat_map(|(_, entity)| entity.layers());
+    let names = layers.flat_map(|(_, layer)| layer.component_names());
+    let entries = names.filter_map(|name| Some((name.clone(), schema.component(name)?.entry())));
+    scene.header.types = entries.collect();
+    Ok(String::from_utf8_lossy(&file.write(&scene, &Default::default())).into_owned())
 }
 
 /// The text of a `dunlin.ron`, with `more` lines at its end.

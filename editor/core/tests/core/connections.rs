@@ -125,8 +125,9 @@ fn connections_follow_copies_and_return_with_an_undone_delete() {
 
     let text = project.ok("entity.copy", json!({"entities": ["b", "c"]}))["text"].take();
     let mut other = Fixture::new(&[]);
-    other.ok("entity.paste", json!({"text": text}));
-    assert_eq!(listed(&mut other), ["b>c"]);
+    let ids = other.ok("entity.paste", json!({"text": text}))["ids"].take();
+    let wire = format!("{}>{}", ids[0], ids[1]).replace('"', "");
+    assert_eq!(listed(&mut other), [wire]);
 
     for (command, args) in [
         ("entity.delete", json!({"entities": ["b"]})),

@@ -1,5 +1,8 @@
 //! Making, moving, copying and deleting entities.
 
+mod limits;
+mod pasting;
+
 use serde_json::{Value as Json, json};
 
 use crate::support::{Fixture, MAIN, path, scene};
@@ -263,8 +266,14 @@ fn the_clipboard_crosses_projects_and_survives_a_cut() {
         target.get(root.as_str().unwrap(), "Transform")["translation"],
         json!([11.0, 0.0, 0.0])
     );
+    let dump = target.dump();
+    let child = dump
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["parent"] == root);
     assert_eq!(
-        target.get("c", "Link"),
+        child.unwrap()["components"]["Link"],
         json!({"near": root, "far": null, "all": []})
     );
     assert!(

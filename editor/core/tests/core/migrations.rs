@@ -1,5 +1,7 @@
 //! Stored values while the code changes.
 
+mod everywhere;
+
 use dunlin_core::ImpactKind;
 use serde_json::json;
 
@@ -280,18 +282,4 @@ fn two_types_with_one_key_are_both_named() {
     project.write("../dunlin.schema.ron", r#"Schema(format: 1, components: [(path: "a::A", key: "k", version: 1), (path: "b::B", key: "k", version: 1)])"#);
     project.reopen();
     assert!(project.session.check()[0].message.contains("a::A and b::B"));
-}
-
-#[test]
-fn values_count_as_current_until_a_type_table_says_otherwise() {
-    let scaled = versioned(2, r#"(to: 2, changes: [Scale(field: "speed", by: 10.0)])"#);
-    let table = r#"types: {"Enemy": (key: "game::Enemy", version: 1)},"#;
-    for (table, speed) in [("", 3.0), (table, 30.0)] {
-        let entities = r#"entities: {"e": (components: {"Enemy": (speed: 3)})}"#;
-        let mut project = Fixture::new(&[(MAIN, &format!("Scene({table} {entities})"))]);
-        project.rebuild(&[(ENEMY, &scaled)]);
-        let migrated = project.ok("project.migrate", json!({}));
-        assert_eq!(migrated["documents"] == json!([]), table.is_empty());
-        assert_eq!(project.get("e", "Enemy")["speed"], speed);
-    }
 }

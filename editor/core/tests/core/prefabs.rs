@@ -1,5 +1,7 @@
 //! Prefabs, instances and variants.
 
+mod restructuring;
+
 use serde_json::{Value as Json, json};
 
 use crate::support::{Fixture, MAIN, scene};

@@ -1,5 +1,7 @@
 //! The property hierarchy.
 
+mod copies;
+
 use serde_json::{Value as Json, json};
 
 use crate::support::{Fixture, MAIN, scene};
@@ -261,7 +263,14 @@ fn files_that_do_not_fit_together_are_named() {
     let cases = [
         (user("a", 'a', 'b'), user("b", 'b', 'a'), "property_cycle"),
         (manual("a", "b"), manual("b", "a"), "property_cycle"),
-        (user("a", 'a', 'c'), user("b", 'a', 'c'), "duplicate_guid"),
+        (
+            manual("a", "node_base"),
+            user("b", 'a', 'c').replace(
+                &"a".repeat(40),
+                &dunlin_data::Guid::of_name("a").to_string(),
+            ),
+            "duplicate_guid",
+        ),
         (
             manual("a", "node_base"),
             manual("a", "node_base"),

@@ -92,16 +92,15 @@ fn paste(cx: &mut Context, parent: Option<EntityId>) {
         return cx.toast(Tone::Info, "The clipboard holds no entities");
     };
     let pasted = cx.session.transaction("Paste", |session| {
-        let pasted = session
-            .run(EntityPaste {
-                document: document.clone(),
-                text,
-                parent,
-            })?
-            .ids;
-        create::tell_apart(session, &document, &pasted).map(|()| pasted)
+        let pasted = session.run(EntityPaste {
+            document: document.clone(),
+            text,
+            parent,
+        })?;
+        create::tell_apart(session, &document, &pasted.ids).map(|()| pasted)
     });
     if let Some(pasted) = cx.report(pasted) {
-        cx.documents.select().set(pasted);
+        cx.documents.select().set(pasted.ids);
+        cx.show_warnings(&pasted.warnings);
     }
 }

@@ -19,8 +19,9 @@ pub(super) fn actions() -> Vec<Action> {
         });
     };
     let variant = |cx: &mut Context| {
-        let base = source(cx).map(|(prefab, _)| prefab);
-        if let Some(base) = base.or_else(|| cx.documents.active().cloned()) {
+        if let Some((base, instance)) = placed_instance(cx) {
+            ask_for_variant_of(cx, base, instance);
+        } else if let Some(base) = cx.documents.active().cloned() {
             ask_for_variant(cx, base);
         }
     };
@@ -118,11 +119,40 @@ pub(crate) fn ask_for_variant(cx: &mut Context, prefab: AssetPath) {
     let name = format!("{}_variant", prefab.stem());
     let prompt = ask_for_scene_name(cx, ("Make a variant", "Make"), &name, move |cx, file| {
         let root = cx.session.run(PrefabVariant {
-            prefab: prefab.clone(),
+            prefab: Some(prefab.clone()),
             file: file.clone(),
+            document: None,
+            entity: None,
         })?;
         cx.open(&file);
         cx.documents.select().set([root.id]);
+        Ok(())
+    });
+    cx.dialog(prompt);
+}
+
+/// The instance that the selected entity is or is inside, and its prefab. The root of an open variant is
+/// not one: it stands for that variant.
+fn placed_instance(cx: &Context) -> Option<(AssetPath, EntityId)> {
+    let (view, id) = (cx.view()?, cx.documents.selection().primary()?.split().0);
+    let prefab = view.scene().get(&id)?.prefab.clone()?;
+    (create::usual_parent(view).as_ref() != Some(&id)).then_some((prefab, id))
+}
+
+fn ask_for_variant_of(cx: &mut Context, base: AssetPath, instance: EntityId) {
+    let (name, document) = (
+        format!("{}_variant", base.stem()),
+        cx.documents.active().cloned(),
+    );
+    let prompt = ask_for_scene_name(cx, ("Make a variant", "Make"), &name, move |cx, file| {
+        let made = cx.session.run(PrefabVariant {
+            prefab: None,
+            file: file.clone(),
+            document: document.clone(),
+            entity: Some(instance.clone()),
+        })?;
+        cx.documents.select().set([made.id]);
+        cx.toast(Tone::Success, format!("Made the variant {file}"));
         Ok(())
     });
     cx.dialog(prompt);
@@ -152,8 +182,7 @@ fn replace(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) {
 }
 
 fn unpack(cx: &mut Context, document: AssetPath, entities: Vec<EntityId>) {
-    let unpacked = cx.run(PrefabUnpack { document, entities });
-    for warning in unpacked.into_iter().flat_map(|it| it.warnings) {
-        cx.toasts.push(Tone::Warning, warning);
+    if let Some(unpacked) = cx.run(PrefabUnpack { document, entities }) {
+        cx.show_warnings(&unpacked.warnings);
     }
 }

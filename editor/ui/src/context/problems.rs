@@ -85,3 +85,19 @@ impl Deref for LiveProblems {
         &self.problems
     }
 }
+
+impl super::Context {
+    /// Shows the first few warnings of a command. The command has put all of them in the console.
+    pub(crate) fn show_warnings(&mut self, warnings: &[String]) {
+        const SHOWN: usize = 3;
+        let rest = warnings.len().saturating_sub(SHOWN);
+        let more = (rest > 0).then(|| format!("The console has {rest} more"));
+        let shown = warnings
+            .iter()
+            .take(SHOWN)
+            .map(|it| crate::words::sentence(it));
+        for text in shown.chain(more) {
+            self.toasts.push(crate::theme::Tone::Warning, text);
+        }
+    }
+}

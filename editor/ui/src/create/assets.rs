@@ -100,7 +100,11 @@ fn instantiate(
                 prefab: prefab.clone(),
                 id: None,
                 parent,
-                components: Some([("Transform".to_owned(), transform)].into_iter().collect()),
+                components: Some(
+                    [(dunlin_core::spatial::TRANSFORM.to_owned(), transform)]
+                        .into_iter()
+                        .collect(),
+                ),
             })?;
             tell_apart(session, &document, std::slice::from_ref(&made.id))?;
             Ok(made.id)

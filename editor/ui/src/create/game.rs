@@ -69,7 +69,9 @@ pub(super) fn container(view: View<'_>, selected: &EntityId) -> Option<EntityId>
             .node(id)
             .map(|node| node.components())
             .unwrap_or_default();
-        let mut names = slots.iter().map(|slot| slot.component().name().as_str());
+        let mut names = slots
+            .iter()
+            .filter_map(|slot| crate::kinds::builtin_name(slot.component()));
         names.any(|name| ["Text", "ImageNode", "Button"].contains(&name))
     };
     let upwards = std::iter::once(selected.clone()).chain(view.ancestors(selected));

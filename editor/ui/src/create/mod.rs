@@ -15,7 +15,7 @@ use glam::{Quat, Vec3};
 use serde_json::json;
 
 use self::catalog::Entry;
-use crate::{Context, words::slug};
+use crate::{Context, kinds, words::slug};
 
 pub use self::assets::place_asset;
 pub(crate) use self::assets::{can_place, place_cell, place_in_view};
@@ -131,12 +131,18 @@ fn build(
         name,
         id: None,
         parent,
-        components: (entry.group != game::UI)
-            .then(|| [("Transform".to_owned(), transform)].into_iter().collect()),
+        components: (entry.group != game::UI).then(|| {
+            [(spatial::TRANSFORM.to_owned(), transform)]
+                .into_iter()
+                .collect()
+        }),
     })?;
+    let schema = session.schema().clone();
+    let key =
+        |name: &str| kinds::builtin(&schema, name).map_or(name.into(), |it| it.identity().clone());
     for (component, start) in &entry.parts {
         let mut target =
-            json!({"document": document, "entities": [made.id], "component": component});
+            json!({"document": document, "entities": [made.id], "component": key(component)});
         session.execute("component.add", target.clone())?;
         if let Some((field, value)) = start {
             (target["field"], target["value"]) = (json!(field), value.clone());
@@ -144,7 +150,7 @@ fn build(
         }
     }
     for component in &entry.on_touch {
-        let end = |component: &str, field: &str| json!({"entity": made.id, "component": component, "field": field});
+        let end = |component: &str, field: &str| json!({"entity": made.id, "component": key(component), "field": field});
         let (from, to) = (end("TriggerVolume", "occupied"), end(component, "trigger"));
         session.execute(
             "connection.add",

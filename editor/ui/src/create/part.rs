@@ -1,6 +1,6 @@
 //! An entity that is made for one component, such as a timer to wire.
 
-use dunlin_core::commands::EntityCreate;
+use dunlin_core::{commands::EntityCreate, spatial::TRANSFORM};
 use dunlin_data::EntityId;
 use serde_json::{Value as Json, json};
 
@@ -29,7 +29,7 @@ pub(crate) fn place_part(cx: &mut Context, component: &str) -> Option<EntityId> 
     let name = names::free(cx.view()?, parent.as_ref(), &title);
     let transform = json!({ "translation": position.to_array() });
     let values = starting_values(cx, component, None).unwrap_or_else(|| json!({}));
-    let components = [("Transform", transform), (component, values)];
+    let components = [(TRANSFORM, transform), (component, values)];
     let create = EntityCreate {
         document,
         name,

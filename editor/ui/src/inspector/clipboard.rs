@@ -1,7 +1,11 @@
 //! Copying and pasting a component or one field, as RON text on the system's clipboard.
 
 use dunlin_core::{Result, Session, commands::ComponentAdd};
-use dunlin_data::{Diagnostic, FieldPath, Value, schema::Type, text};
+use dunlin_data::{
+    Diagnostic, FieldPath, TypeEntry, Value,
+    schema::{Component, Schema, Type},
+    text,
+};
 use egui::Ui;
 
 use super::{
@@ -15,7 +19,7 @@ use crate::{
     widgets::{IconButton, MenuItem},
 };
 
-/// A component is copied as `Component(type: "game::Enemy", values: (..))`, and a field as its value.
+/// A component is copied as `Component(type: "game::Enemy", version: 2, values: (..))`, and a field as its value.
 const WRAPPER: &str = "Component";
 
 pub(super) fn menu(
@@ -39,6 +43,7 @@ pub(super) fn menu(
         if path.is_empty() {
             let parts = [
                 ("type", sheet.component.identity().as_str().into()),
+                ("version", Value::Int(sheet.component.version.into())),
                 ("values", value),
             ];
             value = Value::named(WRAPPER, Value::structure(parts));
@@ -54,11 +59,13 @@ pub(super) fn menu(
         .clicked()
     {
         let result = copied(cx).and_then(|copied| {
-            let (kind, value) =
-                unwrapped(&copied).map_or((None, &copied), |(kind, values)| (Some(kind), values));
-            if kind.is_some_and(|kind| kind != sheet.component.identity() || !path.is_empty()) {
-                return Err(refusal("the clipboard holds another type of component"));
-            }
+            let value = &match unwrapped(&schema, &copied).transpose()? {
+                None => copied,
+                Some((kind, values)) if kind.path == sheet.component.path && path.is_empty() => {
+                    values
+                }
+                Some(_) => return Err(refusal("the clipboard holds another type of component")),
+            };
             cx.session.transaction(paste, |session| {
                 paste_into(session, &sheet.target, path, field.ty(), value)
             })
@@ -76,11 +83,10 @@ pub(super) fn paste_button(ui: &mut Ui, cx: &mut Context, entities: &Entities) {
         return;
     }
     let result = copied(cx).and_then(|copied| {
-        let (kind, values) = unwrapped(&copied)
-            .ok_or_else(|| refusal("copy a component first, from the menu of its header"))?;
+        let schema = cx.session.schema().clone();
+        let (known, values) = unwrapped(&schema, &copied)
+            .ok_or_else(|| refusal("copy a component first, from the menu of its header"))??;
         cx.session.transaction("Paste component", |session| {
-            let schema = session.schema().clone();
-            let known = schema.require(kind)?;
             let component = known.name().clone();
             session.run(ComponentAdd {
                 document: entities.document.clone(),
@@ -92,7 +98,7 @@ pub(super) fn paste_button(ui: &mut Ui, cx: &mut Context, entities: &Entities) {
                 owner: Owner::Entities(entities.clone()),
                 component,
             };
-            paste_into(session, &target, &FieldPath::default(), known.ty(), values)
+            paste_into(session, &target, &FieldPath::default(), known.ty(), &values)
         })
     });
     cx.report(result);
@@ -107,10 +113,28 @@ fn copied(cx: &mut Context) -> Result<Value> {
     text::parse(&text).map_err(|_| refusal("the clipboard holds no component or value"))
 }
 
-/// The type and the values of a copied component.
-fn unwrapped(copied: &Value) -> Option<(&str, &Value)> {
+/// The type of a copied component, and its values brought up to that type's present version.
+fn unwrapped<'s>(schema: &'s Schema, copied: &Value) -> Option<Result<(&'s Component, Value)>> {
     copied.variant().filter(|(name, _)| *name == WRAPPER)?;
-    Some((copied.field("type")?.as_str()?, copied.field("values")?))
+    let (key, values) = (copied.field("type")?.as_str()?, copied.field("values")?);
+    let version = copied.field("version").and_then(Value::as_f64);
+    let version = version.map_or(TypeEntry::FIRST_VERSION, |version| version as u32);
+    let entry = TypeEntry {
+        key: key.into(),
+        version,
+        provider: None,
+    };
+    let component = schema
+        .identify(&entry)
+        .map_or_else(|| schema.require(key), Ok);
+    Some(component.and_then(|component| {
+        if version > component.version {
+            return Err(refusal(
+                "it was copied from a newer version of the component",
+            ));
+        }
+        Ok((component, component.migrate(values, version, true)))
+    }))
 }
 
 fn paste_into(
@@ -120,6 +144,7 @@ fn paste_into(
     ty: &Type,
     value: &Value,
 ) -> Result {
+    let value = &session.move_log().with_present_paths(ty, value);
     let Some(mut misfit) = session.schema().check(ty, value).into_iter().next() else {
         return target.paste(session, path, value);
     };

@@ -1,21 +1,18 @@
 //! Shortcuts for built-in components whose values are hard to type: a sprite's cell, a model's parts.
 
 use dunlin_core::media;
-use dunlin_data::{
-    FieldPath, Value,
-    schema::{AssetRef, Source},
-};
+use dunlin_data::{FieldPath, Value, schema::AssetRef};
 use egui::Ui;
 
 use super::sheet::Sheet;
 use crate::{
-    Context,
+    Context, kinds,
     theme::icons,
     widgets::{Choice, IconButton, Picker},
 };
 
 fn is(sheet: &Sheet, name: &str) -> bool {
-    sheet.component.source() == Source::Builtin && sheet.component.name() == name
+    kinds::builtin_name(&sheet.component) == Some(name)
 }
 
 /// Adds the buttons that a component has on its header.

@@ -78,10 +78,11 @@ impl Instance {
                     )
                     .clicked()
             {
-                cx.run(PrefabUnpack {
+                let unpacked = cx.run(PrefabUnpack {
                     document: document.clone(),
                     entities: self.roots.clone(),
                 });
+                cx.show_warnings(&unpacked.map(|it| it.warnings).unwrap_or_default());
             }
         });
         ui.add_space(space::XS);

@@ -1,21 +1,20 @@
 //! Offers the names that a built-in component's text field can take: clips, and input actions.
 
-use dunlin_data::{FieldPath, schema::Source};
+use dunlin_data::FieldPath;
 use egui::Ui;
 
 use super::{Change, gesture, sheet::Sheet};
 use crate::{
-    Context,
+    Context, kinds,
     theme::icons,
     widgets::{Choice, Edit, IconButton, Picker},
 };
 
 /// Adds a button to the header of a component that has such a field.
 pub(super) fn button(ui: &mut Ui, cx: &mut Context, sheet: &Sheet) {
-    let builtin = sheet.component.source() == Source::Builtin;
-    let (field, icon) = match sheet.component.name().as_str() {
-        "SpriteAnimation" | "ModelAnimation" | "PlayClip" if builtin => ("clip", icons::FILM_STRIP),
-        "InputAction" | "Rebind" if builtin => ("action", icons::GAME_CONTROLLER),
+    let (field, icon) = match kinds::builtin_name(&sheet.component).unwrap_or_default() {
+        "SpriteAnimation" | "ModelAnimation" | "PlayClip" => ("clip", icons::FILM_STRIP),
+        "InputAction" | "Rebind" => ("action", icons::GAME_CONTROLLER),
         _ => return,
     };
     let button = ui.add(IconButton::new(icon, &format!("Choose the {field}")).small());

@@ -261,8 +261,8 @@ pub(super) fn add_layer(cx: &mut Context) {
         parent,
         components: Some(
             [
-                ("Transform".to_owned(), transform),
-                ("TileLayer".to_owned(), layer),
+                (dunlin_core::spatial::TRANSFORM.to_owned(), transform),
+                ("dunlin.TileLayer".to_owned(), layer),
             ]
             .into_iter()
             .collect(),

@@ -9,7 +9,7 @@ use egui::Rect;
 use glam::Vec3;
 
 use super::{Bounds, view::Camera};
-use crate::Context;
+use crate::{Context, kinds};
 
 const FLAT: [&str; 7] = [
     "Camera2d",
@@ -32,9 +32,9 @@ const SPATIAL: [&str; 7] = [
 /// How many entities are enough to tell what kind of scene it is.
 const SAMPLE: usize = 200;
 
-/// The value of the entity's component with this name.
+/// The value of the entity's built-in component with this name.
 pub(super) fn component(node: &Node<'_>, name: &str) -> Option<Value> {
-    let component = node.view().library().schema().component(name)?;
+    let component = kinds::builtin(node.view().library().schema(), name)?;
     Some(node.component(component)?.value())
 }
 
@@ -44,7 +44,8 @@ pub(super) fn is_flat(node: &Node<'_>) -> Option<bool> {
     let has = |names: &[&str]| {
         components
             .iter()
-            .any(|slot| names.contains(&slot.component().name().as_str()))
+            .filter_map(|slot| kinds::builtin_name(slot.component()))
+            .any(|name| names.contains(&name))
     };
     (has(&FLAT) != has(&SPATIAL)).then(|| has(&FLAT))
 }

@@ -15,7 +15,9 @@ const NODE: &str = "Node";
 
 /// Whether an entity is laid out on the screen, so that its transform means nothing.
 pub(crate) fn is_node(view: View<'_>, id: &EntityId) -> bool {
-    let both = view.node(id).zip(view.library().schema().component(NODE));
+    let both = view
+        .node(id)
+        .zip(crate::kinds::builtin(view.library().schema(), NODE));
     both.is_some_and(|(node, component)| node.component(component).is_some())
 }
 

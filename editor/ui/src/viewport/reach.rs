@@ -18,10 +18,10 @@ pub(super) fn outline(stage: &Stage<'_>, sketch: &Sketch<'_>, id: &EntityId, str
     let names: Vec<_> = node
         .components()
         .iter()
-        .map(|slot| slot.component().name())
+        .filter_map(|slot| crate::kinds::builtin_name(slot.component()))
         .collect();
     for name in names {
-        let draw = match (name.as_str(), stage.lens.is_flat()) {
+        let draw = match (name, stage.lens.is_flat()) {
             ("Camera2d", true) | ("Camera3d", false) => camera,
             ("PointLight", false) => point_light,
             ("SpotLight", false) => spot_light,

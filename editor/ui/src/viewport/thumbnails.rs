@@ -28,7 +28,10 @@ pub(super) fn serve(cx: &mut Context, backend: &mut dyn Backend) {
 fn start_model(cx: &Context, backend: &mut dyn Backend, model: &AssetPath) {
     let mut entity = Entity::default();
     let component = Value::structure([("path", Value::from(model.as_str()))]);
-    entity.layer.components.insert("Model".into(), component);
+    entity
+        .layer
+        .components
+        .insert("dunlin.Model".into(), component);
     let mut library = cx.session.library().clone();
     library.set_scene(model, Some(Arc::default()));
     library.put(model, &EntityId::random(), Some(Arc::new(entity)));

@@ -6,7 +6,7 @@ mod readings;
 
 use std::collections::HashMap;
 
-use dunlin_core::commands::{ConnectionAdd, ConnectionRemove, Endpoint};
+use dunlin_core::commands::{Connected, ConnectionAdd, ConnectionRemove, Endpoint};
 use dunlin_data::{
     AssetPath, EntityId, FieldPath, Place, SmolStr,
     resolve::{End, Node, View, Wire},
@@ -18,6 +18,7 @@ use crate::{
     dialogs::Confirm,
     inspector::{component_title, words},
     kinds,
+    theme::Tone,
     widgets::Choice,
     words::{entity_name, sentence},
 };
@@ -206,7 +207,8 @@ pub(crate) fn connect(cx: &mut Context, document: &AssetPath, from: &Pin, to: &P
                 ..add
             };
             let accept = move |cx: &mut Context| {
-                cx.run(add);
+                let outcome = cx.session.run(add.clone());
+                report(cx, &add.document, outcome);
             };
             cx.dialog(Confirm::new(
                 "This closes a cycle",
@@ -215,10 +217,27 @@ pub(crate) fn connect(cx: &mut Context, document: &AssetPath, from: &Pin, to: &P
                 accept,
             ));
         }
-        outcome => {
-            cx.report(outcome);
-        }
+        outcome => report(cx, document, outcome),
     }
+}
+
+/// Tells the user why a connection was refused, or which one made way for it.
+fn report(cx: &mut Context, document: &AssetPath, outcome: dunlin_core::Result<Connected>) {
+    let replaced = cx.report(outcome).and_then(|made| made.replaced);
+    let Some((old, view)) = replaced.zip(cx.session.view(document).ok()) else {
+        return;
+    };
+    let [from, to] = [old.from, old.to].map(|end| {
+        let (entity, component, field) = (end.entity, end.component.into(), end.field);
+        Pin {
+            entity,
+            component,
+            field,
+        }
+        .describe(view)
+    });
+    let text = format!("Removed the connection from {from} to {to}: an input takes one connection");
+    cx.toast(Tone::Warning, text);
 }
 
 pub(crate) fn disconnect(cx: &mut Context, document: &AssetPath, from: &Pin, to: &Pin) {

@@ -85,13 +85,13 @@ impl Extension for BeaconTools {
 impl BeaconTools {
     fn create(&mut self, editor: &Editor, Create { document, position }: Create) -> Result<Value> {
         let mut components = json!({
-            "Transform": {"translation": position.unwrap_or([0.0, 1.0, 0.0])},
+            "bevy.Transform": {"translation": position.unwrap_or([0.0, 1.0, 0.0])},
         });
         let turns = game_has_beacons(editor);
         if turns {
             components[COMPONENT] = json!({});
         } else {
-            components["SpotLight"] = json!({"inner_angle": 0.15, "outer_angle": 0.3});
+            components["bevy.SpotLight"] = json!({"inner_angle": 0.15, "outer_angle": 0.3});
         }
         let entity = json!({"document": document, "name": "Beacon", "components": components});
         let mut created = editor.run("entity.create", entity)?;

@@ -74,6 +74,21 @@ impl Trial {
 }
 
 #[test]
+fn an_import_means_the_built_ins_whatever_the_game_calls_its_own() {
+    let mut trial = Trial::new();
+    let schema = r#"Schema(format: 1, components: [(path: "game::Parallax", version: 1), (path: "game::Anchor", version: 1)],
+        types: {"game::Parallax": (shape: Struct([])), "game::Anchor": (shape: Struct([]))})"#;
+    fs::write(trial.site.path("project/dunlin.schema.ron"), schema).unwrap();
+    let sky = r#"<imagelayer name="Sky" parallaxx="0.5"><image source="../art/cave.png" width="72" height="36"/></imagelayer>"#;
+    trial.import(&map(sky)).unwrap();
+    let made = json!(entities(&mut trial.session)).to_string();
+    assert!(
+        made.contains("::Parallax\"") && made.contains("::Anchor\""),
+        "{made}"
+    );
+}
+
+#[test]
 fn cells_keep_their_flips_in_each_plain_encoding_and_an_import_is_one_undo_step() {
     let encodings = [
         r#"<data encoding="csv">1,0,2147483650,0,1610612740,0</data>"#,

@@ -167,8 +167,9 @@ fn transfer(cx: &mut Context) {
                 entities,
                 to: to.clone(),
             });
-            if moved.is_some() {
+            if let Some(moved) = moved {
                 cx.toast(Tone::Success, format!("Moved to {}", to.stem()));
+                cx.show_warnings(&moved.warnings);
             }
         },
     );

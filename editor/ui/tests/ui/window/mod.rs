@@ -8,6 +8,7 @@ mod hierarchy;
 mod looks;
 mod messages;
 mod opening;
+mod references;
 mod settings;
 mod stock;
 

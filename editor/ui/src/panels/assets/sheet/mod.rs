@@ -29,7 +29,7 @@ use crate::{
     },
 };
 
-const SPRITE: &str = "Sprite";
+const SPRITE: &str = "bevy.Sprite";
 
 /// Lines closer than this would hide the image.
 const FINEST_GRID: f32 = 6.0;

@@ -1,0 +1,92 @@
+//! Migrations reach a value wherever it is stored, and however it was written.
+
+use dunlin_core::scaffold::{Template, new_project};
+use serde_json::json;
+
+use super::{ENEMY, RENAMED, versioned};
+use crate::support::{Fixture, MAIN, scene};
+
+const SCALE: &str = r#"(to: 2, changes: [Scale(field: "speed", by: 10.0)])"#;
+
+#[test]
+fn values_that_were_typed_with_no_version_are_migrated_once() {
+    let main = r#""own": (components: {"Enemy": (speed: 2)}), "user": (properties: {"Enemy": "quick"}),
+        "orc": (prefab: "orc.scene.ron", overrides: {"pet": (components: {"Enemy": (speed: 4)})}),"#;
+    let orc = r#""root": (components: {"game::Enemy": (speed: 3)}), "pet": (parent: "root"),"#;
+    let quick =
+        r#"Property(name: "quick", manual: true, parent_name: "Enemy", values: (speed: 5))"#;
+    let mut project = Fixture::new(&[
+        (MAIN, &scene(main)),
+        ("orc.scene.ron", &scene(orc)),
+        ("quick.prop.ron", quick),
+    ]);
+    let speeds = |project: &mut Fixture| {
+        ["own", "orc", "orc/pet", "user"].map(|id| project.get(id, "Enemy")["speed"].take())
+    };
+    project.rebuild(&[(ENEMY, &versioned(2, SCALE))]);
+    assert_eq!(speeds(&mut project), [20.0, 30.0, 40.0, 50.0]);
+    project.ok("project.migrate", json!({}));
+    project.saved();
+    project.reopen();
+    assert_eq!(speeds(&mut project), [20.0, 30.0, 40.0, 50.0]);
+    assert_eq!(project.codes(), [""; 0]);
+    assert_eq!(
+        project.ok("project.migrate", json!({}))["documents"],
+        json!([])
+    );
+}
+
+#[test]
+fn both_sides_of_a_conflict_are_migrated_with_their_file() {
+    let changes =
+        r#"(to: 2, changes: [Move(from: "hp", to: "health"), Scale(field: "health", by: 10.0)])"#;
+    let main = r#"Scene(types: {"Enemy": (key: "game::Enemy")},
+        conflicts: [
+            (at: (entities, "a", components, "Enemy", hp), ours: 1, theirs: 2),
+            (at: (entities, "b"), theirs: (components: {"Enemy": (hp: 3)})),
+        ],
+        entities: {"a": (components: {"Enemy": (hp: 1, speed: 9)}), "c": (properties: {"Enemy": "tough"})})"#;
+    let tough = r#"Property(name: "tough", manual: true, parent_name: "Enemy", type: (key: "game::Enemy"), values: (hp: 4),
+        conflicts: [(at: (values, hp), ours: 4, theirs: 5)])"#;
+    let mut project = Fixture::new(&[(MAIN, main), ("tough.prop.ron", tough)]);
+    project.rebuild(&[RENAMED[0], RENAMED[1], (ENEMY, &versioned(2, changes))]);
+    project.ok("project.migrate", json!({}));
+    project.set("a", "Enemy", "speed", json!(8));
+    project.saved();
+    project.reopen();
+    for document in [MAIN, "tough.prop.ron"] {
+        project.ok(
+            "document.resolve",
+            json!({"document": document, "side": "theirs"}),
+        );
+    }
+    let health = ["a", "b", "c"].map(|id| project.get(id, "Enemy")["health"].take());
+    assert_eq!(
+        (health, project.codes()),
+        ([20, 30, 50].map(Into::into), vec![])
+    );
+    assert_eq!(project.get("a", "Enemy")["speed"], 8.0);
+}
+
+#[test]
+fn a_starter_scene_records_which_types_it_means_and_their_versions() {
+    for template in [Template::TwoD, Template::ThreeD] {
+        let folder = tempfile::tempdir().unwrap();
+        let root = folder.path().join("game");
+        new_project(&root, template, true).unwrap();
+        let starter = std::fs::read_to_string(root.join("assets").join(MAIN)).unwrap();
+        let typed = starter
+            .replace(r#""Twirl": ()"#, r#""Twirl": (speed: 2)"#)
+            .replace("\"Twirl\": (\n", "\"Twirl\": (speed: 2,\n");
+        let schema = format!(
+            r#"Schema(format: 1, components: [(path: "game::Twirl", version: 2, migrations: [{SCALE}]), (path: "game::FollowCamera", version: 1)], types: {{
+                "game::FollowCamera": (shape: Struct([])),
+                "game::Twirl": (shape: Struct([(name: "speed", type: F32), (name: "axis", type: Vector(F32, 3))])),
+            }})"#
+        );
+        let mut project = Fixture::new(&[(MAIN, &typed), ("../dunlin.schema.ron", &schema)]);
+        assert_eq!(project.get("gem", "Twirl")["speed"], 20.0);
+        assert!(project.get("camera", "FollowCamera").is_null());
+        assert_eq!(project.codes(), [""; 0]);
+    }
+}

@@ -1,0 +1,52 @@
+//! A property's file, copied by another program.
+
+use serde_json::json;
+
+use crate::support::Fixture;
+
+/// An entity that takes `hp: 4` from a property in this file.
+fn project(file: &str) -> Fixture {
+    let mut project = Fixture::with(r#""orc": (), "troll": (),"#);
+    project.ok(
+        "property.create",
+        json!({"file": file, "name": "heavy", "parent": "Enemy"}),
+    );
+    project.ok(
+        "property.set",
+        json!({"property": "heavy", "field": "hp", "value": 4}),
+    );
+    project.ok(
+        "property.assign",
+        json!({"entities": ["orc"], "property": "heavy"}),
+    );
+    project.saved();
+    project
+}
+
+#[test]
+fn a_file_that_is_only_moved_keeps_its_identity() {
+    let mut project = project("heavy.prop.ron");
+    let text = project.read("heavy.prop.ron");
+    std::fs::rename(project.file("heavy.prop.ron"), project.file("big.prop.ron")).unwrap();
+    assert_eq!(project.get("orc", "Enemy")["hp"], 4);
+    assert_eq!(project.read("big.prop.ron"), text);
+}
+
+#[test]
+fn users_stay_on_a_manual_property_whose_copy_has_yet_to_be_renamed() {
+    let manual = |hp| {
+        format!(
+            r#"Property(name: "heavy", manual: true, parent_name: "Enemy", values: (hp: {hp}))"#
+        )
+    };
+    let mut project = Fixture::new(&[
+        ("heavy.prop.ron", &manual(4)),
+        ("heavy copy.prop.ron", &manual(9)),
+    ]);
+    project.write(
+        "main.scene.ron",
+        &crate::support::scene(r#""orc": (properties: {"Enemy": "heavy"}),"#),
+    );
+    assert_eq!(project.get("orc", "Enemy")["hp"], 4);
+    assert_eq!(project.codes(), ["duplicate_name"; 2]);
+}
