@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use glam::IVec2;
 
-use crate::{Area, Cell, Chunk, MOST_CELLS, Neighbours, Stamp, Terrain};
+use crate::{Area, Cell, Chunk, Neighbours, Stamp, Terrain};
 
 /// What is painted with.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +45,7 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
         }
     }
 
-    fn chunk(&mut self, cell: IVec2) -> &mut Chunk {
+    pub(crate) fn chunk(&mut self, cell: IVec2) -> &mut Chunk {
         let at = Chunk::of(cell);
         if self
             .chunks
@@ -152,31 +152,6 @@ impl<Load: FnMut(IVec2) -> Chunk> Canvas<Load> {
             }
         }
         chosen.into_iter().for_each(|(at, cell)| self.set(at, cell));
-    }
-
-    /// The cells of `within` that are joined to `start` by their sides and that `alike` accepts.
-    /// There are none if they would be more than [`MOST_CELLS`].
-    pub fn region(
-        &mut self,
-        start: IVec2,
-        within: Area,
-        alike: impl Fn(Option<Cell>) -> bool,
-    ) -> Option<Vec<IVec2>> {
-        let mut seen = Canvas::new(|_| Chunk::default());
-        let (mut found, mut open) = (Vec::new(), vec![start]);
-        while let Some(at) = open.pop() {
-            if within.contains(at)
-                && seen.chunk(at).set(at, Some(Cell::default()))
-                && alike(self.get(at))
-            {
-                found.push(at);
-                open.extend([at + IVec2::Y, at - IVec2::Y, at + IVec2::X, at - IVec2::X]);
-            }
-            if found.len() > MOST_CELLS {
-                return None;
-            }
-        }
-        Some(found)
     }
 
     /// Each chunk that differs from what was loaded, with its column and row.

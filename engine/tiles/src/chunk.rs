@@ -2,17 +2,20 @@
 
 use glam::IVec2;
 
-use crate::{Area, Cell, REACH, RowError, row};
+use crate::{Area, Cell, REACH, Row, RowError, row::Paint};
 
 const SIDE: usize = Chunk::SIDE as usize;
 
 /// A square of cells. A layer is an unbounded grid of these.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Chunk(Vec<Option<Cell>>);
+#[derive(Clone, Debug, Default, Eq)]
+pub struct Chunk(
+    /// Empty until a tile is put in, so that looking at open space takes no memory.
+    Vec<Option<Cell>>,
+);
 
-impl Default for Chunk {
-    fn default() -> Self {
-        Self(vec![None; SIDE * SIDE])
+impl PartialEq for Chunk {
+    fn eq(&self, other: &Self) -> bool {
+        self.cells().eq(other.cells())
     }
 }
 
@@ -43,12 +46,17 @@ impl Chunk {
 
     /// What a cell holds. Any of the layer's cells stands for the one at its place in this chunk.
     pub fn get(&self, cell: IVec2) -> Option<Cell> {
-        self.0[index(cell)]
+        *self.0.get(index(cell))?
     }
 
     /// Fills or empties a cell, and returns whether that changed it.
     pub fn set(&mut self, cell: IVec2, to: Option<Cell>) -> bool {
-        std::mem::replace(&mut self.0[index(cell)], to) != to
+        let changes = self.get(cell) != to;
+        if changes {
+            self.0.resize(SIDE * SIDE, None);
+            self.0[index(cell)] = to;
+        }
+        changes
     }
 
     /// The cells that hold a tile, row by row, counted from the chunk's corner.
@@ -61,21 +69,30 @@ impl Chunk {
     }
 
     /// The text of each row that holds a tile, with its number.
-    pub fn rows(&self) -> impl Iterator<Item = (u8, String)> {
-        (0..)
-            .zip(self.0.chunks(SIDE).map(row::spell))
-            .filter(|(_, text)| !text.is_empty())
+    pub fn rows(&self) -> impl Iterator<Item = (u8, String)> + use<> {
+        self.rows_over(&Self::default()).into_iter()
     }
 
-    /// Lays the tiles of a row's text over this chunk. Its empty cells change nothing.
+    /// The rows that turn `under` into this chunk when they are laid over it, with their numbers.
+    pub fn rows_over(&self, under: &Self) -> Vec<(u8, String)> {
+        let rows = (0..SIDE as u8).filter_map(|number| {
+            let row = Row(std::array::from_fn(|column| {
+                let cell = IVec2::new(column as i32, number.into());
+                Paint::between(under.get(cell), self.get(cell))
+            }));
+            (row != Row::default()).then(|| (number, row.to_string()))
+        });
+        rows.collect()
+    }
+
+    /// Lays a row's text over this chunk. A `.` changes nothing, and a `-` empties its cell.
     pub fn read_row(&mut self, number: u8, text: &str) -> Result<(), RowError> {
-        let row = self
-            .0
-            .chunks_mut(SIDE)
-            .nth(number.into())
-            .ok_or(RowError::NoSuchRow(number))?;
-        for (held, read) in row.iter_mut().zip(row::parse(text, SIDE)?) {
-            *held = read.or(*held);
+        if usize::from(number) >= SIDE {
+            return Err(RowError::NoSuchRow(number));
+        }
+        for (column, paint) in (0..).zip(text.parse::<Row>()?.0) {
+            let cell = IVec2::new(column, number.into());
+            self.set(cell, paint.over(self.get(cell)));
         }
         Ok(())
     }

@@ -20,6 +20,7 @@ mod area;
 mod canvas;
 mod cell;
 mod chunk;
+mod flood;
 mod outline;
 mod row;
 mod sheet;
@@ -32,12 +33,19 @@ pub use cell::{Cell, Flip};
 pub use chunk::Chunk;
 pub use glam::{IVec2, UVec2, Vec2};
 pub use outline::{Collision, Side, Solid, solids};
-pub use row::RowError;
+pub use row::{Row, RowError};
 pub use sheet::{Sheet, cell_size};
 pub use stamp::Stamp;
 pub use terrain::{Neighbours, Terrain};
 
 /// How many columns or rows from the origin a cell may be. Beyond this an `f32` loses whole pixels.
 pub const REACH: i32 = 1_000_000;
+/// The cells that are within [`REACH`].
+pub const WITHIN_REACH: Area = Area {
+    min: IVec2::splat(-REACH),
+    max: IVec2::splat(REACH),
+};
 /// The most cells that one stamp, rectangle or fill may cover.
 pub const MOST_CELLS: usize = 1 << 22;
+/// The most chunks that those cells may lie in. A chunk takes memory however few of its cells are used.
+pub const MOST_CHUNKS: usize = 1 << 14;

@@ -2,6 +2,11 @@
 
 use glam::UVec2;
 
+/// A tile to the right of the numbered columns has this number, plus [`ADDED_ROW`] for each row above
+/// it, plus its column. So no tile's number changes, whichever way its image grows.
+const ADDED: u32 = 1_000_000;
+const ADDED_ROW: u32 = 10_000;
+
 /// How an image is cut into tiles, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -14,7 +19,7 @@ pub struct Sheet {
     pub margin: u32,
     /// Between two tiles.
     pub spacing: u32,
-    /// How many tiles make a row, or 0 for as many as fit.
+    /// How many tiles of each row are numbered in turn, or 0 for as many as fit.
     pub columns: u32,
 }
 
@@ -42,12 +47,7 @@ impl Sheet {
     /// How many whole tiles the image has, across and down.
     pub fn counts(&self) -> UVec2 {
         let room = self.image.saturating_sub(UVec2::splat(self.margin));
-        let fit = room.saturating_add(UVec2::splat(self.spacing)) / self.step();
-        if self.columns == 0 {
-            fit
-        } else {
-            fit.with_x(fit.x.min(self.columns))
-        }
+        room.saturating_add(UVec2::splat(self.spacing)) / self.step()
     }
 
     fn row_length(&self) -> u32 {
@@ -60,17 +60,22 @@ impl Sheet {
 
     /// The number of the tile at a column and row.
     pub fn number(&self, place: UVec2) -> u32 {
-        place
-            .y
-            .saturating_mul(self.row_length())
-            .saturating_add(place.x)
+        let (first, length) = match place.x < self.row_length() {
+            true => (0, self.row_length()),
+            false => (ADDED, ADDED_ROW),
+        };
+        let row = place.y.saturating_mul(length).saturating_add(first);
+        row.saturating_add(place.x)
     }
 
     /// The column and row of a tile, if the image has it.
     pub fn place(&self, tile: u32) -> Option<UVec2> {
-        let length = self.row_length();
-        Some(UVec2::new(tile.checked_rem(length)?, tile / length))
-            .filter(|place| place.cmplt(self.counts()).all())
+        let place = |first, length| {
+            let number = tile.checked_sub(first)?;
+            Some(UVec2::new(number.checked_rem(length)?, number / length))
+                .filter(|place| place.cmplt(self.counts()).all())
+        };
+        place(0, self.row_length()).or_else(|| place(ADDED, ADDED_ROW))
     }
 
     /// The top left pixel of the tile at a column and row.

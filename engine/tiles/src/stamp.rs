@@ -2,7 +2,10 @@
 
 use glam::IVec2;
 
-use crate::{Area, Cell, MOST_CELLS, RowError, line, row};
+use crate::{
+    Area, Cell, MOST_CELLS, RowError, line,
+    row::{self, Paint},
+};
 
 /// A rectangle of at least one cell. Painting skips its empty cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +27,10 @@ impl Stamp {
     pub fn parse(rows: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, RowError> {
         let (mut read, mut width) = (Vec::new(), 1);
         for text in rows {
-            let cells = row::parse(text.as_ref(), MOST_CELLS)?;
+            let cells = row::parse(text.as_ref(), MOST_CELLS, |word| match word {
+                "." => Some(None),
+                _ => Cell::parse(word).map(Some),
+            })?;
             width = width.max(cells.len());
             read.push(cells);
             if width.saturating_mul(read.len()) > MOST_CELLS {
@@ -45,7 +51,8 @@ impl Stamp {
                 1 => " .".to_owned(),
                 empty => format!(" .*{empty}"),
             };
-            (row::spell(cells) + &tail).trim_start().to_owned()
+            let paints = Vec::from_iter(cells.iter().map(|cell| Paint::between(None, *cell)));
+            (row::spell(&paints) + &tail).trim_start().to_owned()
         };
         self.cells.chunks(self.size.x as usize).map(spell).collect()
     }

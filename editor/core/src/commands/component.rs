@@ -74,7 +74,9 @@ impl Session {
             slot.as_ref().and_then(|slot| slot.patch(0)),
             &given,
         );
-        self.set_patch(document, id, component, patch)
+        self.keeping_cell_numbers(document, id, component.identity(), |session| {
+            session.set_patch(document, id, component, patch)
+        })
     }
 }
 

@@ -57,8 +57,11 @@ impl Command for FieldSet {
                 &self.value,
             )?;
             let patch = session.with_lasting_links(component, patch);
-            session.keeping_edges(&self.document, id, component.identity(), |session| {
-                session.set_patch(&self.document, id, component, patch)
+            let (document, key) = (&self.document, component.identity());
+            session.keeping_cell_numbers(document, id, key, |session| {
+                session.keeping_edges(document, id, key, |session| {
+                    session.set_patch(document, id, component, patch)
+                })
             })?;
         }
         Ok(Done {})

@@ -159,6 +159,7 @@ pub(crate) fn all() -> Vec<CommandInfo> {
         CommandInfo::of::<ShapeSplitEdge>(),
         CommandInfo::of::<ShapeSubtract>(),
         CommandInfo::of::<ShapeUnion>(),
+        CommandInfo::of::<TilesApply>(),
         CommandInfo::of::<TilesFill>(),
         CommandInfo::of::<TilesGet>(),
         CommandInfo::of::<TilesLine>(),

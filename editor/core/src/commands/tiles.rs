@@ -1,12 +1,17 @@
 //! Painting and reading the cells of a tile layer.
 
 use dunlin_data::{AssetPath, Diagnostic, EntityId};
-use dunlin_tiles::{Area, Brush, Canvas, Cell, Chunk, MOST_CELLS, REACH, Stamp, line};
+use dunlin_tiles::{
+    Area, Brush, Canvas, Cell, Chunk, MOST_CELLS, MOST_CHUNKS, REACH, Stamp, WITHIN_REACH, line,
+};
 use glam::IVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Command, Done, Effect, Result, Session, tiles::Layer};
+use crate::{
+    Command, Done, Effect, Result, Session,
+    tiles::{Layer, SET},
+};
 
 /// What to paint with.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -45,18 +50,21 @@ fn bad(message: String) -> Diagnostic {
 }
 
 fn cell([x, y]: [i32; 2]) -> Result<IVec2> {
-    let near = (-REACH..=REACH).contains(&x) && (-REACH..=REACH).contains(&y);
-    near.then_some(IVec2::new(x, y)).ok_or_else(|| {
-        bad(format!(
-            "the cell ({x}, {y}) is more than {REACH} columns or rows from the origin"
-        ))
-    })
+    Some(IVec2::new(x, y))
+        .filter(|cell| WITHIN_REACH.contains(*cell))
+        .ok_or_else(|| {
+            bad(format!(
+                "the cell ({x}, {y}) is more than {REACH} columns or rows from the origin"
+            ))
+        })
 }
 
 fn too_many() -> Diagnostic {
     Diagnostic::error(
         "too_large",
-        format!("that would be more than {MOST_CELLS} cells at once"),
+        format!(
+            "that would be more than {MOST_CELLS} cells at once, or cells in more than {MOST_CHUNKS} chunks of 32 by 32"
+        ),
     )
 }
 
@@ -64,6 +72,25 @@ fn area(from: [i32; 2], to: [i32; 2]) -> Result<Area> {
     Some(Area::between(cell(from)?, cell(to)?))
         .filter(|area| area.count() <= MOST_CELLS)
         .ok_or_else(too_many)
+}
+
+/// Refuses to paint blocks of cells that are past a limit, before any takes memory.
+fn check_limits(blocks: impl Iterator<Item = Area>) -> Result {
+    let (mut cells, mut chunks) = (0_usize, foldhash::HashSet::default());
+    for block in blocks {
+        if !WITHIN_REACH.contains(block.min) || !WITHIN_REACH.contains(block.max) {
+            return Err(bad(format!(
+                "the brush reaches more than {REACH} columns or rows from the origin"
+            )));
+        }
+        cells = cells.saturating_add(block.count());
+        let reached = Area::between(Chunk::of(block.min), Chunk::of(block.max));
+        chunks.extend(reached.cells().take(MOST_CHUNKS + 1));
+        if cells > MOST_CELLS || chunks.len() > MOST_CHUNKS {
+            return Err(too_many());
+        }
+    }
+    Ok(())
 }
 
 type Cells<'a> = Canvas<&'a mut dyn FnMut(IVec2) -> Chunk>;
@@ -81,25 +108,22 @@ fn paint(
     let brush = brush.ready(&layer)?;
     let (outcome, changes) = layer.on_canvas(|canvas| work(&layer, canvas, &brush))?;
     outcome?;
+    if !changes.is_empty() && matches!(brush, Brush::Tiles(_) | Brush::Terrain(..)) {
+        let holder = layer.tile_set_holder();
+        session.fix_columns(document, &holder, SET)?;
+    }
     for (at, chunk) in changes {
-        Chunk::area(at).ok_or_else(|| {
-            bad(format!(
-                "the brush reaches more than {REACH} columns or rows from the origin"
-            ))
-        })?;
         session.store_chunk(document, &id, at, &chunk)?;
     }
     Ok(Done {})
 }
 
 fn dab(canvas: &mut Cells<'_>, brush: &Brush, cells: &[IVec2]) -> Result {
-    let each = match brush {
-        Brush::Tiles(stamp) => stamp.size().element_product() as usize,
-        _ => 1,
+    let size = match brush {
+        Brush::Tiles(stamp) => stamp.size(),
+        _ => IVec2::ONE,
     };
-    if cells.len().saturating_mul(each) > MOST_CELLS {
-        return Err(too_many());
-    }
+    check_limits(cells.iter().map(|at| Area::between(*at, at + size - 1)))?;
     canvas.dab(brush, cells);
     Ok(())
 }
@@ -201,6 +225,7 @@ impl Command for TilesRectangle {
 
     fn run(self, session: &mut Session) -> Result<Done> {
         let area = area(self.from, self.to)?;
+        check_limits([area].into_iter())?;
         paint(
             session,
             &self.document,
@@ -243,7 +268,7 @@ impl Command for TilesFill {
             |layer, canvas, brush| {
                 let first = canvas.get(start);
                 let within = match first {
-                    Some(_) => Some(Area::between(IVec2::splat(-REACH), IVec2::splat(REACH))),
+                    Some(_) => Some(WITHIN_REACH),
                     None => layer.extent()?.filter(|extent| extent.contains(start)),
                 };
                 let open = || {
@@ -271,6 +296,29 @@ impl Command for TilesFill {
                 Ok(())
             },
         )
+    }
+}
+
+/// Moves the cells that an instance paints on a tile layer into its prefab, as one undo step in both documents.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct TilesApply {
+    /// The scene, by its path under assets/.
+    pub document: AssetPath,
+    /// The layer's id.
+    pub entity: EntityId,
+}
+
+impl Command for TilesApply {
+    const NAME: &str = "tiles.apply";
+    const TITLE: &str = "Apply tiles to prefab";
+    type Output = Done;
+
+    fn run(self, session: &mut Session) -> Result<Done> {
+        for id in session.targets(&self.document, &[self.entity])? {
+            session.apply_tiles(&self.document, &id)?;
+        }
+        Ok(Done {})
     }
 }
 

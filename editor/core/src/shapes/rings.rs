@@ -310,7 +310,7 @@ impl Session {
         )
     }
 
-    fn store_field(
+    pub(crate) fn store_field(
         &mut self,
         document: &AssetPath,
         id: &EntityId,

@@ -1,7 +1,8 @@
 //! What is wrong with the chunks and terrains that an entity stores.
 
 use dunlin_data::{Diagnostic, EntityId, FieldPath, Place, Step, resolve::View};
-use dunlin_tiles::{Chunk, REACH};
+use dunlin_tiles::{Chunk, REACH, WITHIN_REACH};
+use glam::IVec2;
 
 use super::{CHUNK, SET, TileSet, chunks, value};
 
@@ -45,14 +46,6 @@ fn chunk_faults(view: View<'_>, id: &EntityId) -> Vec<(FieldPath, Diagnostic)> {
         return Vec::new();
     };
     let (mut chunk, mut found) = (Chunk::default(), Vec::new());
-    if chunks::place(&stored).and_then(Chunk::area).is_none() {
-        let message =
-            format!("the tile chunk \"{id}\" is more than {REACH} cells from its layer's origin");
-        found.push((
-            FieldPath::default().field("at"),
-            Diagnostic::error("bad_tiles", message),
-        ));
-    }
     for (number, text) in chunks::rows(&stored) {
         if let Err(cause) = chunk.read_row(number, text) {
             let message = format!("in row {number} of the tile chunk \"{id}\", {cause}");
@@ -63,6 +56,19 @@ fn chunk_faults(view: View<'_>, id: &EntityId) -> Vec<(FieldPath, Diagnostic)> {
                 Diagnostic::error("bad_tiles", message),
             ));
         }
+    }
+    let corner = chunks::place(&stored)
+        .and_then(Chunk::area)
+        .map(|it| it.min);
+    let is_near =
+        |corner: IVec2| (chunk.cells()).all(|(place, _)| WITHIN_REACH.contains(corner + place));
+    if !corner.is_some_and(is_near) {
+        let message =
+            format!("the tile chunk \"{id}\" is more than {REACH} cells from its layer's origin");
+        found.push((
+            FieldPath::default().field("at"),
+            Diagnostic::error("bad_tiles", message),
+        ));
     }
     found
 }

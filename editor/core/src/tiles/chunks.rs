@@ -1,8 +1,8 @@
 //! Finding, reading and storing the chunks of a layer.
 //!
 //! A chunk's order key spells its place, so the scene's index of children finds it without a search.
-//! Ids stay random: when two people paint in the same empty place, the merge keeps both chunks, and
-//! the later is laid over the earlier. A chunk with any other key is found too, only more slowly.
+//! A chunk with any other key is found too, only more slowly. Chunks at one place lie over one
+//! another in order, which is how an instance paints over its prefab.
 
 use std::ops::Bound::{self, Excluded, Included, Unbounded};
 
@@ -101,9 +101,26 @@ pub(super) fn rows(chunk: &Value) -> impl Iterator<Item = (u8, &str)> {
         .filter_map(|(number, text)| Some((number.as_f64()? as u8, text.as_str()?)))
 }
 
+/// The cells of chunks that lie over one another.
+fn cells(chunks: &[(EntityId, IVec2, Value)]) -> Result<Chunk> {
+    let mut chunk = Chunk::default();
+    for (id, _, stored) in chunks {
+        for (number, text) in rows(stored) {
+            let refuse = |cause| {
+                Diagnostic::error(
+                    "bad_tiles",
+                    format!("in row {number} of the tile chunk \"{id}\", {cause}"),
+                )
+            };
+            chunk.read_row(number, text).map_err(refuse)?;
+        }
+    }
+    Ok(chunk)
+}
+
 impl Layer<'_> {
     /// The children that are chunks in the game, in order: those at `only`, or else all.
-    fn chunks(&self, only: Option<IVec2>) -> Vec<(EntityId, IVec2, Value)> {
+    pub(super) fn chunks(&self, only: Option<IVec2>) -> Vec<(EntityId, IVec2, Value)> {
         let ranges = match only {
             None => vec![(Unbounded, Unbounded)],
             Some(at) => {
@@ -135,20 +152,8 @@ impl Layer<'_> {
         found
     }
 
-    fn chunk(&self, at: IVec2) -> Result<Chunk> {
-        let mut chunk = Chunk::default();
-        for (id, _, stored) in self.chunks(Some(at)) {
-            for (number, text) in rows(&stored) {
-                let refuse = |cause| {
-                    Diagnostic::error(
-                        "bad_tiles",
-                        format!("in row {number} of the tile chunk \"{id}\", {cause}"),
-                    )
-                };
-                chunk.read_row(number, text).map_err(refuse)?;
-            }
-        }
-        Ok(chunk)
+    pub(super) fn chunk(&self, at: IVec2) -> Result<Chunk> {
+        cells(&self.chunks(Some(at)))
     }
 
     /// Gives `work` the cells, and returns its result with the chunks that it changed. A chunk that
@@ -177,35 +182,46 @@ impl Layer<'_> {
 
     /// The rectangle around every tile. It reads only the outermost chunks.
     pub(crate) fn extent(&self) -> Result<Option<Area>> {
-        let chunks = self
-            .chunks(None)
-            .into_iter()
-            .filter(|(_, at, chunk)| Chunk::area(*at).is_some() && rows(chunk).next().is_some());
-        let places: Vec<IVec2> = chunks.map(|(_, at, _)| at).collect();
-        let around = |places: &mut dyn Iterator<Item = IVec2>| {
-            places.map(|at| Area::between(at, at)).reduce(Area::union)
-        };
-        let Some(all) = around(&mut places.iter().copied()) else {
-            return Ok(None);
-        };
+        let places = self.chunks(None).into_iter().map(|(_, at, _)| at);
+        let mut places = Vec::from_iter(places.filter(|at| Chunk::area(*at).is_some()));
         let mut found = Vec::new();
-        for at in places
-            .into_iter()
-            .filter(|at| at.cmpeq(all.min).any() || at.cmpeq(all.max).any())
-        {
-            found.extend(around(
-                &mut self
-                    .chunk(at)?
-                    .cells()
-                    .map(|(place, _)| at * Chunk::SIDE + place),
-            ));
+        // An instance may have erased all that its prefab has in the outermost.
+        for way in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {
+            places.sort_unstable_by_key(|at| at.dot(way));
+            for line in places.chunk_by(|a, b| a.dot(way) == b.dot(way)) {
+                let known = found.len();
+                for at in line {
+                    let chunk = self.chunk(*at)?;
+                    let cells = chunk.cells().map(|(place, _)| at * Chunk::SIDE + place);
+                    found.extend(cells.map(|it| Area::between(it, it)).reduce(Area::union));
+                }
+                if found.len() > known {
+                    break;
+                }
+            }
         }
         Ok(found.into_iter().reduce(Area::union))
+    }
+
+    /// The key for a chunk of the viewed scene, which sorts after those that the layer inherits, so
+    /// that it stays on top of them when the instance is unpacked.
+    fn key_over(&self, at: IVec2, inherited: &[(EntityId, IVec2, Value)]) -> Option<OrderKey> {
+        let length = |(id, ..): &(EntityId, _, _)| {
+            let node = self.node.view().node(id)?;
+            let mut frames = node.frames().iter();
+            let entity = frames.find_map(|frame| frame.view.scene().get(&frame.id))?;
+            Some(entity.order.as_ref()?.as_str().len() + 1)
+        };
+        let plain = key(at, 1);
+        let least = plain.len() + self.node.frames().len() - 1;
+        let length = inherited.iter().filter_map(length).fold(least, usize::max);
+        format!("{plain:1<length$}").parse().ok()
     }
 }
 
 impl Session {
-    /// Makes the chunk of a layer at `at` hold exactly these cells.
+    /// Makes a layer show exactly these cells in the chunk at `at`. Inside an instance, only those
+    /// that differ from the prefab's are stored.
     pub(crate) fn store_chunk(
         &mut self,
         document: &AssetPath,
@@ -215,38 +231,36 @@ impl Session {
     ) -> Result {
         let schema = self.schema().clone();
         let component = schema.require(CHUNK)?;
-        let present = Layer::of(self.view(document)?, layer)?.chunks(Some(at));
-        let mut present: Vec<EntityId> = present.into_iter().map(|(id, ..)| id).collect();
-        let rows: Vec<_> = chunk
-            .rows()
+        // An override of a prefab's chunk hides all of it, and so gives way to the cells that differ.
+        for (id, ..) in Layer::of(self.view(document)?, layer)?.chunks(Some(at)) {
+            let node = self.view(document)?.require(&id)?;
+            if id.is_inner() && !node.frames()[0].layer.components.is_empty() {
+                self.set_patch(document, &id, component, Value::unit())?;
+            }
+        }
+        let found = Layer::of(self.view(document)?, layer)?;
+        let (inherited, own): (Vec<_>, Vec<_>) =
+            (found.chunks(Some(at)).into_iter()).partition(|(id, ..)| id.is_inner());
+        let mut own: Vec<EntityId> = own.into_iter().map(|(id, ..)| id).collect();
+        let rows: Vec<_> = (chunk.rows_over(&cells(&inherited)?).into_iter())
             .map(|(number, text)| (Value::Int(number.into()), Value::Str(text.into())))
             .collect();
-        if present.is_empty() && !rows.is_empty() {
+        if own.is_empty() && !rows.is_empty() {
             let mut entity = Entity::default();
-            (entity.parent, entity.order) =
-                (Some(layer.clone()), key(at, 1).parse::<OrderKey>().ok());
+            (entity.parent, entity.order) = (Some(layer.clone()), found.key_over(at, &inherited));
             let id = self.new_id(document, None)?;
             self.put_entity(document, &id, Some(entity))?;
-            present.push(id);
+            own.push(id);
         }
         let mut rows = Some(rows);
-        for id in present {
+        for id in own {
             let rows = rows.take().unwrap_or_default();
-            if rows.is_empty()
-                && !id.is_inner()
-                && self.view(document)?.scene().children(Some(&id)).is_empty()
-            {
+            if rows.is_empty() && self.view(document)?.scene().children(Some(&id)).is_empty() {
                 self.put_entity(document, &id, None)?;
                 continue;
             }
-            let place = (
-                "at",
-                Value::tuple([at.x, at.y].map(|axis| Value::Int(axis.into()))),
-            );
-            let fields = (!id.is_inner())
-                .then_some(place)
-                .into_iter()
-                .chain([("rows", Value::map(rows))]);
+            let place = Value::tuple([at.x, at.y].map(|axis| Value::Int(axis.into())));
+            let fields = [("at", place), ("rows", Value::map(rows))];
             self.set_patch(document, &id, component, Value::structure(fields))?;
         }
         Ok(())

@@ -2,7 +2,9 @@
 
 mod check;
 mod chunks;
+mod columns;
 mod edges;
+mod instances;
 mod set;
 
 pub(crate) use check::check_entity;

@@ -120,3 +120,28 @@ fn neighbours_are_written_as_points_of_the_compass() {
     );
     assert!("up".parse::<Neighbours>().unwrap_err().contains("\"up\""));
 }
+
+#[test]
+fn a_region_across_chunks_is_the_one_that_is_found_cell_by_cell() {
+    let within = Area::between(at(-40, -35), at(37, 33));
+    for seed in 0..20 {
+        let (mut random, mut canvas) = (fastrand::Rng::with_seed(seed), blank());
+        let walls = within.cells().filter(|_| random.u8(..10) < 3);
+        canvas.dab(&tiles(&["1"]), &Vec::from_iter(walls));
+        let mut region = canvas
+            .region(at(0, 0), within, |cell| cell.is_none())
+            .unwrap();
+        let (mut wanted, mut open) = (std::collections::BTreeSet::new(), vec![at(0, 0)]);
+        while let Some(cell) = open.pop() {
+            if within.contains(cell) && canvas.get(cell).is_none() && wanted.insert(cell.to_array())
+            {
+                open.extend([at(1, 0), at(-1, 0), at(0, 1), at(0, -1)].map(|way| cell + way));
+            }
+        }
+        region.sort_by_key(|cell| cell.to_array());
+        assert!(
+            region.iter().map(|cell| cell.to_array()).eq(wanted),
+            "{seed}"
+        );
+    }
+}
