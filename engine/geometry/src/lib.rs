@@ -25,6 +25,7 @@ mod boolean;
 mod convex;
 mod grid;
 mod measure;
+mod origins;
 mod polygon;
 mod predicates;
 mod ring;

@@ -4,7 +4,7 @@ use std::{cell::LazyCell, iter::successors, path::Path};
 
 use dunlin_data::{
     Diagnostic, EntityId, ProjectFile, Scene, SceneFile, limits,
-    merge::{self, Conflict, Sides},
+    merge::{self, Conflict, Merged, Sides},
     schema::SchemaFile,
 };
 
@@ -12,21 +12,24 @@ use crate::{Project, Result};
 
 /// Merges the files and writes the result over ours. Returns the conflicts, which it lists too.
 ///
-/// `path` is where the file lies in the working tree, since git hands over temporary copies. If a side
-/// cannot be read, nothing is written.
+/// `path` is where the file lies in the working tree, since git hands over temporary copies. If the
+/// files cannot be merged, ours gets the text of both sides between conflict markers.
 pub fn merge_files(files: Sides<&Path>, path: Option<&Path>) -> Result<Vec<Diagnostic>> {
-    let bytes = Sides {
-        base: super::read(files.base)?,
-        ours: super::read(files.ours)?,
-        theirs: super::read(files.theirs)?,
-    };
     let path = path.unwrap_or(files.ours);
-    let schema = Project::schema_with(&game_schema(path).unwrap_or_default())?;
-    let merged = merge::files(bytes.each_ref().map(Vec::as_slice), &schema).map_err(|problem| {
-        let side = problem.file.as_ref().map_or("", |side| side.name());
-        let name = format!("{} ({side})", path.display());
-        problem.in_file(name)
-    })?;
+    let ours = super::read(files.ours)?;
+    let others = [files.base, files.theirs].map(super::read);
+    let unread = others.iter().find_map(|read| read.as_ref().err().cloned());
+    let [base, theirs] = others.map(Result::unwrap_or_default);
+    let bytes = Sides { base, ours, theirs };
+    let sides = bytes.each_ref().map(Vec::as_slice);
+    let merged = match unread.map_or_else(|| merged(sides, path), Err) {
+        Ok(merged) => merged,
+        Err(mut problem) => {
+            super::write(files.ours, &merge::with_markers(sides))?;
+            problem.message += "; both sides are left in the file, between conflict markers";
+            return Err(problem);
+        }
+    };
     if merged.document != bytes.ours {
         super::write(files.ours, &merged.document)?;
     }
@@ -42,6 +45,15 @@ pub fn merge_files(files: Sides<&Path>, path: Option<&Path>) -> Result<Vec<Diagn
         problem
     };
     Ok(merged.conflicts.iter().map(named).collect())
+}
+
+fn merged(sides: Sides<&[u8]>, path: &Path) -> Result<Merged<Vec<u8>>> {
+    let schema = Project::schema_with(&game_schema(path).unwrap_or_default())?;
+    merge::files(sides, &schema).map_err(|problem| {
+        let side = problem.file.as_ref().map_or("", |side| side.name());
+        let name = format!("{} ({side})", path.display());
+        problem.in_file(name)
+    })
 }
 
 /// Whether one of the parents that a conflict offers lies under its entity.

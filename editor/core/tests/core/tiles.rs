@@ -1,5 +1,9 @@
 //! Painting tile layers with commands.
 
+mod instances;
+mod limits;
+mod sheets;
+
 use dunlin_core::{
     Session,
     tiles::{Area, Layer, listed},
@@ -272,6 +276,7 @@ fn two_peoples_strokes_merge_even_in_a_chunk_that_both_made() {
     let all = merged
         .document
         .entities()
+        .chain(sides.ours.entities())
         .map(|(id, _)| id.clone())
         .collect();
     ours = String::from_utf8(read(&ours).1.write(&merged.document, &all)).unwrap();
@@ -279,7 +284,7 @@ fn two_peoples_strokes_merge_even_in_a_chunk_that_both_made() {
     let mut project = Fixture::new(&[(MAIN, &ours)]);
     assert_eq!(
         (rows(&mut project, "ground"), project.ids().len()),
-        (json!(["1 2*3", "1*2 .*2", "1 3*3"]), 4)
+        (json!(["1 2*3", "1*2 .*2", "1 3*3"]), 3)
     );
     block(&mut project, tiles(&["4"]), [33, 1], [33, 1]);
     assert_eq!(

@@ -283,8 +283,15 @@ impl Stored for Connection {
 
 impl Stored for Conflict {
     fn read(value: &Value) -> Result<Self, Diagnostic> {
-        let keys = ["at", "ours", "theirs", "ours_version", "theirs_version"];
-        let [at, ours, theirs, ours_version, theirs_version] = closed(value, keys)?;
+        let keys = [
+            "at",
+            "ours",
+            "theirs",
+            "ours_version",
+            "theirs_version",
+            "also",
+        ];
+        let [at, ours, theirs, ours_version, theirs_version, also] = closed(value, keys)?;
         let path = at.and_then(Value::items).filter(|path| !path.is_empty());
         let wanted = "at: (key, key, ...)";
         Ok(Self {
@@ -293,6 +300,7 @@ impl Stored for Conflict {
             theirs: theirs.cloned(),
             ours_version: optional("ours_version", ours_version)?,
             theirs_version: optional("theirs_version", theirs_version)?,
+            also: optional("also", also)?.unwrap_or_default(),
         })
     }
 
@@ -309,6 +317,7 @@ impl Stored for Conflict {
                 "theirs_version",
                 self.theirs_version.as_ref().map(Stored::write),
             ),
+            ("also", (!self.also.is_empty()).then(|| self.also.write())),
         ])
     }
 }

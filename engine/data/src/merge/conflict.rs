@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Sides;
 use crate::{
     Diagnostic, EntityId, FieldPath, Place, Step, Value,
     file::stored::{Stored, key_text},
@@ -32,8 +33,8 @@ impl Side {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Conflict {
-    /// `at`: the way to the value from the top of the file. A field is a bare name, and anything else
-    /// is the key of a map.
+    /// `at`: the way to the value from the top of the file. A field is a bare name, a list of one item
+    /// stands for that item of a set, and anything else is the key of a map.
     pub at: Vec<Value>,
     /// `ours`, which is left out if our side has nothing there.
     pub ours: Option<Value>,
@@ -44,6 +45,8 @@ pub struct Conflict {
     pub ours_version: Option<u32>,
     /// `theirs_version`: the same for `theirs`.
     pub theirs_version: Option<u32>,
+    /// `also`: values elsewhere that make sense only with this one, and so are settled for the same side.
+    pub also: Vec<Conflict>,
 }
 
 pub(super) fn field(name: &str) -> Value {
@@ -58,7 +61,32 @@ impl Conflict {
             theirs,
             ours_version: None,
             theirs_version: None,
+            also: Vec::new(),
         }
+    }
+
+    /// Itself, and then each value that is settled with it.
+    pub fn parts(&self) -> impl Iterator<Item = &Self> {
+        [self].into_iter().chain(&self.also)
+    }
+
+    /// Whether settling it decides the value at the end of `way`.
+    pub(super) fn covers(&self, way: &[Value]) -> bool {
+        way.starts_with(&self.at)
+    }
+
+    /// The way to each value that the base lists as undecided, and that neither side does. Git
+    /// makes such a base when two branches have each merged the other.
+    pub(super) fn settled_by_both(lists: Sides<&[Self]>) -> Vec<Vec<Value>> {
+        let is_open =
+            |old: &Self| (lists.ours.iter().chain(lists.theirs)).any(|it| it.at == old.at);
+        let settled = lists.base.iter().filter(|old| !is_open(old));
+        settled.map(|conflict| conflict.at.clone()).collect()
+    }
+
+    /// Stands for an undecided value. It is text that could be an id, so that it fits most keys.
+    pub(super) fn no_value() -> Value {
+        "-undecided-".into()
     }
 
     /// The conflicts that the value of a record file lists.
@@ -82,12 +110,7 @@ impl Conflict {
 
     /// The stored entity that it is about, and the rest of the way from that entity's record.
     pub fn in_entity(&self) -> Option<(EntityId, &[Value])> {
-        match &self.at[..] {
-            [key, id, rest @ ..] if *key == field("entities") => {
-                Some((id.as_str()?.parse().ok()?, rest))
-            }
-            _ => None,
-        }
+        super::ways::in_entity(&self.at)
     }
 
     /// Puts one side's value into `record`, which is the entity's if the conflict is
@@ -158,7 +181,15 @@ impl Conflict {
     pub fn describe(&self, side: Side) -> String {
         let whole_entity = self.in_entity().is_some_and(|(_, way)| way.is_empty());
         let spelt = self.value(side).map(|value| shortened(&value.to_string()));
+        let prefabs =
+            [Side::Ours, Side::Theirs].map(|side| Some(self.value(side)?.field("prefab")));
         match (spelt, self.version(side)) {
+            _ if whole_entity && prefabs.iter().all(Option::is_some) => {
+                match self.value(side).and_then(|entity| entity.field("prefab")) {
+                    Some(prefab) => format!("has an instance of {prefab}"),
+                    None => "has plain entities".to_owned(),
+                }
+            }
             (None, _) if whole_entity => "deletes it".to_owned(),
             (Some(_), _) if whole_entity => "changes it, or something under it".to_owned(),
             (None, _) => "has nothing there".to_owned(),
@@ -185,13 +216,28 @@ impl Conflict {
     }
 }
 
+/// What lies at the end of `way`.
+pub(super) fn get<'a>(holder: &'a Value, way: &[Value]) -> Option<&'a Value> {
+    way.iter()
+        .try_fold(holder, |holder, key| match (holder, key) {
+            (Value::Map(pairs), _) => Some(&pairs.iter().find(|(other, _)| other == key)?.1),
+            (_, Value::Ident(name)) => holder.field(name),
+            _ => None,
+        })
+}
+
 /// Sets or removes what lies at the end of `way`, making the containers that lead there.
-fn put(holder: Option<&Value>, way: &[Value], new: Option<Value>) -> Option<Value> {
+pub(super) fn put(holder: Option<&Value>, way: &[Value], new: Option<Value>) -> Option<Value> {
     let Some((key, rest)) = way.split_first() else {
         return new;
     };
     if holder.is_none() && new.is_none() {
         return None;
+    }
+    if let (None | Some(Value::List(_)), Value::List(item)) = (holder, key) {
+        let others = holder.and_then(Value::items).unwrap_or_default().iter();
+        let others = others.filter(|other| !item.contains(other)).cloned();
+        return Some(Value::list(others.chain(new)));
     }
     let mut entries: Vec<(Value, Value)> = match (holder, key) {
         (Some(Value::Named(named)), _) => {

@@ -19,6 +19,7 @@ pub(super) fn mend(
     for _ in 0..ROUNDS {
         let known = conflicts.len();
         restore_parents(sides, scene, conflicts);
+        restore_children(sides, scene, conflicts);
         for id in changed {
             conflicts.extend(break_cycle(sides, Side::Ours, id, scene));
         }
@@ -33,7 +34,7 @@ pub(super) fn mend(
 }
 
 /// The stored entity that `entity` lies under.
-fn holder(entity: &Entity) -> Option<EntityId> {
+pub(super) fn holder(entity: &Entity) -> Option<EntityId> {
     Some(entity.parent.as_ref()?.split().0)
 }
 
@@ -57,6 +58,27 @@ fn restore_parents(sides: Sides<&Scene>, scene: &mut Scene, conflicts: &mut Vec<
             conflicts.push(Conflict::new(way_to(&id), ours, theirs));
             wanted.extend(holder(entity));
             scene.put(id, Some(entity.clone()));
+        }
+    }
+}
+
+/// An entity that is kept against one side's deletion keeps all that was deleted with it.
+fn restore_children(sides: Sides<&Scene>, scene: &mut Scene, conflicts: &[Conflict]) {
+    for conflict in conflicts {
+        let (id, keeper) = match (conflict.in_entity(), &conflict.ours, &conflict.theirs) {
+            (Some((id, [])), Some(_), None) => (id, sides.ours),
+            (Some((id, [])), None, Some(_)) => (id, sides.theirs),
+            _ => continue,
+        };
+        let mut open = Vec::from_iter(scene.get(&id).is_some().then_some(&id));
+        while let Some(parent) = open.pop() {
+            let children = keeper.children(Some(parent)).iter().map(|(_, child)| child);
+            for child in children.chain(keeper.adopted_by(parent)) {
+                if scene.get(child).is_none() {
+                    scene.put(child.clone(), keeper.get(child).cloned());
+                    open.push(child);
+                }
+            }
         }
     }
 }

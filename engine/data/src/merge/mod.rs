@@ -3,16 +3,25 @@
 //! A merge always gives a valid document. What it cannot decide it lists under the document's
 //! `conflicts` key, with the values of both sides, and [`Conflict::choose`] settles it later.
 
+mod comments;
 mod conflict;
 mod files;
 mod hierarchy;
+mod instances;
+mod lines;
+mod markers;
 mod parts;
+mod removals;
 mod scene;
+mod shapes;
+mod tiles;
 mod value;
 mod versions;
+mod ways;
 
 pub use conflict::{Conflict, Side};
 pub use files::files;
+pub use markers::with_markers;
 pub use scene::scenes;
 
 pub use crate::file::same::same;
@@ -58,6 +67,14 @@ impl<T> Sides<T> {
         }
     }
 
+    fn each_mut(&mut self) -> Sides<&mut T> {
+        Sides {
+            base: &mut self.base,
+            ours: &mut self.ours,
+            theirs: &mut self.theirs,
+        }
+    }
+
     fn all(self) -> [T; 3] {
         [self.base, self.ours, self.theirs]
     }
@@ -83,7 +100,7 @@ impl<T> Sides<Option<T>> {
 /// Merges the values of record files, such as worlds and `dunlin.ron`.
 pub fn records(sides: Sides<&Value>) -> Merged<Value> {
     let mut merger = value::Merger::default();
-    let merged = merger.value(sides.map(Some));
+    let merged = merger.record(sides);
     let document = merged.unwrap_or_else(|| sides.ours.clone());
     let mut all = Conflict::listed_in(&document).unwrap_or_default();
     all.extend(merger.conflicts.iter().cloned());
@@ -102,7 +119,7 @@ pub fn properties(
     let newer = versions::align_properties(&mut owned, schema);
     let sides = owned.each_ref();
     let mut merger = value::Merger::default();
-    let merged = merger.value(sides.map(Property::to_value).each_ref().map(Some));
+    let merged = merger.record(sides.map(Property::to_value).each_ref());
     let mut document = Property::from_value(&merged.unwrap_or_else(Value::unit))?;
     let mut conflicts = merger.conflicts;
     if let Some(newer) = newer {

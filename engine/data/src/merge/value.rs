@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use smol_str::SmolStr;
+
 use super::{
     Conflict, Sides,
-    conflict::field,
+    conflict::{field, put},
     parts::{Parts, Whole},
 };
 use crate::{
@@ -20,6 +22,8 @@ const DATA_KEYS: [&str; 4] = ["components", "resources", "values", "default"];
 pub(super) struct Merger {
     pub(super) path: Vec<Value>,
     pub(super) conflicts: Vec<Conflict>,
+    /// What the scene calls `TileChunk`, whose rows merge by cell.
+    pub(super) chunk_names: BTreeSet<SmolStr>,
 }
 
 pub(super) fn agree(a: Option<&Value>, b: Option<&Value>) -> bool {
@@ -30,6 +34,22 @@ pub(super) fn agree(a: Option<&Value>, b: Option<&Value>) -> bool {
 }
 
 impl Merger {
+    /// Merges the values of whole files, which may list conflicts of their own.
+    pub(super) fn record(&mut self, sides: Sides<&Value>) -> Option<Value> {
+        let lists = sides.map(|side| Conflict::listed_in(side).unwrap_or_default());
+        let undecided = Conflict::settled_by_both(lists.each_ref().map(Vec::as_slice));
+        let base = undecided.iter().fold(sides.base.clone(), |base, way| {
+            put(Some(&base), way, Some(Conflict::no_value())).unwrap_or(base)
+        });
+        self.value(
+            Sides {
+                base: &base,
+                ..sides
+            }
+            .map(Some),
+        )
+    }
+
     /// In a conflict the result is ours, unless ours is a deletion.
     pub(super) fn value(&mut self, sides: Sides<Option<&Value>>) -> Option<Value> {
         let Sides { base, ours, theirs } = sides;
@@ -38,6 +58,9 @@ impl Merger {
         }
         if agree(base, ours) {
             return theirs.cloned();
+        }
+        if let Some(row) = self.tile_row(sides) {
+            return row;
         }
         let both = ours.is_some() && theirs.is_some();
         if (both || self.absent_means_empty())

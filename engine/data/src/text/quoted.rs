@@ -1,11 +1,28 @@
 //! Strings, byte strings and characters.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use super::reader::{Read, Reader};
 use crate::Value;
 
 impl<'a> Reader<'a> {
+    /// Where each comment lies in the rest of a text that can be read. What is in quotes is none.
+    pub(crate) fn comments(mut self) -> Vec<Range<usize>> {
+        let mut found = Vec::new();
+        while let Some(next) = self.rest().chars().next() {
+            let (start, rest) = (self.at, self.rest());
+            if rest.starts_with("//") {
+                self.at += rest.find('\n').unwrap_or(rest.len());
+                found.push(start..self.at);
+            } else if rest.starts_with("/*") && self.block_comment().is_ok() {
+                found.push(start..self.at);
+            } else if !(self.at_quoted() && self.quoted().is_ok()) {
+                self.at = start + next.len_utf8();
+            }
+        }
+        found
+    }
+
     /// Whether a literal in quotes starts here.
     pub(super) fn at_quoted(&self) -> bool {
         let rest = &self.text.as_bytes()[self.at..];

@@ -177,7 +177,8 @@ fn properties_and_records_merge_by_field() {
 
 /// The scene with every conflict settled for one side.
 fn settled(mut scene: Scene, side: Side) -> Value {
-    for conflict in std::mem::take(&mut scene.header.conflicts) {
+    let conflicts = std::mem::take(&mut scene.header.conflicts);
+    for conflict in conflicts.iter().flat_map(merge::Conflict::parts) {
         let (id, _) = conflict.in_entity().expect("a conflict in an entity");
         let old = scene.get(&id).map(|entity| entity.to_value());
         let new = conflict.choose(side, old.as_ref(), |value, _| Ok(value.clone()));

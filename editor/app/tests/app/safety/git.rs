@@ -126,7 +126,7 @@ fn a_conflict_is_named_and_leaves_a_file_in_which_to_choose() {
 }
 
 #[test]
-fn a_side_that_cannot_be_read_leaves_ours_alone() {
+fn a_side_that_cannot_be_read_is_named_and_kept() {
     let folder = project(&[
         ("base", "Scene()"),
         ("ours", "Scene() // ours"),
@@ -143,6 +143,6 @@ fn a_side_that_cannot_be_read_leaves_ours_alone() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("(theirs):1:7"));
     assert_eq!(
         fs::read_to_string(assets.join("ours")).unwrap(),
-        "Scene() // ours"
+        "<<<<<<< ours\nScene() // ours\n=======\nScene(\n>>>>>>> theirs\n"
     );
 }

@@ -120,7 +120,7 @@ fn settle(content: Content, chosen: &[&Conflict], side: Side, schema: &Schema) -
         Content::Scene(scene) => {
             let mut scene = Arc::unwrap_or_clone(scene);
             let mut deleted = Vec::new();
-            for conflict in chosen {
+            for conflict in chosen.iter().flat_map(|conflict| conflict.parts()) {
                 deleted.extend(settle_in_scene(&mut scene, conflict, side, schema)?);
             }
             let gone = delete_trees(&mut scene, deleted);
@@ -148,7 +148,8 @@ fn settle_in_scene(
     };
     let old = scene.get(&id).cloned();
     // The entity that a merge kept may have been edited since, and those edits stay.
-    if way.is_empty() && old.is_some() && conflict.value(side).is_some() {
+    let is_uncontested = side == Side::Ours || conflict.ours.is_none();
+    if way.is_empty() && old.is_some() && conflict.value(side).is_some() && is_uncontested {
         return Ok(None);
     }
     let plain =

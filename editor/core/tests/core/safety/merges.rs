@@ -1,5 +1,8 @@
 //! Files that the merge driver has been at, opened in the editor.
 
+mod branches;
+mod text;
+
 use dunlin_core::disk;
 use dunlin_data::merge::Sides;
 use serde_json::json;
