@@ -66,10 +66,15 @@ impl Mirror {
         let paths = || components.iter().map(|(slot, _)| &slot.component().path);
 
         let is_wanted = |held: &Held| paths().any(|path| *path == held.path);
+        let schema = node.view().library().schema();
+        let bound = |path: &str| match schema.component_at(path) {
+            Some(component) => super::binding::binding(catalog, component),
+            None => catalog.bindings.get(path),
+        };
         let removed = old
             .iter()
             .filter(|held| !is_wanted(held))
-            .filter_map(|held| catalog.bindings.get(&held.path));
+            .filter_map(|held| bound(&held.path));
         let removed: Vec<&Binding> = removed
             .filter(|binding| !self.root.keeps(world, entity, binding))
             .collect();
@@ -77,7 +82,7 @@ impl Mirror {
             resources::release(world, catalog, binding, |_, other| other == entity);
         }
         if !removed.is_empty() {
-            let wanted = paths().filter_map(|path| catalog.bindings.get(path));
+            let wanted = paths().filter_map(|path| bound(path));
             remove(
                 world,
                 entity,
@@ -100,7 +105,7 @@ impl Mirror {
                 .and_then(|held| Tuned::of(node, &slot, &held.value, &value));
             let links = match (
                 before.filter(|held| held.value == value),
-                catalog.bindings.get(&component.path),
+                super::binding::binding(catalog, component),
             ) {
                 _ if component.source() == Source::Property => {
                     declared.push(Parameters::new(

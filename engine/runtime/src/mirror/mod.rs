@@ -1,6 +1,7 @@
 //! Keeping the entities of a world in step with a resolved scene.
 
 mod authored;
+mod binding;
 mod components;
 mod cooked;
 mod dump;

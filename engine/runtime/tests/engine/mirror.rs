@@ -29,6 +29,31 @@ fn count_insertions(bench: &mut Bench) -> impl Fn(&Bench) -> usize + use<> {
 }
 
 #[test]
+fn a_type_that_the_game_has_under_another_crates_name_is_still_mirrored() {
+    let mut bench = Bench::new("", &[]);
+    let registry = bench.app.world().resource::<AppTypeRegistry>().clone();
+    let own = dunlin_engine::schema::game(&registry.read())
+        .write()
+        .unwrap();
+    let games = own.replace(Follow::type_path(), "game::Follow");
+    let games = dunlin_data::schema::SchemaFile::read(games.as_bytes()).unwrap();
+    let builtin = dunlin_engine::schema::builtin();
+    bench
+        .library
+        .set_schema(dunlin_data::schema::Schema::new(&builtin, &games));
+    let mut gap_after = |text| {
+        bench.store(MAIN, "a", text);
+        bench.apply();
+        bench.entity("a").get::<Follow>().map(|follow| follow.gap)
+    };
+    assert_eq!(
+        gap_after(r#"(components: {"Follow": (gap: 2)})"#),
+        Some(2.0)
+    );
+    assert_eq!(gap_after("()"), None);
+}
+
+#[test]
 fn one_edit_reinserts_one_component_and_respawns_nothing() {
     let mut bench = Bench::new(
         r#""a": (components: {"Transform": (), "PointLight": ()}), "b": (parent: "a", components: {"Follow": (target: "a")}),
