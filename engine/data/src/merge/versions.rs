@@ -20,7 +20,37 @@ enum Plan<'s> {
     Guard(Side),
 }
 
-/// A side without an entry counts as current, and so needs nothing.
+/// The entry that a side with none stands for, if another side's is of a later version.
+fn implied(entries: Sides<Option<&TypeEntry>>) -> Option<TypeEntry> {
+    let newest = entries
+        .all()
+        .into_iter()
+        .flatten()
+        .max_by_key(|entry| entry.version)?;
+    let version = TypeEntry::FIRST_VERSION;
+    (newest.version > version).then(|| TypeEntry {
+        version,
+        ..newest.clone()
+    })
+}
+
+/// `scene` with `entry` for `name`, if it has values for that and no entry.
+fn with_entry<'a>(mut scene: Cow<'a, Scene>, name: &SmolStr, entry: &TypeEntry) -> Cow<'a, Scene> {
+    let is_used = || {
+        let mut layers = scene.entities().flat_map(|(_, entity)| entity.layers());
+        layers.any(|(_, layer)| layer.component_names().any(|used| used == name))
+    };
+    if !scene.header.types.contains(name) && is_used() {
+        scene
+            .to_mut()
+            .header
+            .types
+            .insert(name.clone(), entry.clone());
+    }
+    scene
+}
+
+/// A side without an entry has no values of the type, and so needs nothing.
 fn plan<'s>(entries: Sides<Option<&TypeEntry>>, schema: &'s Schema) -> Option<Plan<'s>> {
     let known = || entries.all().into_iter().flatten();
     let newest = known().max_by_key(|entry| entry.version)?;
@@ -45,7 +75,11 @@ pub(super) fn align_scenes<'a>(
     let (mut aligned, mut skewed) = (sides.map(Cow::Borrowed), Vec::new());
     let tables = sides.all().map(|scene| scene.header.types.keys());
     for name in tables.into_iter().flatten().collect::<BTreeSet<_>>() {
-        match plan(sides.map(|scene| scene.header.types.get(name)), schema) {
+        if let Some(entry) = implied(sides.map(|scene| scene.header.types.get(name))) {
+            aligned = aligned.map(|scene| with_entry(scene, name, &entry));
+        }
+        let entries = aligned.each_ref().map(|scene| scene.header.types.get(name));
+        match plan(entries, schema) {
             Some(Plan::Migrate(component)) => {
                 aligned = aligned.map(|scene| migrated(scene, name, component));
             }
@@ -194,6 +228,12 @@ impl Guard<'_> {
 
 /// Brings the sides to one version, or else says which is newer.
 pub(super) fn align_properties(sides: &mut Sides<Property>, schema: &Schema) -> Option<Side> {
+    let implied = implied(sides.each_ref().map(|side| side.component.as_ref()));
+    for side in [&mut sides.base, &mut sides.ours, &mut sides.theirs] {
+        if side.component.is_none() && !side.values.is_unit() {
+            side.component.clone_from(&implied);
+        }
+    }
     let entries = sides.each_ref().map(|side| side.component.as_ref());
     let component = match plan(entries, schema)? {
         Plan::Migrate(component) => component,

@@ -1,6 +1,10 @@
 //! Migrations reach a value wherever it is stored, and however it was written.
 
-use dunlin_core::scaffold::{Template, new_project};
+use dunlin_core::{
+    disk,
+    scaffold::{Template, new_project},
+};
+use dunlin_data::merge::Sides;
 use serde_json::json;
 
 use super::{ENEMY, RENAMED, versioned};
@@ -88,5 +92,62 @@ fn a_starter_scene_records_which_types_it_means_and_their_versions() {
         assert_eq!(project.get("gem", "Twirl")["speed"], 20.0);
         assert!(project.get("camera", "FollowCamera").is_null());
         assert_eq!(project.codes(), [""; 0]);
+    }
+}
+
+#[test]
+fn a_typed_edit_is_migrated_when_it_is_merged_with_a_migrated_file() {
+    let typed = |more: &str| {
+        scene(&format!(
+            r#""a": (components: {{"Enemy": (speed: 2)}}), {more}"#
+        ))
+    };
+    let mut project = Fixture::new(&[(MAIN, &typed("")), ("../base", &typed(""))]);
+    project.write(
+        "../theirs",
+        &typed(r#""b": (components: {"Enemy": (speed: 3)}),"#),
+    );
+    project.rebuild(&[(ENEMY, &versioned(2, SCALE))]);
+    project.ok("project.migrate", json!({}));
+    project.saved();
+    let files = Sides {
+        base: "../base",
+        ours: MAIN,
+        theirs: "../theirs",
+    }
+    .map(|name| project.file(name));
+    let conflicts = disk::merge_files(files.each_ref().map(|file| &**file), None).unwrap();
+    let speeds = ["a", "b"].map(|id| project.get(id, "Enemy")["speed"].take());
+    assert_eq!((conflicts.len(), speeds), (0, [20.0, 30.0].map(Into::into)));
+}
+
+#[test]
+fn pasted_text_is_migrated() {
+    let mut project = Fixture::with(r#""a": (components: {"Enemy": (speed: 2)}),"#);
+    let copied = project.ok("entity.copy", json!({"entities": ["a"]}))["text"].take();
+    let typed = project.read(MAIN);
+    project.rebuild(&[(ENEMY, &versioned(2, SCALE))]);
+    for text in [copied, typed.into()] {
+        let id = project.ok("entity.paste", json!({"text": text}))["ids"][0].take();
+        assert_eq!(project.get(id.as_str().unwrap(), "Enemy")["speed"], 20.0);
+    }
+}
+
+#[test]
+fn work_that_a_crash_left_is_migrated_as_it_is_recovered() {
+    for file_is_migrated in [false, true] {
+        let mut project = Fixture::with(
+            r#""a": (components: {"Enemy": (speed: 2)}), "b": (components: {"Enemy": (speed: 4)}),"#,
+        );
+        project.set("a", "Enemy", "speed", json!(3));
+        project.reopen();
+        project.rebuild(&[(ENEMY, &versioned(2, SCALE))]);
+        if file_is_migrated {
+            project.ok("project.migrate", json!({}));
+            project.saved();
+        }
+        project.ok("document.recover", json!({}));
+        let speeds = ["a", "b"].map(|id| project.get(id, "Enemy")["speed"].take());
+        assert_eq!(speeds, [30.0, 40.0]);
     }
 }
