@@ -10,7 +10,6 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use super::FieldSet;
 use crate::{
     Command, Done, Effect, Result, Session,
     game::{self, GameState},
@@ -389,7 +388,7 @@ impl Command for GameKeep {
     fn run(self, session: &mut Session) -> Result<Json> {
         let (seen, schema) = (
             Seen::fetch(session, self.document, &self.entity)?,
-            session.schema(),
+            session.schema().clone(),
         );
         let (component, live) = (
             schema.require(&self.component)?,
@@ -402,13 +401,7 @@ impl Command for GameKeep {
             let message = "the game's code spawned this entity, so no scene can keep its values";
             Diagnostic::error("not_authored", message)
         })?;
-        session.run(FieldSet {
-            document,
-            entities: vec![entity],
-            component: self.component,
-            field: self.field,
-            value: value.clone(),
-        })?;
+        session.keep_value(&document, &entity, component, &self.field, &live)?;
         Ok(json!({ "value": value }))
     }
 }

@@ -88,7 +88,7 @@ pub(super) fn stored_instance<'a>(view: View<'a>, id: &EntityId) -> Result<&'a E
     })
 }
 
-/// Gives instances another prefab; on a variant's root, that changes its base. Overrides that no longer fit are kept as orphans.
+/// Gives instances another prefab; on a variant's root, that changes its base. Overrides go to the entity with the same id, or else the same name and place. The rest are kept as orphans.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PrefabReplace {
@@ -111,10 +111,8 @@ impl Command for PrefabReplace {
         let limits = session.guard_limits(&self.document)?;
         for id in &ids {
             stored_instance(session.view(&self.document)?, id)?;
-            session.edit_entity(&self.document, id, |entity| {
-                entity.prefab = Some(self.prefab.clone())
-            })?;
         }
+        session.replace_prefab(&self.document, &ids, &self.prefab)?;
         session.check_instances(&self.document, &self.prefab)?;
         limits.check(session).map(|()| Done {})
     }

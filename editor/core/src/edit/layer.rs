@@ -202,11 +202,25 @@ impl Session {
         let Some(change) = schema.difference(transform.ty(), &now, &pose.to_value()) else {
             return Ok(());
         };
-        let patch = schema.merge(
+        let mut patch = schema.merge(
             transform.ty(),
             slot.as_ref().and_then(|slot| slot.patch(0)),
             &change,
         );
+        // An axis that comes back to its prefab's value, as under its old parent, is no override.
+        if let Some(slot) = slot.filter(|slot| slot.presence() == Presence::Inherited) {
+            let ends = [slot.inherited(), pose.to_value()];
+            for path in schema.set_fields(transform.ty(), &change) {
+                let fields = ends
+                    .each_ref()
+                    .map(|it| schema.field(transform.ty(), it, &path));
+                if let [Ok(inherited), Ok(new)] = fields
+                    && inherited.value() == new.value()
+                {
+                    patch = new.revert(&patch);
+                }
+            }
+        }
         self.set_patch(document, id, transform, patch)
     }
 

@@ -4,11 +4,13 @@ mod flatten;
 mod follow;
 mod fragment;
 mod hierarchy;
+mod keep;
 mod layer;
 mod limits;
 mod paste;
 mod property;
 mod property_links;
+mod replace;
 
 pub(crate) use fragment::{Fragment, IdMap};
 pub(crate) use layer::{key_for, key_in, missing_component};

@@ -464,3 +464,22 @@ fn prefabs_that_expand_past_the_limit_are_not_expanded() {
     );
     assert!(project.codes().contains(&"too_large"));
 }
+
+#[test]
+fn keeping_a_live_value_overrides_only_the_axes_that_differ() {
+    let mut project = level();
+    let schema = project.session.schema().clone();
+    let transform = schema.require("Transform").unwrap();
+    let moved = "(translation: (y: 3), scale: (x: 2))".parse().unwrap();
+    let live = schema.apply(transform.ty(), &schema.default_of(transform), &moved);
+    let (main, field) = (crate::support::path(MAIN), "translation".parse().unwrap());
+    project
+        .session
+        .keep_value(&main, &"g".parse().unwrap(), transform, &field, &live)
+        .unwrap();
+    let listed = project.ok("prefab.overrides", json!({"entity": "g"}))["overrides"].take();
+    assert_eq!(
+        (&listed[0]["field"], &listed[1]),
+        (&json!("translation.y"), &Json::Null)
+    );
+}

@@ -1,6 +1,5 @@
 //! The page of an entity of the running game: its present values, of which the inputs can be changed.
 
-use dunlin_core::commands::FieldSet;
 use dunlin_data::{
     FieldPath, SmolStr, Value,
     link::{self, Reply, Request, Row},
@@ -258,21 +257,10 @@ impl Tuning<'_> {
     }
 
     fn keep(&mut self, path: &FieldPath) {
-        let field = self.schema.field(self.component.ty(), self.value, path);
-        let (Some((document, entity)), Ok(field)) = (self.row.source.clone(), field) else {
+        let Some((document, entity)) = &self.row.source else {
             return;
         };
-        let set = FieldSet {
-            document,
-            entities: vec![entity],
-            component: self.component.name().to_string(),
-            field: path.clone(),
-            value: self.schema.to_json(field.ty(), field.value()),
-        };
-        let kept = self
-            .cx
-            .session
-            .transaction(KEEP, |session| session.run(set));
+        let kept = (self.cx.session).keep_value(document, entity, self.component, path, self.value);
         self.cx.report(kept);
     }
 }

@@ -12,12 +12,13 @@ use super::{
 use crate::theme::space;
 
 const NODE: &str = "Node";
+const NODE_KEY: &str = "bevy.Node";
 
 /// Whether an entity is laid out on the screen, so that its transform means nothing.
 pub(crate) fn is_node(view: View<'_>, id: &EntityId) -> bool {
     let both = view
         .node(id)
-        .zip(crate::kinds::builtin(view.library().schema(), NODE));
+        .zip(view.library().schema().component(NODE_KEY));
     both.is_some_and(|(node, component)| node.component(component).is_some())
 }
 
@@ -264,7 +265,7 @@ fn follow(stage: &mut Stage<'_>, held: &Held, drag: &Drag) -> Option<()> {
         stage.cx.run(FieldSet {
             document: stage.document.clone(),
             entities: vec![held.id.clone()],
-            component: NODE.into(),
+            component: NODE_KEY.into(),
             field: FieldPath::default().field(field),
             value: json!({ "Px": round_to(pixels, step) }),
         })?;

@@ -173,3 +173,46 @@ fn two_branches_that_unpack_one_instance_make_the_same_entities() {
     });
     assert_eq!(ours, theirs);
 }
+
+#[test]
+fn a_replaced_prefab_passes_what_is_said_of_its_entities_to_their_namesakes() {
+    let mut project = town();
+    let before = meaning(&mut project);
+    let renumbered = project
+        .read(HOUSE)
+        .replace("\"bulb\"", "\"b2\"")
+        .replace("\"lamp\"", "\"l2\"");
+    project.write("cottage.scene.ron", &renumbered);
+    for (document, entity) in [("villa.scene.ron", "base"), (MAIN, "h")] {
+        let replace =
+            json!({"document": document, "entities": [entity], "prefab": "cottage.scene.ron"});
+        project.ok("prefab.replace", replace);
+        assert_eq!(
+            (meaning(&mut project), project.codes()),
+            (before.clone(), vec![])
+        );
+    }
+}
+
+#[test]
+fn an_instance_that_comes_back_to_its_parent_overrides_no_more_than_before() {
+    let main = r#""hill": (components: {"Transform": (translation: (3, 4, 0), scale: (2, 2, 2), rotation: (0, 0, 0.6, 0.8))}),
+        "tree": (parent: "hill", prefab: "tree.scene.ron"),"#;
+    let tree = r#""root": (components: {"Transform": (translation: (y: 1))}),"#;
+    let mut project = Fixture::new(&[(MAIN, &scene(main)), ("tree.scene.ron", &scene(tree))]);
+    let text = project.ok("entity.copy", json!({"entities": ["tree"]}))["text"].take();
+    let pasted =
+        project.ok("entity.paste", json!({"text": text, "parent": "hill"}))["ids"][0].take();
+    for parent in [None, Some("hill")] {
+        project.ok(
+            "entity.reparent",
+            json!({"entities": ["tree"], "parent": parent}),
+        );
+    }
+    for entity in [pasted, json!("tree")] {
+        assert_eq!(
+            project.ok("prefab.overrides", json!({"entity": entity}))["overrides"],
+            json!([])
+        );
+    }
+}
