@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashSet,
+    env::consts::DLL_SUFFIX,
     fs,
     path::{Path, PathBuf},
     time::SystemTime,
@@ -65,7 +66,9 @@ impl Folders {
 
     /// A value that is another whenever a manifest or a library has changed.
     pub fn snapshot(&self) -> impl PartialEq + use<> {
-        self.discover()
+        let found = self.discover();
+        let neighbours: Vec<_> = found.iter().map(Found::neighbour_stamps).collect();
+        (found, neighbours)
     }
 
     /// Every extension, each file once even if folders overlap.
@@ -102,7 +105,10 @@ impl Folders {
         let places = [folder.join("plugins"), folder.join("deps"), folder.clone()]
             .map(|folder| folder.join(manifest.library_file()));
         // `cargo install` keeps no library, so `dunlin plugin build` makes one for this user.
-        let own = self.home.join("bundled").join(env!("CARGO_PKG_VERSION"));
+        // Each commit has a source folder of its own, so an upgrade does not take the old one's library.
+        let source = sha1_smol::Sha1::from(env!("CARGO_MANIFEST_DIR")).digest();
+        let build = format!("{}-{:.12}", env!("CARGO_PKG_VERSION"), source.to_string());
+        let own = self.home.join("bundled").join(build);
         let library = places.into_iter().find(|file| file.is_file());
         let library = library.unwrap_or(own.join(fingerprint()).join(manifest.library_file()));
         Some(Found {
@@ -120,6 +126,15 @@ impl Found {
     /// Whether it comes with the editor, and its library is yet to be built.
     pub(crate) fn is_unbuilt(&self) -> bool {
         self.file.is_none() && self.stamp.is_empty()
+    }
+
+    /// The stamps of the libraries beside its own, any of which it may need.
+    pub(crate) fn neighbour_stamps(&self) -> Vec<String> {
+        let beside = self
+            .file
+            .iter()
+            .flat_map(|_| libraries_beside(&self.library));
+        beside.map(|library| stamp(&library)).collect()
     }
 
     pub(crate) fn at(file: PathBuf, origin: Origin) -> Self {
@@ -144,6 +159,20 @@ impl Found {
             library,
         }
     }
+}
+
+/// The other libraries in a library's folder, sorted.
+pub(crate) fn libraries_beside(library: &Path) -> Vec<PathBuf> {
+    let entries = library
+        .parent()
+        .and_then(|folder| fs::read_dir(folder).ok());
+    let mut others: Vec<_> = (entries.into_iter().flatten().flatten())
+        .filter(|entry| entry.file_name().to_string_lossy().contains(DLL_SUFFIX))
+        .map(|entry| entry.path())
+        .filter(|other| other != library && other.is_file())
+        .collect();
+    others.sort();
+    others
 }
 
 /// `beacon`, for `plugins/beacon.plugin.ron`.

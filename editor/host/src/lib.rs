@@ -26,6 +26,6 @@ pub use dunlin_sdk::{Error, Result, message};
 pub use fingerprint::fingerprint;
 pub use manifest::{Dependency, Manifest, Need};
 pub use memory::Memory;
-pub use native::claim_stdout;
+pub use native::{CrashListener, claim_stdout, on_crash};
 pub use running::{Contributions, Driver, Editor, Entry, Extensions, State, fill};
 pub use version::{Version, Wanted};

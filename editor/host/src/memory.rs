@@ -27,6 +27,8 @@ pub(crate) struct Record {
     pub disabled: BTreeSet<String>,
     /// The extensions that brought the editor down, each with the stamp of the library that did.
     pub crashed: BTreeMap<String, String>,
+    /// Those of them that last did so in a validator.
+    pub crashed_checking: BTreeSet<String>,
     pub settings: BTreeMap<String, BTreeMap<String, Value>>,
 }
 

@@ -1,11 +1,21 @@
 //! What extensions' validators find.
 
 use dunlin_data::{AssetKind, AssetPath, Diagnostic, Place};
-use dunlin_host::message::{Finding, Level};
+use dunlin_host::{
+    Origin,
+    message::{Finding, Level},
+};
 
 use crate::Session;
 
 impl Session {
+    /// Whether checking the project runs code of its own.
+    pub(crate) fn has_own_validators(&self) -> bool {
+        let mut running = self.extensions().running();
+        running
+            .any(|entry| entry.origin() == Origin::Project && !entry.added().validators.is_empty())
+    }
+
     /// Runs every validator on a scene.
     pub fn validate(&mut self, scene: &AssetPath) -> Vec<Diagnostic> {
         if scene.kind() != AssetKind::Scene {
@@ -17,7 +27,7 @@ impl Session {
                 Ok(findings) => {
                     found.extend(findings.into_iter().map(|finding| locate(&id, finding)))
                 }
-                Err(error) => found.push(Diagnostic::warning(
+                Err(error) => found.push(Diagnostic::error(
                     "extension_failed",
                     format!("a validator of {id} failed: {error}"),
                 )),

@@ -15,8 +15,8 @@ use std::{
 pub use codes::diagnostic;
 use dunlin_data::{Diagnostic, ProjectFile};
 pub use dunlin_host::{
-    Driver, Entry, Error, Extensions, Folders, Manifest, Memory, Need, Origin, State, claim_stdout,
-    fill, message, workshop,
+    CrashListener, Driver, Entry, Error, Extensions, Folders, Manifest, Memory, Need, Origin,
+    State, claim_stdout, fill, message, on_crash, workshop,
 };
 use dunlin_host::{
     Editor,
@@ -44,6 +44,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether `project` may run its own code: for this run, or because the user has said so for good.
+    pub fn trusts(&self, project: &Project) -> bool {
+        self.trust || Memory::of(&self.home, project.root()).is_trusted()
+    }
+
     /// Where extensions are looked for in `project`.
     pub fn folders(&self, project: &Project) -> Folders {
         Folders {

@@ -8,6 +8,7 @@ use std::{
 
 use dunlin_data::{Diagnostic, json};
 use interprocess::local_socket::{Stream, prelude::*};
+use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use super::{address_file, name};
@@ -41,7 +42,7 @@ impl Connection {
         let reply = sent
             .and_then(|()| self.0.read_line(&mut line))
             .ok()
-            .and_then(|_| json::parse(&line).ok());
+            .and_then(|_| json::parse(&line).or_else(|_| parse_deep(&line)).ok());
         let mut reply = reply.filter(Json::is_object).ok_or_else(|| {
             Diagnostic::error(
                 "editor_closed",
@@ -58,6 +59,13 @@ impl Connection {
     pub fn relay(&mut self, input: impl BufRead, output: impl Write) -> io::Result<bool> {
         protocol::answer_lines(input, output, |request| self.run(&request))
     }
+}
+
+/// A reply wraps a value that may itself be as deep as a request can be.
+fn parse_deep(reply: &str) -> serde_json::Result<Json> {
+    let mut reader = serde_json::Deserializer::from_str(reply);
+    reader.disable_recursion_limit();
+    Json::deserialize(&mut reader)
 }
 
 /// Whether the socket is still the user's. Once a dead editor's folder is cleared away, anyone can take its name.

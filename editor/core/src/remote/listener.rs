@@ -19,10 +19,13 @@ use tempfile::TempDir;
 use super::{Connection, address_file, name};
 use crate::{
     Result, Session, disk,
+    extensions::{diagnostic, on_crash},
     protocol::{self, Request},
 };
 
 const FRAME: Duration = Duration::from_millis(16);
+/// How long a client's thread has to write a reply before the process ends.
+const LAST_REPLY: Duration = Duration::from_millis(200);
 
 /// A request, and where its reply goes.
 type Pending = (Result<Request>, Sender<String>);
@@ -93,6 +96,11 @@ impl Listener {
             let Ok((request, reply)) = self.pending.recv_timeout(patience) else {
                 break;
             };
+            let client = reply.clone();
+            let _crash = on_crash(move |crash| {
+                let _ = client.send(protocol::reply(Err(diagnostic(crash.clone()))));
+                thread::sleep(LAST_REPLY);
+            });
             let outcome = request.and_then(|request| request.run(session));
             // A client that has gone needs no reply.
             let _ = reply.send(protocol::reply(outcome));

@@ -21,7 +21,7 @@ use dunlin_data::limits::REQUEST_BYTES;
 use dunlin_sdk::abi;
 use serde_json::Value;
 
-use super::{RunFolder, library};
+use super::{RunFolder, library, run_folder::Inside};
 use crate::{Error, Result, discovery::Found};
 
 /// The largest reply that an extension may send.
@@ -80,7 +80,12 @@ impl Instance {
     fn open(found: &Found, run: &Arc<RunFolder>) -> Result<Self, String> {
         static TOKENS: AtomicUsize = AtomicUsize::new(1);
         let bundled = found.file.is_none();
-        let entering = || run.note((!bundled).then_some((found.id.as_str(), found.stamp.as_str())));
+        let inside = Inside {
+            id: &found.id,
+            stamp: &found.stamp,
+            checking: false,
+        };
+        let entering = || run.note((!bundled).then_some(inside));
         let table = library::open(&found.library, run.path(), !bundled, entering)?;
         let (Some(create), Some(call), Some(destroy)) = (table.create, table.call, table.destroy)
         else {
@@ -120,7 +125,7 @@ impl Instance {
             );
         }
         let blamed = !(self.bundled && method == "init");
-        let inside = blamed.then_some((self.id.as_str(), self.stamp.as_str()));
+        let inside = blamed.then(|| self.inside(method));
         let serve: &mut Serve = &mut |method, name, params| {
             self.run.note(None);
             let result = serve(method, name, params);
@@ -155,6 +160,14 @@ impl Instance {
         }
     }
 
+    fn inside(&self, method: &str) -> Inside<'_> {
+        Inside {
+            id: &self.id,
+            stamp: &self.stamp,
+            checking: method == "validator",
+        }
+    }
+
     fn read(&self, answer: Result<(u32, Vec<u8>), usize>) -> Outcome {
         let bad = |why: String| Error::new("invalid_reply", format!("{} sent {why}", self.id));
         let malformed = |error| bad(format!("a malformed reply: {error}"));
@@ -174,7 +187,7 @@ impl Instance {
 impl Drop for Instance {
     fn drop(&mut self) {
         if thread::current().id() == self.thread {
-            self.run.note(Some((&self.id, &self.stamp)));
+            self.run.note(Some(self.inside("destroy")));
             // SAFETY: the state is live, this is its thread, and nothing uses it afterwards.
             unsafe { (self.destroy)(self.state) };
             self.run.note(None);

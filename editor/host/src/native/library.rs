@@ -4,7 +4,6 @@
 //! extension, and they would jump into unmapped memory.
 
 use std::{
-    env::consts::DLL_SUFFIX,
     error::Error as _,
     fs, io,
     path::{Path, PathBuf},
@@ -13,6 +12,10 @@ use std::{
 
 use dunlin_sdk::abi;
 use libloading::Library;
+use memchr::memmem;
+
+use super::elf;
+use crate::discovery;
 
 /// Opens `library` from a copy under `scratch`, and returns its table.
 ///
@@ -29,7 +32,7 @@ pub(super) fn open(
         return Err(format!("its library {shown} is missing"));
     }
     let (copy, mut beside) = copy(library, scratch, neighbours)
-        .map_err(|error| format!("cannot copy its library {shown}: {error}"))?;
+        .map_err(|error| format!("cannot load its library {shown}: {error}"))?;
     entering();
     let opened = load_with(&copy, &mut beside).map_err(|error| {
         let error = error.replace(&format!("{}: ", copy.display()), "");
@@ -57,25 +60,38 @@ fn copy(library: &Path, scratch: &Path, neighbours: bool) -> io::Result<(PathBuf
     static COPIES: AtomicU64 = AtomicU64::new(0);
     let folder = scratch.join(COPIES.fetch_add(1, Ordering::Relaxed).to_string());
     fs::create_dir(&folder)?;
-    let own_name = library.file_name().unwrap_or_default();
-    let copy = folder.join(own_name);
-    fs::copy(library, &copy)?;
+    let place = |file: &Path| folder.join(file.file_name().unwrap_or_default());
+    let mut others = match neighbours {
+        true => discovery::libraries_beside(&std::path::absolute(library)?),
+        false => Vec::new(),
+    };
+    let beside = others.iter().map(|other| place(other)).collect();
 
-    let mut beside = Vec::new();
-    if neighbours && let Some(source) = std::path::absolute(library)?.parent() {
-        for entry in fs::read_dir(source)?.flatten() {
-            let name = entry.file_name();
-            if name != own_name && name.to_string_lossy().contains(DLL_SUFFIX) {
-                let place = folder.join(name);
-                cfg_select! {
-                    unix => { std::os::unix::fs::symlink(entry.path(), &place)?; }
-                    _ => { fs::copy(entry.path(), &place)?; }
-                }
-                beside.push(place);
-            }
+    // What is mapped must be a copy, since the process dies if a mapped file is cut short.
+    let mut needed = vec![library.to_owned()];
+    while let Some(file) = needed.pop() {
+        let bytes = fs::read(&file)?;
+        if elf::is_unfinished(&bytes) {
+            let name = file.file_name().unwrap_or_default().display();
+            return Err(io::Error::other(format!(
+                "{name} is cut short or is still being written; it loads once it is whole"
+            )));
+        }
+        fs::write(place(&file), &bytes)?;
+        let is_named = |other: &mut PathBuf| {
+            let name = other.file_name().unwrap_or_default();
+            memmem::find(&bytes, name.as_encoded_bytes()).is_some()
+        };
+        needed.extend(others.extract_if(.., is_named));
+    }
+    // The extension may still open one of the rest by a name that it puts together.
+    for other in others {
+        cfg_select! {
+            unix => { std::os::unix::fs::symlink(&other, place(&other))?; }
+            _ => { fs::copy(&other, place(&other))?; }
         }
     }
-    Ok((copy, beside))
+    Ok((place(library), beside))
 }
 
 /// Loads `path`. When the loader misses one of `beside`, that is loaded first, which serves libraries

@@ -11,10 +11,24 @@ use std::{
 
 use tempfile::TempDir;
 
+use super::crash;
 use crate::Memory;
 
 const NOTE: &str = "inside";
 const NOTE_BYTES: usize = 256;
+
+/// The note's last word during a call of a validator.
+const CHECKING: &str = "checking";
+
+/// An extension whose code is about to run.
+#[derive(Clone, Copy)]
+pub(super) struct Inside<'a> {
+    pub id: &'a str,
+    /// The stamp of its library.
+    pub stamp: &'a str,
+    /// Whether the code is a validator.
+    pub checking: bool,
+}
 
 pub(crate) struct RunFolder {
     note: File,
@@ -58,9 +72,13 @@ impl RunFolder {
         self.folder.path()
     }
 
-    /// Notes the id and library stamp of the extension whose code runs next, or that none does.
-    pub fn note(&self, inside: Option<(&str, &str)>) {
-        let text = inside.map(|(id, stamp)| format!("{} {id} {stamp}", self.project));
+    /// Notes the extension whose code runs next, or that none does.
+    pub(super) fn note(&self, inside: Option<Inside>) {
+        crash::suspect(inside.map(|inside| inside.id));
+        let text = inside.map(|inside| {
+            let work = if inside.checking { CHECKING } else { "" };
+            format!("{} {} {} {work}", self.project, inside.id, inside.stamp)
+        });
         let text = format!("{:NOTE_BYTES$}", text.unwrap_or_default());
         let mut note = &self.note;
         // A full disk costs the note, which is no reason to fail the call.
@@ -76,9 +94,13 @@ fn bury(home: &Path, run: &Path) {
         return;
     }
     let text = io::read_to_string(note).unwrap_or_default();
-    if let [project, id, stamp] = text.split_whitespace().collect::<Vec<_>>()[..] {
+    if let [project, id, stamp, ref work @ ..] = text.split_whitespace().collect::<Vec<_>>()[..] {
         let remembered = Memory::with_key(home, project).change(|record| {
             record.crashed.insert(id.to_owned(), stamp.to_owned());
+            match work == [CHECKING] {
+                true => record.crashed_checking.insert(id.to_owned()),
+                false => record.crashed_checking.remove(id),
+            };
         });
         if let Err(error) = remembered {
             return tracing::warn!("cannot record that {id} crashed: {error}");

@@ -51,6 +51,10 @@ pub struct Entry {
     pub(super) error: Option<String>,
     /// Its own code failed, so it is not tried again until something changes.
     pub(super) faulty: bool,
+    /// If its library did not open: the stamps of those beside it, since one of them may be why.
+    pub(super) failed_beside: Option<Vec<String>>,
+    /// It is off because one of its validators crashed.
+    pub(super) crashed_checking: bool,
     /// The dependencies that it matched, by id.
     pub(super) dependencies: Vec<(String, Need)>,
     /// Those of them that were running when it was last started.
@@ -82,6 +86,8 @@ impl Entry {
             state: State::Read,
             error: None,
             faulty: false,
+            failed_beside: None,
+            crashed_checking: false,
             dependencies: Vec::new(),
             started_with: Vec::new(),
             instance: None,
@@ -126,16 +132,21 @@ impl Entry {
     }
 
     /// Its error, as a warning: a project is whole without its editor extensions.
+    ///
+    /// A validator's crash is an error, or a check that failed would pass when it is run again.
     pub fn diagnostic(&self) -> Option<Diagnostic> {
-        let warning = |why: &str| {
+        let problem = |why: &str| {
             let message = format!("the extension {} is not running: {why}", self.id());
-            Diagnostic::warning("extension_failed", message)
+            match self.crashed_checking {
+                true => Diagnostic::error("extension_crashed", message),
+                false => Diagnostic::warning("extension_failed", message),
+            }
         };
         let diagnostic = match &self.found.manifest {
             Ok(_) if self.found.is_unbuilt() => return None,
-            Ok(_) => warning(self.error.as_ref()?),
+            Ok(_) => problem(self.error.as_ref()?),
             Err(cause) => {
-                let mut diagnostic = warning(&cause.message);
+                let mut diagnostic = problem(&cause.message);
                 diagnostic.position = cause.position;
                 diagnostic
             }
@@ -144,6 +155,11 @@ impl Entry {
             Some(_) => diagnostic.in_file(&self.place),
             None => diagnostic,
         })
+    }
+
+    /// Whether its library did not open, and one beside it has changed since.
+    pub(super) fn is_worth_retrying(&self) -> bool {
+        (self.failed_beside.as_ref()).is_some_and(|then| *then != self.found.neighbour_stamps())
     }
 
     pub(super) fn is_running(&self) -> bool {

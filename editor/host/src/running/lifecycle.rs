@@ -73,8 +73,9 @@ impl Driver<'_> {
             return false;
         };
         let now = folders.discover();
-        // A linker may still be writing, and half a library crashes the system's loader.
-        let changed = now != extensions.seen && {
+        let retry = extensions.entries.iter().any(Entry::is_worth_retrying);
+        // A linker may still be writing, and most finish before the extension has to be stopped for it.
+        let changed = (retry || now != extensions.seen) && {
             thread::sleep(SETTLING);
             now == folders.discover()
         };
@@ -201,7 +202,8 @@ impl Extensions {
             let same_ground = old.dependencies == new.dependencies
                 && new.dependencies.iter().all(|(id, _)| kept.contains(id));
             let same_company = self.dependencies(old, Entry::is_running).0 == old.started_with;
-            if same_ground && (old.faulty || old.is_running() && same_company) {
+            let still_faulty = old.faulty && !old.is_worth_retrying();
+            if same_ground && (still_faulty || old.is_running() && same_company) {
                 kept.insert(new.id().to_owned());
             }
         }
@@ -237,6 +239,7 @@ impl Extensions {
             }
             let (_, blocker) = self.dependencies(entry, |other| other.instance.is_some());
             let entry = &mut self.entries[index];
+            let neighbours = entry.found.neighbour_stamps();
             let created = match (&self.run, blocker) {
                 (Some(run), None) => Instance::create(&entry.found, run),
                 (None, None) => Err("there is no folder to copy its library to".to_owned()),
@@ -250,7 +253,10 @@ impl Extensions {
                     entry.instance = Some(Arc::new(instance));
                     entry.state = State::Loaded;
                 }
-                Err(error) => entry.fail(State::Resolved, error),
+                Err(error) => {
+                    entry.fail(State::Resolved, error);
+                    entry.failed_beside = Some(neighbours);
+                }
             }
         }
     }
@@ -288,6 +294,7 @@ fn plan(seen: &[Found], folders: &Folders, record: &Record, trusted: bool) -> Ve
                 found.id
             );
             entry.halt(State::Disabled, Some(error));
+            entry.crashed_checking = record.crashed_checking.contains(&found.id);
             "crashed"
         } else {
             ""

@@ -107,7 +107,7 @@ impl Extensions {
             .find_map(|entry| Some((entry, entry.added.command(name)?)))
     }
 
-    /// Whether the project may run its own code: its extensions, and builds that nobody asked for.
+    /// Whether the project may run its own code.
     pub fn is_trusted(&self) -> bool {
         self.trusted_for_now || self.memory().is_some_and(|memory| memory.is_trusted())
     }

@@ -27,6 +27,11 @@ pub struct Built {
     pub library: Result<Option<PathBuf>>,
 }
 
+/// Whether the project has any extension of its own.
+pub fn has_own(folders: &Folders) -> bool {
+    !folders.project_manifests().is_empty()
+}
+
 /// Builds each of the project's extensions as the result is iterated. Compilers write to standard error.
 pub fn build_all(folders: &Folders) -> impl Iterator<Item = Built> {
     let found = folders.discover().into_iter();

@@ -4,6 +4,6 @@ mod build;
 mod scaffold;
 mod sdk;
 
-pub use build::{Built, build_all, build_bundled, unbuilt_bundled};
+pub use build::{Built, build_all, build_bundled, has_own, unbuilt_bundled};
 pub use scaffold::scaffold;
 pub(crate) use sdk::HEADER;

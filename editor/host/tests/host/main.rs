@@ -7,4 +7,5 @@ mod graph;
 mod lifecycle;
 mod site;
 mod stage;
+mod unfinished;
 mod workshop;
