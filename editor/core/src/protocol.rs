@@ -38,14 +38,7 @@ impl Request {
                 ),
             ));
         }
-        let text =
-            str::from_utf8(line).map_err(|error| bad(format!("the line is not UTF-8: {error}")))?;
-        let text = text.trim_start_matches('\u{feff}').trim();
-        if text.is_empty() {
-            return Err(bad("the line is blank".into()));
-        }
-        let request =
-            json::parse(text).map_err(|error| bad(format!("the line is not JSON: {error}")))?;
+        let request = parse_json(line).map_err(bad)?;
         if !request.is_object() {
             return Err(bad("the line is not a JSON object".into()));
         }
@@ -57,6 +50,29 @@ impl Request {
     pub fn run(self, session: &mut Session) -> Result<Json> {
         session.execute(&self.command, self.args.unwrap_or_default().into())
     }
+}
+
+/// Reads a line as JSON, or gives the reason why it cannot be read.
+pub fn parse_json(line: &[u8]) -> std::result::Result<Json, String> {
+    let text = str::from_utf8(line).map_err(|error| format!("the line is not UTF-8: {error}"))?;
+    let text = text.trim_start_matches('\u{feff}').trim();
+    if text.is_empty() {
+        return Err("the line is blank".into());
+    }
+    json::parse(text).map_err(|error| {
+        // These three are JSON by its grammar, and serde_json tells them apart only by its words.
+        let words = error.to_string();
+        let cause = if words.contains("surrogate") || words.contains("end of hex escape") {
+            "a \\u escape is a lone surrogate, which is only half of a Unicode character"
+        } else if words.contains("number out of range") {
+            "a number is too large, past the limit of about 1.8e308"
+        } else if words.contains("recursion limit") {
+            "a value is nested too deep: a request must stay under the depth limit of 128 levels"
+        } else {
+            "the line is not JSON"
+        };
+        format!("{cause}: {words}")
+    })
 }
 
 /// The line that answers a request, without its line end.
@@ -127,15 +143,22 @@ pub fn answer(session: &mut Session, request: Request) -> Result<Json> {
     outcome
 }
 
-/// Ends a session that has no window, with a warning for each document whose edits are dropped.
+/// Ends a session that has no window. Its unsaved edits stay in the journal, to be recovered.
+///
+/// The end of the input is no sign that they are unwanted: a client that crashes closes it too.
 pub fn finish(session: &mut Session) {
-    for (path, _) in session
+    let unsaved = session
         .documents()
-        .filter(|(_, document)| document.is_dirty())
-    {
-        tracing::warn!(
-            "{path} has unsaved edits, which are dropped; document.save or project.save keeps them"
-        );
+        .filter(|(_, document)| document.is_dirty());
+    let unsaved: Vec<_> = unsaved.map(|(path, _)| path.clone()).collect();
+    let fate = match session.unprotected() {
+        None => "the editor offers to recover them, and so does document.recover",
+        Some(_) => "they are lost, because the journal cannot be written",
+    };
+    for path in &unsaved {
+        tracing::warn!("{path} has unsaved edits, which are not in its file; {fate}");
     }
-    session.close();
+    if unsaved.is_empty() {
+        session.close();
+    }
 }

@@ -25,6 +25,8 @@ pub(crate) type Unsaved = BTreeMap<AssetPath, String>;
 /// What a tool that runs the game has to work with.
 pub(crate) struct Workplace {
     pub project: Project,
+    /// Whether the project may run its own code.
+    pub trusted: bool,
     pub unsaved: Unsaved,
     pub progress: Progress,
 }
@@ -45,6 +47,10 @@ pub(crate) struct Play {
 impl OwnTool for Play {
     const NAME: &str = "game_play";
     const READ_ONLY: bool = false;
+
+    fn is_endless(&self) -> bool {
+        self.headless == Some(false) && self.frames.is_none()
+    }
 }
 
 impl Play {
@@ -84,7 +90,7 @@ pub(crate) struct Picture {
 
 impl OwnTool for Picture {
     const NAME: &str = "scene_picture";
-    const READ_ONLY: bool = true;
+    const READ_ONLY: bool = false;
 }
 
 impl Picture {
@@ -124,7 +130,7 @@ impl Export {
             return Err(Diagnostic::error("unsaved_edits", message));
         }
         let mut options = ExportOptions::new(at.project.root().join(self.out));
-        options.debug = self.debug;
+        (options.debug, options.trusted) = (self.debug, at.trusted);
         let report = export::export(&at.project, &options, &at.progress)?;
         let files: Json = report
             .files
@@ -145,7 +151,7 @@ impl Workplace {
             .into_iter()
             .map(|(path, text)| (path, text.into_bytes()));
         let mut options = PlayOptions::with_unsaved(unsaved.collect());
-        (options.scene, options.flags) = (scene, flags);
+        (options.scene, options.flags, options.trusted) = (scene, flags, self.trusted);
         game::play(&self.project, &options, &self.progress)
     }
 

@@ -2,12 +2,17 @@
 
 use std::{
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError, mpsc::Sender},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, Ordering},
+        mpsc::Sender,
+    },
 };
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use dunlin_core::{
     Project, Result,
+    extensions::{Options, POLL},
     job::{Event, Job},
     protocol::Request,
 };
@@ -18,7 +23,10 @@ use dunlin_data::{
 use rmcp::{ErrorData, RoleServer, ServerHandler, model::*, service::RequestContext};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json, json};
-use tokio::sync::{mpsc::unbounded_channel, oneshot};
+use tokio::{
+    sync::{mpsc::unbounded_channel, oneshot},
+    time::timeout,
+};
 
 use crate::{
     backend::Pending,
@@ -37,7 +45,9 @@ type Answer<T> = std::result::Result<T, ErrorData>;
 
 pub(crate) struct Server {
     root: PathBuf,
+    options: Options,
     requests: Sender<Pending>,
+    input_ended: Arc<AtomicBool>,
     /// The commands as they were last listed.
     commands: Mutex<Vec<Listed>>,
     /// The extensions as they were after the last call.
@@ -47,7 +57,7 @@ pub(crate) struct Server {
     turn: tokio::sync::Mutex<()>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -57,10 +67,17 @@ fn read<T: DeserializeOwned>(what: &str, json: Json) -> Result<T> {
 }
 
 impl Server {
-    pub fn new(root: PathBuf, requests: Sender<Pending>) -> Self {
+    pub fn new(
+        root: PathBuf,
+        options: Options,
+        requests: Sender<Pending>,
+        input_ended: Arc<AtomicBool>,
+    ) -> Self {
         Self {
             root,
+            options,
             requests,
+            input_ended,
             commands: Mutex::default(),
             plugins: Mutex::default(),
             pages: Mutex::default(),
@@ -118,12 +135,13 @@ impl Server {
         tail: &mut Tail,
         work: fn(A, Workplace) -> Result<T>,
     ) -> Result<T> {
-        let args = read(A::NAME, args)?;
+        let args: A = read(A::NAME, args)?;
         let turn = self.turn.lock().await;
         let mut unsaved = self.run("project.unsaved", None).await?;
         drop(turn);
         let unsaved = read("project.unsaved", unsaved["documents"].take())?;
         let project = Project::open(&self.root)?;
+        let (trusted, is_endless) = (self.options.trusts(&project), args.is_endless());
         let (wake, mut woken) = unbounded_channel();
         let job = Job::spawn(
             move || wake.send(()).unwrap_or_default(),
@@ -132,6 +150,7 @@ impl Server {
                     args,
                     Workplace {
                         project,
+                        trusted,
                         unsaved,
                         progress: progress.clone(),
                     },
@@ -140,8 +159,11 @@ impl Server {
         );
         let mut steps = 0.0;
         loop {
-            let awake = context.ct.run_until_cancelled(woken.recv()).await;
-            awake.ok_or_else(cancelled)?;
+            let awake = context
+                .ct
+                .run_until_cancelled(timeout(POLL, woken.recv()))
+                .await;
+            awake.ok_or_else(cancelled)?.ok();
             // The outcome is taken first, because every event is sent before it.
             let outcome = job.finished();
             let events: Vec<_> = job.events().collect();
@@ -171,6 +193,11 @@ impl Server {
             }
             if let Some(outcome) = outcome {
                 return outcome;
+            }
+            if is_endless && self.input_ended.load(Ordering::Relaxed) {
+                let message =
+                    "the game was stopped, because the input ended and it had no limit of frames";
+                return Err(Diagnostic::error("cancelled", message));
             }
         }
     }

@@ -39,7 +39,13 @@ impl Listed {
 /// A tool of the server's own. The type's fields are its arguments, and its doc comments describe it.
 pub(crate) trait OwnTool: JsonSchema {
     const NAME: &str;
+    /// A tool that can run the project's code is not, since that code can do anything.
     const READ_ONLY: bool;
+
+    /// Whether this call goes on until somebody stops it.
+    fn is_endless(&self) -> bool {
+        false
+    }
 
     fn tool() -> Tool {
         let generator = SchemaSettings::draft2020_12()

@@ -4,6 +4,7 @@
 #![cfg(unix)]
 
 mod client;
+mod lines;
 #[path = "../../../host/tests/host/site.rs"]
 #[allow(dead_code, reason = "the host's own tests use the rest")]
 mod site;

@@ -210,6 +210,6 @@ async fn a_request_over_16_mib_is_refused_and_the_next_is_answered() {
     let ask = |length: usize| client.call("entity_get", json!({"padding": "x".repeat(length)}));
     assert_eq!(ask((16 << 20) - 1024).await.unwrap_err(), "bad_arguments");
     let refusal = ask(16 << 20).await.unwrap_err();
-    assert!(refusal.contains("Invalid request"), "{refusal}");
+    assert!(refusal.contains("the limit is 16 MiB"), "{refusal}");
     assert_eq!(ask(1).await.unwrap_err(), "bad_arguments");
 }
