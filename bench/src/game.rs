@@ -94,6 +94,7 @@ pub fn exported(project: &Path) -> Result<Pack> {
     fs::write(&player, "")?;
     let mut options = ExportOptions::new(project.join("out"));
     (options.debug, options.skip_trial, options.player) = (true, true, Some(player));
+    options.trusted = true;
     let report = export(&Project::open(project)?, &options, &Progress::new(drop))?;
     Ok(Pack::open(
         &report.executable.with_file_name(pack::FILE_NAME),

@@ -11,6 +11,7 @@ use std::{
 
 use dunlin_core::{
     Project,
+    extensions::Memory,
     game::{self, BuildOptions},
     job::{Event, Job},
     scaffold::{self, Template},
@@ -99,6 +100,7 @@ impl Workshop {
         fs::write(self.path("code/.cargo/config.toml"), settings)?;
         fs::remove_dir_all(self.path("code/Bench game")).ok();
         let project = scaffold::new_project(&self.path("code/Bench game"), Template::TwoD, true)?;
+        Memory::of(&self.home(), project.root()).set_trusted(true)?;
         let (executable, profile) = build(&project)?;
         let game = Rc::new(Game {
             project,
@@ -112,7 +114,7 @@ impl Workshop {
 /// Builds a game as the editor does, and gives up if that would compile Bevy.
 pub fn build(project: &Project) -> Result<(PathBuf, String)> {
     let (project, mut profile) = (project.clone(), String::new());
-    let work = move |progress: &_| game::build(&project, &BuildOptions::default(), progress);
+    let work = move |progress: &_| game::build(&project, &BuildOptions::for_play(true), progress);
     let (job, mut anew) = (Job::spawn(|| {}, work), None);
     loop {
         let finished = job.finished();

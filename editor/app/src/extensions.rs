@@ -57,9 +57,9 @@ pub(crate) fn in_window(trusted: Option<&Path>) -> impl Fn(&mut Context) + use<>
     }
 }
 
-/// Whether the user has let `project` run its own code.
-pub(crate) fn is_trusted(project: &Project) -> bool {
-    dunlin_core::home().is_some_and(|home| Memory::of(&home, project.root()).is_trusted())
+/// Whether the user lets `project` run its own code. `trust` does so for this run.
+pub(crate) fn is_trusted(project: &Project, trust: bool) -> bool {
+    options(trust).map_or(trust, |options| options.trusts(project))
 }
 
 /// Trusts `project` from now on, or stops trusting it.

@@ -29,13 +29,13 @@ pub(super) struct Build {
 }
 
 impl Build {
-    pub(super) fn run(self) -> Result<ExitCode> {
+    pub(super) fn run(self, trust: bool) -> Result<ExitCode> {
         let project = Project::open(&self.project)?;
         if !game::has_crate(&project) {
             terminal::note("The project has no game crate, so there is nothing to build.");
             return Ok(ExitCode::SUCCESS);
         }
-        let mut options = BuildOptions::default();
+        let mut options = BuildOptions::for_play(crate::extensions::is_trusted(&project, trust));
         (options.release, options.target) = (self.release, self.target);
         let build = if self.share { game::share } else { game::build };
         let executable = build(&project, &options, &terminal::progress())?;

@@ -88,6 +88,7 @@ impl Doctor {
 fn output(program: &str, arguments: &[&str]) -> Option<String> {
     let output = Command::new(program)
         .args(arguments)
+        .current_dir(game::neutral_folder())
         .output()
         .ok()
         .filter(|output| output.status.success())?;
@@ -225,7 +226,7 @@ fn project_health(path: &Path) -> Finding {
         .count()
     {
         0 if game::needs_build(session.project()) => {
-            Ok("no errors; its crate will be built at the next play".into())
+            Ok("no errors; its crate is yet to be built".into())
         }
         0 => Ok("no errors".into()),
         errors => Err(format!(

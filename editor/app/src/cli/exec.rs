@@ -3,7 +3,12 @@
 use std::{io, path::PathBuf, process::ExitCode};
 
 use clap::Args;
-use dunlin_core::{Project, Result, protocol, remote::Connection};
+use dunlin_core::{
+    Project, Result,
+    extensions::{diagnostic, on_crash},
+    protocol,
+    remote::Connection,
+};
 use dunlin_data::Diagnostic;
 
 use super::terminal;
@@ -20,7 +25,7 @@ const AFTER_HELP: &str = r#"Example:
 /// Run commands from standard input, with no display
 ///
 /// Reads one JSON request a line and writes one reply a line. It goes on after a failed request,
-/// and exits 1 at the end if any failed. Edits that are not saved by then are dropped.
+/// and exits 1 at the end if any failed. Edits that are not saved by then can be recovered.
 /// If an editor has the project open, the commands run in it and the edits stay there.
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
@@ -39,8 +44,16 @@ impl Exec {
         let succeeded = match Connection::find(&home, project.root()) {
             Some(mut editor) => editor.relay(input, output),
             None => {
+                let last_output = output.clone();
+                let crash = on_crash(move |crash| {
+                    let reply = protocol::reply(Err(diagnostic(crash.clone())));
+                    terminal::print_to(&mut last_output.clone(), reply).ok();
+                });
                 let mut session = extensions::open(project.root(), trust)?;
-                protocol::serve(&mut session, input, output)
+                let served = protocol::serve(&mut session, input, output);
+                // No request waits while the extensions shut down.
+                drop(crash);
+                served
             }
         };
         let failed = |error| {

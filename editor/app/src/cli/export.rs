@@ -88,11 +88,12 @@ impl Settings {
 }
 
 impl Export {
-    pub(super) fn run(self) -> Result<ExitCode> {
+    pub(super) fn run(self, trust: bool) -> Result<ExitCode> {
         let mut options = ExportOptions::new(self.out);
         (options.debug, options.zip, options.skip_trial) = (self.debug, self.zip, self.skip_trial);
         (options.target, options.player) = (self.target, self.player);
         let project = Project::open(&self.project)?;
+        options.trusted = crate::extensions::is_trusted(&project, trust);
         options.settings = Some(self.settings.over(project.settings().clone()));
         match export::export(&project, &options, &terminal::progress()) {
             // The errors that it sums up have been printed.

@@ -22,12 +22,12 @@ pub(super) struct Init {
 }
 
 impl Init {
-    pub(super) fn run(self) -> Result<ExitCode> {
+    pub(super) fn run(self, trust: bool) -> Result<ExitCode> {
         let project =
-            scaffold::init_project(&self.dir, self.bin.as_deref(), &terminal::progress())?;
+            scaffold::init_project(&self.dir, self.bin.as_deref(), trust, &terminal::progress())?;
         if game::has_crate(&project) {
             terminal::note(format_args!(
-                "Wrote dunlin.ron. In the game's crate, {}.\nThen run `dunlin build`.",
+                "Wrote dunlin.ron. In the game's crate, {}.\nThen run `dunlin plugin trust PROJECT`, which lets Dunlin run its code, and `dunlin build PROJECT`.",
                 scaffold::adoption_steps()?
             ));
         }

@@ -34,12 +34,12 @@ Results go to standard output; logs and progress go to standard error.";
 
 /// A scene editor and game runtime for Bevy.
 #[derive(Parser)]
-#[command(name = "dunlin", version, after_help = AFTER_HELP)]
+#[command(name = "dunlin", version = env!("DUNLIN_VERSION"), after_help = AFTER_HELP)]
 #[command(override_usage = "dunlin [PROJECT]\n       dunlin <COMMAND> [ARGUMENTS]")]
 struct Cli {
     /// The project to open in the editor. Without one, the launcher opens
     project: Option<PathBuf>,
-    /// Load the project's extensions for this run, though the project is not yet trusted
+    /// Let the project run its own code for this run, though it is not yet trusted
     #[arg(long, global = true)]
     trust: bool,
     #[command(subcommand)]
@@ -93,13 +93,13 @@ fn run(command: Command, trust: bool) -> Result<ExitCode> {
     terminal::log_to_stderr();
     match command {
         Command::New(new) => new.run(),
-        Command::Init(init) => init.run(),
+        Command::Init(init) => init.run(trust),
         Command::Exec(exec) => exec.run(trust),
         Command::Mcp(mcp) => mcp.run(trust),
         Command::Check(check) => check.run(trust),
-        Command::Build(build) => build.run(),
-        Command::Play(play) => play.run(),
-        Command::Export(export) => export.run(),
+        Command::Build(build) => build.run(trust),
+        Command::Play(play) => play.run(trust),
+        Command::Export(export) => export.run(trust),
         Command::Migrate(migrate) => migrate.run(),
         Command::Plugin(plugin) => plugin.run(trust),
         Command::Merge(merge) => merge.run(),

@@ -63,13 +63,8 @@ fn custom_editor(project: &Project, trust: bool) -> Option<PathBuf> {
     if is_running {
         return None;
     }
-    if !trust && !crate::extensions::is_trusted(project) {
-        terminal::note(format_args!(
-            "warning: the stock editor opens in place of {name}, because the project is not trusted"
-        ));
-        return None;
-    }
-    let built = game::build_editor(project, &terminal::progress());
+    let trusted = crate::extensions::is_trusted(project, trust);
+    let built = game::build_editor(project, trusted, &terminal::progress());
     built
         .inspect_err(|error| {
             terminal::note(format_args!(

@@ -35,14 +35,11 @@ pub(super) struct Play {
 }
 
 impl Play {
-    pub(super) fn run(self) -> Result<ExitCode> {
-        let mut options = PlayOptions::default();
+    pub(super) fn run(self, trust: bool) -> Result<ExitCode> {
+        let (project, mut options) = (Project::open(&self.project)?, PlayOptions::default());
         options.flags = self.flags;
-        game::play(
-            &Project::open(&self.project)?,
-            &options,
-            &terminal::progress(),
-        )?;
+        options.trusted = crate::extensions::is_trusted(&project, trust);
+        game::play(&project, &options, &terminal::progress())?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -10,6 +10,7 @@ use dunlin_core::{
     Project, Result,
     commands::PluginList,
     extensions::{Folders, diagnostic, workshop},
+    game,
 };
 use dunlin_data::Diagnostic;
 
@@ -48,7 +49,7 @@ enum Verb {
         #[arg(long)]
         json: bool,
     },
-    /// Let a project load its extensions, and build by itself, from now on
+    /// Let a project run its own code from now on: its extensions, its crate and its prebuilt players
     Trust {
         /// The project's folder
         project: PathBuf,
@@ -66,7 +67,7 @@ impl Plugin {
                 terminal::note("Made the extension. `dunlin plugin build PROJECT` builds it.");
                 terminal::print(source.display())?;
             }
-            Verb::Build { project } => return build(&project),
+            Verb::Build { project } => return build(&project, trust),
             Verb::List { project, json } => list(&project, trust, json)?,
             Verb::Trust { project, revoke } => {
                 extensions::set_trusted(&Project::open(&project)?, !revoke)?
@@ -81,8 +82,7 @@ fn folders(project: &Path) -> Result<Folders> {
 }
 
 /// One that fails does not keep the others from being built.
-fn build(project: &Path) -> Result<ExitCode> {
-    let (mut found, mut succeeded) = (false, true);
+fn build(project: &Path, trust: bool) -> Result<ExitCode> {
     let folders = folders(project)?;
     for workshop::Built { id, library } in workshop::build_bundled(&folders, extensions::source()) {
         match library {
@@ -90,8 +90,14 @@ fn build(project: &Path) -> Result<ExitCode> {
             Err(error) => terminal::note(format_args!("warning: cannot build {id}: {error}")),
         }
     }
+    let trusted = extensions::is_trusted(&Project::open(project)?, trust);
+    if !workshop::has_own(&folders) {
+        terminal::note("The project has no extensions. `dunlin plugin new PROJECT ID` makes one.");
+        return Ok(ExitCode::SUCCESS);
+    }
+    game::require_trust(trusted, "the source of its extensions")?;
+    let mut succeeded = true;
     for workshop::Built { id, library } in workshop::build_all(&folders) {
-        found = true;
         match library {
             Ok(Some(library)) => terminal::print(library.display())?,
             Ok(None) => terminal::note(format_args!(
@@ -105,9 +111,6 @@ fn build(project: &Path) -> Result<ExitCode> {
                 ));
             }
         }
-    }
-    if !found {
-        terminal::note("The project has no extensions. `dunlin plugin new PROJECT ID` makes one.");
     }
     Ok(super::status(succeeded))
 }

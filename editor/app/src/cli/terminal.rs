@@ -3,7 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
-    sync::{Mutex, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
     time::Duration,
 };
 
@@ -29,9 +29,30 @@ pub(super) fn print(line: impl Display) -> Result {
 }
 
 /// Standard output, for a command that loads extensions. Whatever they print goes to standard error.
-pub(super) fn claim_stdout() -> Result<Box<dyn Write + Send>> {
+pub(super) fn claim_stdout() -> Result<Output> {
     dunlin_core::extensions::claim_stdout()
+        .map(|output| Output(Arc::new(Mutex::new(output))))
         .map_err(|error| Diagnostic::error("io", format!("cannot use standard output: {error}")))
+}
+
+/// What [`claim_stdout`] gives. A clone lets another thread report an extension's crash.
+#[derive(Clone)]
+pub(super) struct Output(Arc<Mutex<Box<dyn Write + Send>>>);
+
+impl Output {
+    fn lock(&self) -> MutexGuard<'_, Box<dyn Write + Send>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.lock().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.lock().flush()
+    }
 }
 
 /// As [`print`], to what [`claim_stdout`] gave.

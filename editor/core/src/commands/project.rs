@@ -19,9 +19,12 @@ impl Command for CommandList {
     type Output = Json;
 
     fn run(self, session: &mut Session) -> Result<Json> {
+        let check_runs_code = session.has_own_validators();
         let listed = session.commands().map(|info| {
             let mut listed = json!({ "name": info.name, "description": info.description(), "arguments": info.arguments() });
-            listed["read_only"] = (info.effect == Effect::Query).into();
+            // The project's own code can do anything.
+            let runs_code = check_runs_code && info.name == ProjectCheck::NAME;
+            listed["read_only"] = (info.effect == Effect::Query && !runs_code).into();
             listed["extension"] = session.extensions().command(&info.name).map(|(owner, _)| owner.id()).into();
             listed
         });

@@ -1,5 +1,7 @@
 //! What git needs in order to merge a project's documents.
 
+mod repository;
+
 use std::{
     fs, io,
     path::Path,
@@ -7,6 +9,9 @@ use std::{
 };
 
 use dunlin_data::Diagnostic;
+use repository::Repository;
+
+use crate::game::neutral_folder;
 
 /// The `.gitattributes` of a project.
 pub const ATTRIBUTES: &str = "\
@@ -19,32 +24,46 @@ pub const ATTRIBUTES: &str = "\
 /// The `.gitignore` of a project.
 pub const IGNORE: &str = "/.dunlin/\n/target/\n*.dunlin-tmp\n";
 
-const DRIVER_KEY: &str = "merge.dunlin.driver";
-
-fn git(root: &Path, arguments: &[&str]) -> io::Result<String> {
-    let mut git = Command::new("git");
-    let output = git
-        .args(arguments)
-        .current_dir(root)
+/// Sets a key in the clone's configuration. Git is given the file and runs elsewhere, so it obeys nothing in it.
+fn configure(repository: &Repository, key: &str, value: &str) -> io::Result<()> {
+    let output = Command::new("git")
+        .args(["config", "--file"])
+        .arg(repository.config())
+        .args(["--replace-all", key, value])
+        .current_dir(neutral_folder())
         .stdin(Stdio::null())
         .output()?;
     match output.status.success() {
-        true => Ok(String::from_utf8_lossy(&output.stdout).into_owned()),
+        true => Ok(()),
         false => Err(io::Error::other(
             String::from_utf8_lossy(&output.stderr).trim(),
         )),
     }
 }
 
-fn has_attributes(root: &Path) -> io::Result<bool> {
-    let answer = git(root, &["check-attr", "merge", "assets/a.scene.ron"])?;
-    Ok(answer.trim_end().ends_with(": dunlin"))
+/// Whether a file of attributes that applies to the project's documents names the driver.
+fn has_attributes(repository: &Repository, root: &Path) -> bool {
+    let assets = root.join("assets");
+    let folders = assets.ancestors();
+    let mut files = (folders.take_while(|folder| folder.starts_with(&repository.top)))
+        .map(|folder| folder.join(".gitattributes"))
+        .filter(|file| !file.is_symlink())
+        .chain([repository.folder.join("info/attributes")]);
+    files.any(|file| {
+        let text = repository::text(&file);
+        let rules = text
+            .lines()
+            .filter(|line| !line.trim_start().starts_with('#'));
+        rules
+            .flat_map(str::split_whitespace)
+            .any(|word| word == "merge=dunlin")
+    })
 }
 
 /// How git merges a project's documents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Driver {
-    /// The project is in no clone, or there is no git.
+    /// The project is in no clone.
     NoClone,
     /// Line by line, as the project asks for nothing else, or is only a part of its repository.
     Unused,
@@ -54,15 +73,17 @@ pub enum Driver {
     Registered,
 }
 
-/// Asks git how it would merge the documents of the project at `root`.
+/// How git would merge the documents of the project at `root`. It reads files, and runs nothing.
 pub fn driver(root: &Path) -> Driver {
-    match has_attributes(root) {
-        Err(_) => Driver::NoClone,
-        Ok(false) => Driver::Unused,
-        Ok(true) if git(root, &["config", "--get", DRIVER_KEY]).is_ok() => Driver::Registered,
+    let Some(repository) = Repository::around(root) else {
+        return Driver::NoClone;
+    };
+    match repository.setting(r#"merge "dunlin""#, "driver") {
+        _ if !has_attributes(&repository, root) => Driver::Unused,
+        Some(_) => Driver::Registered,
         // A project that lies inside a larger repository does not speak for that repository.
-        Ok(true) if !root.join(".git").exists() => Driver::Unused,
-        Ok(true) => Driver::Wanted,
+        None if repository.top != root => Driver::Unused,
+        None => Driver::Wanted,
     }
 }
 
@@ -75,13 +96,11 @@ pub fn register_driver(root: &Path, program: &Path) -> Result<(), Diagnostic> {
         program.replace('\'', r"'\''")
     );
     let register = || {
-        let attributes = has_attributes(root)?;
-        git(root, &["config", "--local", DRIVER_KEY, &driver])?;
-        git(
-            root,
-            &["config", "--local", "merge.dunlin.name", "Dunlin documents"],
-        )?;
-        if attributes {
+        let repository = Repository::around(root)
+            .ok_or_else(|| io::Error::other("the project is not in a git clone"))?;
+        configure(&repository, "merge.dunlin.driver", &driver)?;
+        configure(&repository, "merge.dunlin.name", "Dunlin documents")?;
+        if has_attributes(&repository, root) {
             return Ok(());
         }
         let file = root.join(".gitattributes");

@@ -7,6 +7,7 @@ mod console;
 mod cook;
 mod destination;
 mod left_out;
+mod links;
 mod memo;
 mod reach;
 
@@ -47,6 +48,8 @@ pub struct ExportOptions {
     pub skip_trial: bool,
     /// The settings for this export, in place of those in `dunlin.ron`.
     pub settings: Option<ProjectFile>,
+    /// Whether the user lets the project run its own code. Without that, none of it runs or ships.
+    pub trusted: bool,
 }
 
 impl ExportOptions {
@@ -60,6 +63,7 @@ impl ExportOptions {
             player: None,
             skip_trial: false,
             settings: None,
+            trusted: false,
         }
     }
 }
@@ -107,6 +111,7 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     let build = BuildOptions {
         release: !options.debug,
         target: options.target.clone(),
+        trusted: options.trusted,
     };
     let target = build.foreign_target()?;
     let destination = Destination::check(project, &options.out)?;
@@ -119,13 +124,13 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     let built_here = options.player.is_none() && Player::is_built_here(&project, &build)?;
     let examined = built_here && before_building(&mut session, &build, progress)?;
     let player = match &options.player {
-        Some(file) => Player::at(file)?,
+        Some(file) => Player::chosen(&project, file, options.trusted)?,
         None => Player::find(&project, &build, progress)?,
     };
     let known = Memo::of(&project, &player);
     let mut memo = known.clone();
     if built_here && !examined && !memo.free_of_editor {
-        game::refuse_editor_crates(&Binary::game(&project, progress)?, target, progress)?;
+        game::refuse_editor_crates(&Binary::game(&project, &build, progress)?, target, progress)?;
     }
     memo.free_of_editor |= built_here;
     // What ships is judged by the types of the player that it ships with.
@@ -145,13 +150,14 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
         }
         // The same crate, as it was built for this system.
         (None, Some(_)) if built_here => {
-            let own = Player::find(&project, &BuildOptions::default(), progress)?;
+            let own = Player::find(&project, &BuildOptions::for_play(build.trusted), progress)?;
             LeftOut::of(&own.executable, &session, progress)?
         }
         _ => LeftOut::default(),
     };
     let reached = reach::walk(&mut session, &left_out, progress)?;
     reached.verdict(progress, |_| true)?;
+    links::refuse(&project, reached.files.keys())?;
 
     let staging = destination.stage()?;
     let name = file_stem(&project.settings().name);
@@ -176,6 +182,8 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     if target.is_none() && !options.debug && !memo.stripped {
         memo.stripped = strip(&staging.path().join(&executable), progress)?;
     }
+    let folders = [&player.folders[..], &[project.root().to_owned()]].concat();
+    game::scrub(&staging.path().join(&executable), &folders, progress)?;
     if memo != known {
         memo.keep(&project);
     }
@@ -238,11 +246,11 @@ fn before_building(
         reach::walk(session, &LeftOut::default(), progress)?.verdict(progress, |problem| {
             problem.is_error() && of_files.contains(&problem.code)
         })?;
-        game::refuse_editor_crates(&Binary::game(&project, progress)?, target, progress)?;
+        game::refuse_editor_crates(&Binary::game(&project, build, progress)?, target, progress)?;
     }
     // A game for another system cannot be asked for its components.
     if target.is_some() && game::needs_build(&project) {
-        game::build(&project, &BuildOptions::default(), progress)?;
+        game::build(&project, &BuildOptions::for_play(build.trusted), progress)?;
     }
     Ok(is_due)
 }
@@ -279,11 +287,12 @@ fn strip(executable: &Path, progress: &Progress) -> Result<bool> {
 
 fn trial(executable: &Path, progress: &Progress) -> Result {
     progress.step("Starting the game once", None)?;
-    // A folder of its own, so that nothing that the game writes ends up in the export.
+    // A folder of its own, so that nothing that the game writes ends up in the export or among a player's saves.
     let scratch = tempfile::tempdir()
         .map_err(|error| disk::io_error("make a folder in", &std::env::temp_dir(), &error))?;
     let mut game = Command::new(executable);
-    game.args(["--headless", "--frames", "0"])
+    game.args(["--headless", "--frames", "0", "--saves"])
+        .arg(scratch.path().join("saves"))
         .current_dir(scratch.path());
     let ended = process::capture(&mut game, Some(Duration::from_secs(300)), progress)?;
     let failure = || {

@@ -18,10 +18,11 @@ use super::{
     player::suffix,
     process,
     record::{Failure, Record, Sources},
+    require_trust,
 };
 use crate::{Project, Result, disk, job::Progress};
 
-/// Which build of the game is wanted. The default is the one that Play runs.
+/// Which build of the game is wanted.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct BuildOptions {
@@ -29,9 +30,24 @@ pub struct BuildOptions {
     pub release: bool,
     /// The target triple, for another system than this.
     pub target: Option<String>,
+    /// Whether the user lets the project run its own code. Without that, nothing is built or taken from it.
+    pub trusted: bool,
 }
 
 impl BuildOptions {
+    /// The build that Play runs.
+    pub fn for_play(trusted: bool) -> Self {
+        Self {
+            trusted,
+            ..Self::default()
+        }
+    }
+
+    /// Fails unless the project's crate may be built and run.
+    pub(super) fn require_trust(&self) -> Result {
+        require_trust(self.trusted, "its Rust crate")
+    }
+
     /// The target, unless that is this system.
     pub(crate) fn foreign_target(&self) -> Result<Option<&str>> {
         let target = self.target.as_deref().filter(|target| *target != HOST);
@@ -87,6 +103,8 @@ pub(super) fn current(
     options: &BuildOptions,
     progress: &Progress,
 ) -> Result<Record> {
+    // The record of a build can come with the project too.
+    options.require_trust()?;
     match Record::fresh(project, &options.folder(project)?) {
         Some(record) => publish_schema(project, &record).map(|()| record),
         None => rebuild(project, options, progress),
@@ -94,6 +112,7 @@ pub(super) fn current(
 }
 
 fn rebuild(project: &Project, options: &BuildOptions, progress: &Progress) -> Result<Record> {
+    options.require_trust()?;
     let (sources, mut errors) = (Sources::in_crate(project), Vec::new());
     let outcome = attempt(project, options, &mut errors, progress);
     match &outcome {
@@ -126,7 +145,7 @@ fn attempt(
         SystemTime::now(),
     );
     progress.step("Reading the game's crate", None)?;
-    let game = Binary::game(project, progress)?;
+    let game = Binary::game(project, options, progress)?;
     if !cargo::depends_on(&game.package, "dunlin_player")
         && game
             .dependencies(target, progress)?
@@ -161,6 +180,7 @@ fn attempt(
     // Without cargo's list, the build counts as stale at once.
     let sources =
         Sources::of_executable(&built, started).unwrap_or_else(|| Sources::of([PathBuf::new()]));
+    let folders = folder.all_of(&game);
     drop(folder);
     let record = Record {
         schema: target
@@ -169,6 +189,7 @@ fn attempt(
             .transpose()?,
         executable,
         package: game.package.name.to_string(),
+        folders,
         lock_file: game.lock_file(),
         settings: project.settings().game.clone(),
         sources: sources.join(Sources::of([game.lock_file()])),
@@ -178,10 +199,15 @@ fn attempt(
 }
 
 /// Builds the custom editor that `dunlin.ron` names, if it names one, and returns its executable.
-pub fn build_editor(project: &Project, progress: &Progress) -> Result<Option<PathBuf>> {
+pub fn build_editor(
+    project: &Project,
+    trusted: bool,
+    progress: &Progress,
+) -> Result<Option<PathBuf>> {
     let Some(name) = &project.settings().editor else {
         return Ok(None);
     };
+    require_trust(trusted, "its custom editor")?;
     let editor = Binary::named(project, name, progress)?;
     let folder = BuildFolder::claim(&editor, progress)?;
     let profile = if folder.has_only_release() {

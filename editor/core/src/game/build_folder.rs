@@ -57,6 +57,14 @@ impl BuildFolder {
         })
     }
 
+    /// This folder, and the others that a build of the game works in.
+    pub(super) fn all_of(&self, game: &Binary) -> Vec<PathBuf> {
+        let workspace = &game.workspace;
+        let others = [&workspace.workspace_root, &workspace.target_directory];
+        let others = others.map(|folder| folder.as_std_path().to_owned());
+        others.into_iter().chain([self.path.clone()]).collect()
+    }
+
     /// Has a cargo command use this folder.
     pub(super) fn apply<'c>(&self, command: &'c mut Command) -> &'c mut Command {
         if self.borrowed {

@@ -9,7 +9,7 @@ use std::{
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use dunlin_data::{Diagnostic, GameSettings, ProjectFile, wording::quoted};
 
-use super::{process, toolkit};
+use super::{BuildOptions, neutral_folder, process, toolkit};
 use crate::{Project, Result, disk, job::Progress};
 
 /// The crates that must never ship.
@@ -38,6 +38,7 @@ pub fn has_crate(project: &Project) -> bool {
 pub fn can_build() -> bool {
     process::piped(&mut cargo())
         .arg("--version")
+        .current_dir(neutral_folder())
         .output()
         .is_ok_and(|output| output.status.success())
 }
@@ -84,28 +85,37 @@ pub(crate) struct Binary {
 
 impl Binary {
     /// The binary that is the game.
-    pub(crate) fn game(project: &Project, progress: &Progress) -> Result<Self> {
+    pub(crate) fn game(
+        project: &Project,
+        options: &BuildOptions,
+        progress: &Progress,
+    ) -> Result<Self> {
+        options.require_trust()?;
         let settings = project.settings();
         Self::find(
             &manifest(project),
             settings.game.as_ref(),
             settings.editor.as_deref(),
+            true,
             progress,
         )
     }
 
-    /// The binary with this name.
+    /// The binary with this name, in a project that is trusted.
     pub(super) fn named(project: &Project, name: &str, progress: &Progress) -> Result<Self> {
         let mut wanted = settings(project);
         wanted.bin = Some(name.into());
-        Self::find(&manifest(project), Some(&wanted), None, progress)
+        Self::find(&manifest(project), Some(&wanted), None, true, progress)
     }
 
     /// The binary that `wanted` names, or else the only one besides the `editor` that could be the game.
+    ///
+    /// Unless the crate is `trusted`, cargo reads only its manifests, and not its toolchain file or configuration.
     pub(crate) fn find(
         manifest: &Path,
         wanted: Option<&GameSettings>,
         editor: Option<&str>,
+        trusted: bool,
         progress: &Progress,
     ) -> Result<Self> {
         let manifest = dunce::canonicalize(manifest)
@@ -119,10 +129,9 @@ impl Binary {
                 "--manifest-path",
             ])
             .arg(&manifest);
-        let answer = ask(
-            command.current_dir(manifest.parent().unwrap_or(&manifest)),
-            progress,
-        )?;
+        let folder = manifest.parent().filter(|_| trusted);
+        command.current_dir(folder.map_or_else(neutral_folder, Path::to_owned));
+        let answer = ask(&mut command, progress)?;
         let workspace = MetadataCommand::parse(answer).map_err(|error| {
             Diagnostic::error(
                 "build_failed",

@@ -14,7 +14,9 @@ mod play;
 mod player;
 pub(crate) mod process;
 mod record;
+mod scrub;
 pub(crate) mod toolkit;
+mod trust;
 mod watch;
 
 pub(crate) use build::is_fresh;
@@ -28,5 +30,7 @@ pub use play::{PlayOptions, play};
 pub use player::share;
 pub(crate) use player::{NOTICES, Player, place_executable, suffix};
 pub(crate) use record::build_problems;
+pub(crate) use scrub::scrub;
 pub use toolkit::{HOST, stock_player};
+pub use trust::{NOT_TRUSTED, neutral_folder, own_code, require_trust};
 pub use watch::SourceWatcher;

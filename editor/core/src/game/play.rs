@@ -11,7 +11,7 @@ use dunlin_data::{AssetPath, Diagnostic, ProjectFile, link, pack::PackWriter};
 use tempfile::TempPath;
 
 use super::{
-    BuildOptions, Link, Player, has_crate,
+    BuildOptions, Link, Player, has_crate, neutral_folder,
     process::{self, Line, Process},
 };
 use crate::{
@@ -34,6 +34,8 @@ pub struct PlayOptions {
     pub flags: Vec<OsString>,
     /// Whether a game that a session has linked waits before its first frame of gameplay.
     pub paused: bool,
+    /// Whether the user lets the project run its own code. Without that, only the stock player plays it.
+    pub trusted: bool,
     pub(super) link: Option<Link>,
     unsaved: Vec<(AssetPath, Vec<u8>)>,
     capture: bool,
@@ -57,7 +59,10 @@ impl PlayOptions {
         let unsaved = dirty
             .filter_map(|(path, _)| Some((path.clone(), session.bytes(path).ok()?)))
             .collect();
-        Self::with_unsaved(unsaved)
+        Self {
+            trusted: session.extensions().is_trusted(),
+            ..Self::with_unsaved(unsaved)
+        }
     }
 }
 
@@ -84,7 +89,7 @@ fn run(project: &Project, options: &PlayOptions, progress: &Progress) -> Result 
                 .in_file(ProjectFile::NAME),
         );
     }
-    let player = Player::find(project, &BuildOptions::default(), progress)?;
+    let player = Player::find(project, &BuildOptions::for_play(options.trusted), progress)?;
     let mut game = Command::new(&player.executable);
     game.args(options.scene.iter().map(|scene| format!("--scene={scene}")))
         .args(&options.flags);
@@ -95,7 +100,10 @@ fn run(project: &Project, options: &PlayOptions, progress: &Progress) -> Result 
         .transpose()?;
     game.envs(unsaved.iter().map(|file| (UNSAVED_VARIABLE, file)));
     if options.capture {
-        process::piped(&mut game).current_dir(project.root());
+        process::piped(&mut game).current_dir(match options.trusted {
+            true => project.root().to_owned(),
+            false => neutral_folder(),
+        });
     }
     // The player ends when this pipe closes, which the system sees to however we end.
     game.stdin(Stdio::piped()).env(ATTACHED_VARIABLE, "1");

@@ -7,7 +7,9 @@ use std::{
 
 use dunlin_data::{Diagnostic, schema::SchemaFile};
 
-use super::{BuildOptions, HOST, build, cargo, notices, record::Record, toolkit};
+use super::{
+    BuildOptions, HOST, build, cargo, notices, record::Record, require_trust, scrub, toolkit, trust,
+};
 use crate::{Project, Result, disk, job::Progress};
 
 /// The name of the licence notices, in an export and beside a prebuilt player.
@@ -20,6 +22,8 @@ pub(crate) struct Player {
     pub schema: Option<SchemaFile>,
     /// The lock file and the package that it was built from here.
     origin: Option<(PathBuf, String)>,
+    /// The folders that it was built from and in, if that was here.
+    pub folders: Vec<PathBuf>,
 }
 
 /// The ending of an executable's name.
@@ -40,12 +44,17 @@ fn prebuilt(project: &Project, target: Option<&str>) -> PathBuf {
 }
 
 impl Player {
-    /// Whether [`Self::find`] would take the game's crate.
+    /// Whether [`Self::find`] would take the game's crate. It fails for one that is not trusted.
     pub(crate) fn is_built_here(project: &Project, options: &BuildOptions) -> Result<bool> {
         let target = options.foreign_target()?;
-        let shared = prebuilt(project, target).is_file();
+        let shared = prebuilt(project, target);
+        if shared.is_file() {
+            require_trust(options.trusted, trust::in_project(project, &shared))?;
+        } else if cargo::has_crate(project) {
+            options.require_trust()?;
+        }
         Ok(cargo::has_crate(project)
-            && (!shared
+            && (!shared.is_file()
                 || build::is_fresh(project, options)
                 || target.is_none() && cargo::can_build()))
     }
@@ -72,6 +81,7 @@ impl Player {
                         .or_else(|missing| toolkit::build_stock_player(missing, progress))?,
                     schema: Some(SchemaFile::default()),
                     origin: None,
+                    folders: Vec::new(),
                 };
                 (stock, "the game's crate or its prebuilt player is missing")
             }
@@ -100,6 +110,7 @@ impl Player {
     }
 
     fn built(record: Record) -> Result<Self> {
+        let folders = record.all_folders();
         let schema = record
             .schema
             .map(|text| SchemaFile::read(text.as_bytes()))
@@ -108,11 +119,19 @@ impl Player {
             executable: record.executable,
             schema,
             origin: Some((record.lock_file, record.package)),
+            folders,
         })
     }
 
+    /// The player that the user has named.
+    pub(crate) fn chosen(project: &Project, executable: &Path, trusted: bool) -> Result<Self> {
+        let allowed = trusted || !trust::is_own_file(project, executable);
+        require_trust(allowed, format_args!("its file {}", executable.display()))?;
+        Self::at(executable)
+    }
+
     /// A player that was built elsewhere.
-    pub(crate) fn at(executable: &Path) -> Result<Self> {
+    fn at(executable: &Path) -> Result<Self> {
         let executable = dunce::canonicalize(executable)
             .map_err(|error| disk::io_error("open the player", executable, &error))?;
         // Archives and some version control drop the permission.
@@ -125,6 +144,7 @@ impl Player {
             schema: fs::read(&file).ok().map(read).transpose()?,
             executable,
             origin: None,
+            folders: Vec::new(),
         })
     }
 
@@ -140,8 +160,11 @@ impl Player {
                 &String::from_utf8_lossy(&disk::read(lock_file)?),
                 package,
             )),
-            None => Ok(fs::read_to_string(self.executable.with_file_name(NOTICES))
-                .unwrap_or_else(|_| notices::of(toolkit::LOCK_FILE, "dunlin_player"))),
+            // A link could bring any file of the user's into the export.
+            None => Ok(Some(self.executable.with_file_name(NOTICES))
+                .filter(|file| !file.is_symlink())
+                .and_then(|file| fs::read_to_string(file).ok())
+                .unwrap_or_else(|| notices::of(toolkit::LOCK_FILE, "dunlin_player"))),
         }
     }
 }
@@ -149,9 +172,13 @@ impl Player {
 /// Builds the game, and puts it under `prebuilt/`, where a machine without Rust finds it. Returns that file.
 pub fn share(project: &Project, options: &BuildOptions, progress: &Progress) -> Result<PathBuf> {
     let target = options.foreign_target()?;
-    cargo::refuse_editor_crates(&super::Binary::game(project, progress)?, target, progress)?;
+    cargo::refuse_editor_crates(
+        &super::Binary::game(project, options, progress)?,
+        target,
+        progress,
+    )?;
     if target.is_some() {
-        build::current(project, &BuildOptions::default(), progress)?;
+        build::current(project, &BuildOptions::for_play(options.trusted), progress)?;
     }
     let player = Player::built(build::current(project, options, progress)?)?;
     let shared = prebuilt(project, target);
@@ -161,6 +188,7 @@ pub fn share(project: &Project, options: &BuildOptions, progress: &Progress) -> 
     )?;
     let new = shared.with_extension("new");
     place_executable(&player.executable, &new)?;
+    scrub(&new, &player.folders, progress)?;
     fs::rename(&new, &shared).map_err(|error| disk::io_error("write", &shared, &error))?;
     disk::write(
         &shared.with_file_name(Project::SCHEMA),
@@ -172,8 +200,25 @@ pub fn share(project: &Project, options: &BuildOptions, progress: &Progress) -> 
 /// Copies an executable.
 pub(crate) fn place_executable(from: &Path, to: &Path) -> Result {
     fs::copy(from, to)
-        .and_then(|_| make_executable(to))
+        .and_then(|_| make_writable(to))
+        .and_then(|()| make_executable(to))
         .map_err(|error| disk::io_error("write", to, &error))
+}
+
+/// A package manager may have installed the original read-only, and the copy is changed.
+fn make_writable(file: &Path) -> std::io::Result<()> {
+    let mut permissions = fs::metadata(file)?.permissions();
+    cfg_select! {
+        unix => {
+            use std::os::unix::fs::PermissionsExt;
+            permissions.set_mode(permissions.mode() | 0o200);
+        }
+        _ => {
+            #[allow(clippy::permissions_set_readonly_false, reason = "only on Unix does it let everybody write")]
+            permissions.set_readonly(false);
+        }
+    }
+    fs::set_permissions(file, permissions)
 }
 
 #[cfg(unix)]

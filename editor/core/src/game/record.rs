@@ -107,6 +107,8 @@ pub(super) struct Record {
     /// What it printed for `--schema`, if it runs on this system.
     pub schema: Option<String>,
     pub package: String,
+    /// Its workspace, and the folders that it was built in.
+    pub folders: Vec<PathBuf>,
     pub lock_file: PathBuf,
     pub settings: Option<GameSettings>,
     pub sources: Sources,
@@ -144,6 +146,25 @@ impl Record {
             let now = stamp(file);
             then.is_some() && now != *then && now.is_some_and(|(_, time)| Some(time) < built)
         })
+    }
+
+    /// The folders that the executable may name: those that it was built in, and those of its crates.
+    pub(super) fn all_folders(&self) -> Vec<PathBuf> {
+        let manifests = self
+            .sources
+            .files()
+            .filter(|file| file.ends_with("Cargo.toml"));
+        let crates: Vec<_> = manifests
+            .filter_map(|file| Some(file.parent()?.to_owned()))
+            .collect();
+        // A crate's place in its workspace is nobody's secret, and tells where a panic was.
+        let is_outermost = |folder: &&PathBuf| {
+            !crates
+                .iter()
+                .any(|other| other != *folder && folder.starts_with(other))
+        };
+        let outermost = crates.iter().filter(is_outermost);
+        outermost.chain(&self.folders).cloned().collect()
     }
 
     pub(super) fn write(&self, folder: &Path) -> Result {

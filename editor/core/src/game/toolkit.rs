@@ -43,6 +43,15 @@ pub(crate) fn own_build_folder() -> Option<&'static Path> {
     (checkout().is_some() && folder.is_dir()).then_some(folder)
 }
 
+/// The folders that this editor, and so its stock player, was compiled from and in. They may be gone.
+pub(super) fn folders_built_in() -> impl Iterator<Item = PathBuf> {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    let folders = source
+        .into_iter()
+        .chain([Path::new(env!("DUNLIN_BUILD_DIR"))]);
+    folders.map(Path::to_owned)
+}
+
 /// The player for projects with no Rust, which is installed beside the editor.
 pub fn stock_player() -> Result<PathBuf> {
     let file = own_folder()

@@ -21,8 +21,14 @@ pub fn adoption_steps() -> Result<String> {
 
 /// Writes a `dunlin.ron` and an empty start scene into the folder of a crate or a workspace.
 ///
-/// `bin` names the game's binary, where there are several. Nothing that is there is replaced.
-pub fn init_project(folder: &Path, bin: Option<&str>, progress: &Progress) -> Result<Project> {
+/// `bin` names the game's binary, where there are several. Nothing that is there is replaced, and
+/// unless the folder is `trusted` nothing that is there runs.
+pub fn init_project(
+    folder: &Path,
+    bin: Option<&str>,
+    trusted: bool,
+    progress: &Progress,
+) -> Result<Project> {
     let failed = |error| disk::io_error("make a project of", folder, &error);
     fs::read_dir(folder).map_err(failed)?;
     if folder.join(ProjectFile::NAME).exists() {
@@ -39,6 +45,7 @@ pub fn init_project(folder: &Path, bin: Option<&str>, progress: &Progress) -> Re
             &folder.join(&wanted.manifest),
             Some(&wanted),
             None,
+            trusted,
             progress,
         )
         .map_err(|problem| {

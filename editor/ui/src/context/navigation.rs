@@ -11,6 +11,25 @@ use dunlin_data::{AssetKind, AssetPath, Place};
 use super::{Context, Subject};
 use crate::{panels::ids, theme::Tone};
 
+/// Whether the system might run what is at `path` when it is asked to open it. Its name may be a link's.
+fn could_run(path: &Path) -> bool {
+    let Ok((real, about)) = path
+        .canonicalize()
+        .and_then(|real| Ok((real, path.metadata()?)))
+    else {
+        return false;
+    };
+    if about.is_dir() {
+        // On macOS a program is a folder with an ending.
+        return cfg!(target_os = "macos") && real.extension().is_some();
+    }
+    let is_executable = cfg_select! {
+        unix => std::os::unix::fs::PermissionsExt::mode(&about.permissions()) & 0o111 != 0,
+        _ => false,
+    };
+    is_executable || real.extension() != path.extension()
+}
+
 impl Context {
     /// Opens a document in a tab and turns to it. If it cannot be read, the user is told why.
     ///
@@ -56,6 +75,13 @@ impl Context {
 
     /// Hands a file or folder to the program that the system has for it.
     pub(crate) fn open_outside(&mut self, path: &Path) {
+        if could_run(path) && !self.session.extensions().is_trusted() {
+            let text = format!(
+                "{} is not opened, because the system could run it and the project is not trusted",
+                path.display()
+            );
+            return self.toast(Tone::Error, text);
+        }
         let opener = match std::env::consts::OS {
             "windows" => "explorer",
             "macos" => "open",

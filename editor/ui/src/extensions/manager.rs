@@ -18,22 +18,24 @@ use crate::{
 
 const HEIGHT: f32 = 340.0;
 
-/// Asks whether the project may run its own code, if it has any and is not trusted yet.
-pub(super) fn ask_for_trust(cx: &mut Context) {
+/// Asks whether the project may run its own code, if it has any and is not trusted yet. Returns whether it asked.
+pub(crate) fn ask_for_trust(cx: &mut Context) -> bool {
     let extensions = cx.session.extensions();
     let own = extensions
         .list()
         .filter(|entry| entry.origin() == Origin::Project);
-    let mut code: Vec<_> = own.map(|entry| entry.place().to_owned()).collect();
-    code.extend(game::has_crate(cx.session.project()).then(|| "The game's Rust crate".to_owned()));
-    if !extensions.is_trusted() && !code.is_empty() {
-        let text = "This project has code of its own, which can do whatever you can. Until you trust it, \
-            its extensions stay off and nothing is built unless you ask. Scenes can be edited either way.";
-        let question = Confirm::new("Trust this project?", text, "Trust and run", |cx| {
-            set_trusted(cx, true)
-        });
-        cx.dialog(question.details(code).danger());
+    let mut code = game::own_code(cx.session.project());
+    code.extend(own.map(|entry| entry.place().to_owned()));
+    if extensions.is_trusted() || code.is_empty() {
+        return false;
     }
+    let text = "This project has code of its own, which can do whatever you can. Until you trust it, \
+        none of that code is built, run or exported. Scenes can be edited either way.";
+    let question = Confirm::new("Trust this project?", text, "Trust and run", |cx| {
+        set_trusted(cx, true)
+    });
+    cx.dialog(question.details(code).danger());
+    true
 }
 
 fn set_trusted(cx: &mut Context, trusted: bool) {
@@ -65,7 +67,7 @@ impl Modal for Manager {
                     "Trust this project"
                 };
                 let switch = Button::new(label).tooltip(
-                    "Only a trusted project loads its own extensions, and builds by itself.",
+                    "Only a trusted project runs its own extensions, crate and prebuilt players.",
                 );
                 if ui.add(switch).clicked() {
                     set_trusted(cx, !trusted);

@@ -18,6 +18,7 @@ mod validators;
 
 use dunlin_core::extensions::Options;
 
+pub(crate) use self::manager::ask_for_trust;
 use self::{cached::Cached, inspector::Inspectors};
 use crate::{Context, actions::Action, theme::icons};
 
@@ -31,7 +32,7 @@ pub fn install(cx: &mut Context, options: &Options) {
         .add(plugins.icon(icons::PUZZLE_PIECE).menu("Help", "plugins"));
     let service = service::Service::new(cx, options);
     cx.add_service(service);
-    manager::ask_for_trust(cx);
+    ask_for_trust(cx);
 }
 
 /// One part of one extension.

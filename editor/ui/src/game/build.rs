@@ -8,7 +8,8 @@ use crate::{Context, actions::needs, theme::Tone};
 #[derive(Default)]
 struct Builds {
     has_crate: bool,
-    has_cargo: bool,
+    /// It is not asked until the project is trusted.
+    has_cargo: Option<bool>,
     /// Whether the source has changed since a build last started.
     changed: bool,
 }
@@ -18,12 +19,7 @@ pub(super) fn watch(cx: &mut Context) {
     if !game::has_crate(&project) {
         return;
     }
-    let has_cargo = game::can_build();
-    cx.stash.insert(Builds {
-        has_crate: true,
-        has_cargo,
-        changed: has_cargo && game::needs_build(&project),
-    });
+    cx.stash.entry::<Builds>().has_crate = true;
     let window = cx.egui.clone();
     let watcher = SourceWatcher::new(&project, move || window.request_repaint());
     let mut was_playing = false;
@@ -37,9 +33,17 @@ pub(super) fn watch(cx: &mut Context) {
             took_place(cx);
         }
         was_playing = playing;
-        // A build runs the project's code, so none starts unasked in a project that is not trusted.
-        let allowed = cx.preferences.rebuild_on_change && cx.session.extensions().is_trusted();
-        if allowed && cx.stash.entry::<Builds>().changed && is_possible(cx).is_ok() {
+        let builds = cx.stash.entry::<Builds>();
+        let is_trusted = || cx.session.extensions().is_trusted();
+        if builds.has_cargo.is_none() && is_trusted() {
+            let has_cargo = *builds.has_cargo.insert(game::can_build());
+            builds.changed = has_cargo && game::needs_build(&project);
+        }
+        if builds.changed
+            && cx.preferences.rebuild_on_change
+            && is_trusted()
+            && is_possible(cx).is_ok()
+        {
             start(cx);
         }
     });
@@ -57,7 +61,7 @@ pub(super) fn is_possible(cx: &Context) -> Result<(), String> {
         "This project has no Rust code",
     )?;
     needs::that(
-        builds.is_some_and(|it| it.has_cargo),
+        builds.is_some_and(|it| it.has_cargo != Some(false)),
         "Rust is not installed on this computer",
     )?;
     needs::that(!is_under_way(cx), "The game is being built")
@@ -73,7 +77,8 @@ pub(super) fn is_stale(cx: &Context) -> bool {
 pub(super) fn start(cx: &mut Context) {
     cx.stash.entry::<Builds>().changed = false;
     let project = cx.session.project().clone();
-    let work = move |progress: &_| game::build(&project, &BuildOptions::default(), progress);
+    let options = BuildOptions::for_play(cx.session.extensions().is_trusted());
+    let work = move |progress: &_| game::build(&project, &options, progress);
     cx.jobs
         .start(BUILD, "Building the game", work, |cx, outcome| {
             if finish(cx, outcome).is_some() {

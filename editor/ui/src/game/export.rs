@@ -183,6 +183,7 @@ fn start(cx: &mut Context, choices: &Choices) {
     let given = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
     let mut options = ExportOptions::new(project.root().join(choices.folder.trim()));
     (options.debug, options.zip) = (choices.debug, choices.zip);
+    options.trusted = cx.session.extensions().is_trusted();
     options.target = given(&choices.target);
     options.player = given(&choices.player).map(|file| project.root().join(file));
     let work = move |progress: &_| export::export(&project, &options, progress);

@@ -12,6 +12,7 @@ use crate::{
     Context,
     actions::{Action, Shortcut, needs},
     context::Outcome,
+    extensions::ask_for_trust,
     live,
     panels::ids,
     theme::{Tone, icons},
@@ -145,6 +146,9 @@ fn finish<T>(cx: &mut Context, outcome: Outcome<T>) -> Option<T> {
         Ok(made) => return Some(made),
         Err(failure) => failure,
     };
+    if failure.code == game::NOT_TRUSTED && ask_for_trust(cx) {
+        return None;
+    }
     cx.toast(Tone::Error, sentence(&failure.to_string()));
     let has_place = outcome
         .problems

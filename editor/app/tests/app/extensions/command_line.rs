@@ -75,10 +75,8 @@ fn what_an_extension_prints_stays_out_of_the_replies_and_a_crash_is_named_next_t
 
     let ring =
         json!({"command": "example.lighthouses.ring", "args": {"document": "main.scene.ron"}});
-    assert_eq!(
-        run(&mut project.dunlin("exec", &[]), &ring.to_string()).status,
-        None
-    );
+    run(&mut project.dunlin("exec", &[]), &ring.to_string())
+        .ends(1, &["example.lighthouses crashed"]);
     let table = plugin(&project, "list", &[])
         .ends(0, &["crashed or was killed inside example.lighthouses"]);
     assert!(

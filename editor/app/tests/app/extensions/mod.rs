@@ -2,8 +2,12 @@
 
 mod beacon;
 mod command_line;
+mod crashes;
 mod mcp;
 mod open_editor;
+#[path = "../../../../host/tests/host/site.rs"]
+#[allow(dead_code, reason = "the host's own tests use the rest")]
+mod site;
 mod tiled;
 
 use std::fs;

@@ -48,7 +48,9 @@ fn the_lighthouse_is_lit_and_its_beacon_turns() {
         project.replace("Cargo.toml", &old.to_string(), &new.to_string());
     }
     project.hasten_builds();
-    let game = project.export().path();
+    let game = project
+        .run("export", &["--debug", "--out", "out", "--trust"])
+        .path();
     let schema = "dunlin.schema.ron";
     assert_eq!(
         fs::read_to_string(project.path().join(schema)).unwrap(),

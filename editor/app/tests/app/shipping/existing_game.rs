@@ -49,6 +49,9 @@ fn the_example_game_is_adopted_played_reloaded_and_exported() {
         "game:",
         "export: (include: [\"levels\"]),\n    game:",
     );
+    project.run("build", &[]).ends(1, &["not trusted"]);
+    let mut dunlin = project.command(env!("CARGO_BIN_EXE_dunlin"));
+    run(dunlin.args(["plugin", "trust"]).arg(project.path()), "").ok();
     project.run("build", &[]).ok();
     let schema =
         |folder: &std::path::Path| fs::read_to_string(folder.join("dunlin.schema.ron")).unwrap();
@@ -70,6 +73,7 @@ fn the_example_game_is_adopted_played_reloaded_and_exported() {
     play.wait().unwrap();
 
     let game = project.export().path();
+    super::privacy::assert_names_no_folder(&project, game.parent().unwrap());
     let dump = project.dump_of(&mut project.command(&game), 2);
     let hero = dump.iter().find(|entity| entity["name"] == "Hero").unwrap()["id"]
         .as_str()

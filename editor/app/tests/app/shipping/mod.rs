@@ -11,4 +11,6 @@ mod installed;
 pub mod models;
 mod physics;
 mod player;
+pub mod privacy;
 mod saves;
+mod upgrade;

@@ -13,3 +13,4 @@ pub mod picture;
 mod rooms;
 mod shapes;
 mod tiles;
+mod trust;

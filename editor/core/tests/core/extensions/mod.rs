@@ -7,6 +7,8 @@ mod remote;
 #[allow(dead_code, reason = "the host's own tests use the rest")]
 mod site;
 mod tiled;
+#[cfg(unix)]
+mod trust;
 
 use std::env;
 

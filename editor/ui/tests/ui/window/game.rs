@@ -70,7 +70,7 @@ fn the_export_dialog_keeps_its_settings_and_ships_a_prebuilt_player() {
     let mut desk = desk(&[
         (MAIN, &scene("")),
         ("notes/a.txt", "a"),
-        ("../theirs.exe", "code"),
+        ("../../theirs.exe", "code"),
     ]);
     desk.click("Export");
     desk.click("Title, window and files");
@@ -84,7 +84,7 @@ fn the_export_dialog_keeps_its_settings_and_ships_a_prebuilt_player() {
     desk.click("Output");
     for (label, text) in [
         ("Target system", "x86_64-pc-windows-msvc"),
-        ("Prebuilt player", "theirs.exe"),
+        ("Prebuilt player", "../theirs.exe"),
     ] {
         desk.click(label);
         desk.write(text);
