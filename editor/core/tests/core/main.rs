@@ -15,6 +15,7 @@ mod reference;
 mod resources;
 mod rooms;
 mod safety;
+mod sessions;
 mod shapes;
 mod support;
 mod tiles;

@@ -10,6 +10,7 @@ mod messages;
 mod opening;
 mod references;
 mod settings;
+mod shared_steps;
 mod stock;
 
 use crate::desk::{Desk, MAIN, desk, scene};

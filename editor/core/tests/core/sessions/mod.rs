@@ -1,0 +1,5 @@
+//! What holds across documents, processes and changes on the disk.
+
+mod current_files;
+mod second_process;
+mod shared_steps;
