@@ -35,7 +35,8 @@ impl Command for AssetMove {
 
     fn run(self, session: &mut Session) -> Result<Relocated> {
         let Self { from, to } = self;
-        let (moved, rewritten) = session.move_asset(Move { from, to })?;
+        let (moved, rewritten) =
+            session.with_write_lock(|session| session.move_asset(Move { from, to }))?;
         Ok(Relocated { moved, rewritten })
     }
 }
@@ -84,7 +85,8 @@ impl Command for AssetDelete {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
-        session.delete_assets(&self.assets, self.force == Some(true))?;
+        let force = self.force == Some(true);
+        session.with_write_lock(|session| session.delete_assets(&self.assets, force))?;
         Ok(Done {})
     }
 }
@@ -116,7 +118,8 @@ impl Command for AssetImport {
     type Output = Imported;
 
     fn run(self, session: &mut Session) -> Result<Imported> {
-        let assets = session.import(&self.files, self.folder.as_ref())?;
+        let assets =
+            session.with_write_lock(|session| session.import(&self.files, self.folder.as_ref()))?;
         Ok(Imported { assets })
     }
 }
@@ -153,7 +156,8 @@ impl Command for AssetRelink {
     type Output = Relocated;
 
     fn run(self, session: &mut Session) -> Result<Relocated> {
-        let (rewritten, moved) = (session.relink(&self.moves)?, self.moves);
+        let moved = self.moves;
+        let rewritten = session.with_write_lock(|session| session.relink(&moved))?;
         Ok(Relocated { moved, rewritten })
     }
 }

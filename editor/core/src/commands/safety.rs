@@ -60,7 +60,7 @@ impl Command for DocumentRecover {
     }
 }
 
-/// Drops, for good, the unsaved work that a crash left.
+/// Drops, for good, the unsaved work that a crash left. A step that it shares with other documents is dropped from their work too.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentDiscardRecovery {
@@ -79,7 +79,7 @@ impl Command for DocumentDiscardRecovery {
     }
 }
 
-/// Replaces a document's unsaved edits with what its file holds. Undo brings them back.
+/// Replaces a document's unsaved edits with what its file holds. An unsaved step that it shares with other documents is dropped there too. Undo brings them back.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentReload {
@@ -168,7 +168,7 @@ impl Command for DocumentResolve {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
-        session.resolve(&self.document, self.side, self.conflicts.as_deref())?;
+        session.resolve_everywhere(&self.document, self.side, self.conflicts.as_deref())?;
         Ok(Done {})
     }
 }

@@ -22,6 +22,12 @@ impl Command for ProjectConfigure {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
+        session.with_write_lock(|session| self.write(session))
+    }
+}
+
+impl ProjectConfigure {
+    fn write(self, session: &mut Session) -> Result<Done> {
         let file = session.project().root().join(ProjectFile::NAME);
         let bytes = session.project().settings_bytes()?;
         let old = ProjectFile::read(&bytes)?;

@@ -13,7 +13,11 @@ use std::{
 use dunlin_data::Diagnostic;
 use serde::{Deserialize, Serialize};
 
-use super::{Digest, lock::Held, replace, write_error};
+use super::{
+    Digest,
+    lock::{Held, WriteLock},
+    replace, write_error,
+};
 
 const FOLDER: &str = ".dunlin/plans";
 const COMMITTED: &str = "\ncommitted\n";
@@ -23,6 +27,8 @@ const COMMITTED: &str = "\ncommitted\n";
 pub(crate) struct Plan {
     intent: Intent,
     contents: Vec<Vec<u8>>,
+    /// The files that the new contents were made from, and what each held.
+    expected: Vec<(String, Option<Digest>)>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -43,6 +49,15 @@ struct Written {
 }
 
 impl Plan {
+    /// The code of the error for a file that is not as [expected](Self::expect).
+    pub const CHANGED: &'static str = "changed_on_disk";
+
+    /// Refuses the plan if, at the last moment, this file is there and holds anything else. Other
+    /// programs take no [`WriteLock`], and a large file takes a while to prepare.
+    pub fn expect(&mut self, path: impl Into<String>, content: Option<Digest>) {
+        self.expected.push((path.into(), content));
+    }
+
     /// Replaces a file, which is named by the path that it has before any move.
     pub fn write(&mut self, path: impl Into<String>, bytes: Vec<u8>) {
         self.add(path.into(), false, bytes);
@@ -70,6 +85,7 @@ impl Plan {
         let Self {
             mut intent,
             contents,
+            expected,
         } = self;
         intent.token = fastrand::u64(..);
         // One rename needs no record to be whole, so a single save works where none can be kept.
@@ -85,6 +101,12 @@ impl Plan {
         let mut record = intent.record(root, &path);
         let mut prepare = || {
             intent.stage(root, &contents)?;
+            for (path, content) in &expected {
+                if Digest::of_file(&root.join(path)).is_ok_and(|now| Some(now) != *content) {
+                    let message = format!("{path} was just written by another program; try again");
+                    return Err(Diagnostic::error(Self::CHANGED, message));
+                }
+            }
             if !one_step {
                 let refuse = |error: &io::Error| write_error("write to", FOLDER, error);
                 let record = &mut record.as_mut().map_err(|error| refuse(error))?.0;
@@ -234,6 +256,12 @@ impl Intent {
 
 /// Finishes or sweeps away the plans of sessions that were killed, and says whether it finished any.
 pub(crate) fn finish_interrupted(root: &Path) -> bool {
+    let any = fs::read_dir(root.join(FOLDER)).is_ok_and(|mut records| records.next().is_some());
+    any && WriteLock::take(root).is_ok_and(|lock| lock.finished_a_change)
+}
+
+/// As [`finish_interrupted`], for the holder of the [`WriteLock`].
+pub(super) fn finish_abandoned(root: &Path) -> bool {
     let mut finished = false;
     let records = fs::read_dir(root.join(FOLDER)).into_iter().flatten();
     for path in records.flatten().map(|entry| entry.path()) {

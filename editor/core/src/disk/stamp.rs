@@ -17,7 +17,20 @@ pub(crate) struct Stamp {
     inode: u64,
 }
 
+/// The inode of a file or folder, and when it was made, since inodes are used again.
+pub(crate) type Identity = (u64, Option<SystemTime>);
+
 impl Stamp {
+    /// What tells a file or folder from another that takes its name.
+    pub(crate) fn identity(path: &Path) -> Option<Identity> {
+        let about = fs::metadata(path).ok()?;
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&about);
+        #[cfg(not(unix))]
+        let inode = 0;
+        Some((inode, about.created().ok()))
+    }
+
     /// There is none for a file that is missing, or that changed so lately that a further change
     /// might fall within the same tick of the file system's clock.
     pub(crate) fn of(path: &Path) -> Option<Self> {
@@ -44,6 +57,11 @@ impl Stamp {
             changed,
             inode,
         })
+    }
+
+    /// Whether a file can be changed through another name, which its own folder does not hear of.
+    pub(crate) fn has_other_names(path: &Path) -> bool {
+        path.is_symlink() || super::replace::has_hard_links(path)
     }
 
     /// Whether a file that had the stamp `old` is known to be as it was.

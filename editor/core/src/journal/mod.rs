@@ -14,7 +14,7 @@ use std::{
 
 use dunlin_data::AssetPath;
 pub(crate) use orphan::Orphan;
-pub(crate) use record::{Entry, Unsaved, Work, sharing_steps, snapshot};
+pub(crate) use record::{Entry, Share, Unsaved, Work, sharing_steps, snapshot};
 
 use crate::disk;
 
@@ -111,7 +111,8 @@ impl Journal {
 
     /// Removes the file, as nothing is unsaved.
     pub(crate) fn clear(&mut self) {
-        if self.open.take().is_some() {
+        // Without its lock it would look like a crashed session's, so the lock goes last.
+        if let Some(_locked) = self.open.take() {
             remove(&self.root.join(&self.name));
         }
     }

@@ -19,8 +19,18 @@ pub(crate) struct Unsaved {
     pub created: bool,
     /// One operation for each entity, and under `None` one for the header or the property.
     pub ops: BTreeMap<Option<EntityId>, Op>,
-    /// The marks of the steps that changed other documents too.
-    pub shared: BTreeSet<u32>,
+    /// Its parts of the unsaved steps that changed other documents too, oldest first.
+    pub shared: Vec<Share>,
+}
+
+/// One document's part of a step that spans documents.
+#[derive(Clone, Debug)]
+pub(crate) struct Share {
+    /// The same in each of those documents.
+    pub mark: u32,
+    /// One operation for each thing that it changed. In a scene that has the header among them,
+    /// since values mean nothing without their versions.
+    pub ops: Vec<Op>,
 }
 
 /// The unsaved work of a session.
@@ -31,21 +41,39 @@ pub(crate) type Work = BTreeMap<AssetPath, Unsaved>;
 pub(crate) enum Entry {
     Created,
     Changed(Op),
-    /// The step also changed the other documents that have this mark.
-    Shared(u32),
+    /// The step also changed other documents.
+    Shared(Share),
+    /// The step with this mark was taken back.
+    Unshared(u32),
     /// It was saved, or its edits were dropped.
     Settled,
 }
 
 impl Unsaved {
     pub(crate) fn is_empty(&self) -> bool {
-        !self.created && self.ops.is_empty()
+        !self.created && self.ops.is_empty() && self.shared.is_empty()
+    }
+
+    /// Whether its edits add up to nothing.
+    pub(crate) fn changes_nothing(&self) -> bool {
+        !self.created && self.ops.values().all(Op::changes_nothing)
+    }
+
+    /// Its part of the step with this mark.
+    pub(crate) fn share(&self, mark: u32) -> Option<&Share> {
+        self.shared.iter().find(|share| share.mark == mark)
+    }
+
+    fn marks(&self) -> impl Iterator<Item = u32> {
+        self.shared.iter().map(|share| share.mark)
     }
 
     pub(crate) fn add(&mut self, entry: Entry) {
         match entry {
             Entry::Created => self.created = true,
-            Entry::Shared(mark) => drop(self.shared.insert(mark)),
+            Entry::Shared(share) if self.share(share.mark).is_some() => {}
+            Entry::Shared(share) => self.shared.push(share),
+            Entry::Unshared(mark) => self.shared.retain(|share| share.mark != mark),
             Entry::Settled => *self = Self::default(),
             Entry::Changed(op) => match self.ops.get_mut(&op.entity().cloned()) {
                 Some(earlier) => earlier.extend(op),
@@ -60,7 +88,7 @@ impl Unsaved {
             .then_some(Entry::Created)
             .into_iter()
             .chain(changes)
-            .chain(self.shared.iter().copied().map(Entry::Shared))
+            .chain(self.shared.iter().cloned().map(Entry::Shared))
     }
 }
 
@@ -72,12 +100,12 @@ pub(crate) fn sharing_steps<'a>(
     let mut rest = Vec::from_iter(work);
     rest.retain(|(_, work)| !work.shared.is_empty());
     let (mut found, mut marks) = (BTreeSet::from([path.clone()]), BTreeSet::<u32>::new());
-    while let Some(at) = (rest.iter())
-        .position(|(other, work)| found.contains(*other) || !work.shared.is_disjoint(&marks))
-    {
+    while let Some(at) = (rest.iter()).position(|(other, work)| {
+        found.contains(*other) || work.marks().any(|it| marks.contains(&it))
+    }) {
         let (other, work) = rest.swap_remove(at);
         found.insert(other.clone());
-        marks.extend(&work.shared);
+        marks.extend(work.marks());
     }
     found
 }
@@ -127,7 +155,12 @@ fn spell((path, entry): &(AssetPath, Entry)) -> Value {
     let (name, parts) = match entry {
         Entry::Created => ("Created", Vec::new()),
         Entry::Settled => ("Settled", Vec::new()),
-        Entry::Shared(mark) => ("Shared", vec![Value::Int((*mark).into())]),
+        Entry::Shared(Share { mark, ops }) => {
+            let ops = (ops.iter()).map(|op| spell(&(path.clone(), Entry::Changed(op.clone()))));
+            let parts = [Value::Int((*mark).into())].into_iter().chain(ops);
+            ("Shared", parts.collect())
+        }
+        Entry::Unshared(mark) => ("Unshared", vec![Value::Int((*mark).into())]),
         Entry::Changed(Op::Entity { id, old, new }) => {
             let states = states([old.as_ref(), new.as_ref()], Entity::to_value);
             ("Entity", [vec![id.into()], states].concat())
@@ -156,7 +189,17 @@ fn read(entry: &Value) -> Option<(AssetPath, Entry)> {
     let entry = match (name.as_str(), parts) {
         ("Created", []) => Entry::Created,
         ("Settled", []) => Entry::Settled,
-        ("Shared", [Value::Int(mark)]) => Entry::Shared((*mark).try_into().ok()?),
+        ("Shared", [Value::Int(mark), ops @ ..]) => {
+            let op = |op| match read(op)? {
+                (_, Entry::Changed(op)) => Some(op),
+                _ => None,
+            };
+            Entry::Shared(Share {
+                mark: (*mark).try_into().ok()?,
+                ops: ops.iter().map(op).collect::<Option<_>>()?,
+            })
+        }
+        ("Unshared", [Value::Int(mark)]) => Entry::Unshared((*mark).try_into().ok()?),
         ("Entity", [id, old, new]) => Entry::Changed(Op::Entity {
             id: id
                 .as_str()?

@@ -3,7 +3,7 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, EntityId, Property, PropertyFile, Scene, SceneFile,
+    AssetKind, AssetPath, Diagnostic, Entity, EntityId, Property, PropertyFile, Scene, SceneFile,
     merge::{self, Conflict, Sides},
     schema::Schema,
 };
@@ -64,6 +64,15 @@ impl Content {
         self
     }
 
+    /// This without some entities.
+    pub(super) fn without<'a>(self, ids: impl IntoIterator<Item = &'a EntityId>) -> Self {
+        self.with(ids.into_iter().map(|id| Op::Entity {
+            id: id.clone(),
+            old: None,
+            new: None,
+        }))
+    }
+
     /// The operations that turn this into `later`.
     pub(super) fn diff(&self, later: &Self) -> Vec<Op> {
         let mut ops = match (self, later) {
@@ -109,6 +118,63 @@ impl Content {
             }
             (_, Self::Property(Some(_)), _) => Ok((sides.ours.clone(), Vec::new())),
             _ => Ok((sides.theirs.clone(), Vec::new())),
+        }
+    }
+
+    /// This with a change that was made to another state of it. Where the two differ over one value
+    /// this wins, and an entity that it has changed or deleted meanwhile stays as it has it.
+    pub(super) fn replay(self, path: &AssetPath, ops: &[Op], schema: &Schema) -> Result<Self> {
+        let has_subject = |op: &&Op| match op {
+            Op::Entity { id, old, .. } => old.is_none() || self.entity(id).is_some(),
+            _ => true,
+        };
+        let ops: Vec<_> = ops.iter().filter(has_subject).cloned().collect();
+        if self.is_start_of(&ops) {
+            return Ok(self.with(ops.into_iter().filter(|op| op.entity().is_some())));
+        }
+        let base = &Self::blank(path).with(ops.iter().cloned().map(Op::reversed));
+        let (ours, theirs) = (&self, &Self::blank(path).with(ops));
+        let (mut merged, added) = Self::merge(Sides { base, ours, theirs }, schema)?;
+        let is_older = |conflict: &Conflict| !added.contains(conflict);
+        match &mut merged {
+            Self::Scene(scene) => Arc::make_mut(scene).header.conflicts.retain(is_older),
+            Self::Property(Some(record)) => Arc::make_mut(record).conflicts.retain(is_older),
+            Self::Property(None) => {}
+        }
+        Ok(merged)
+    }
+
+    /// Whether operations on a scene's entities apply as they are, which spares a merge of all of it.
+    fn is_start_of(&self, ops: &[Op]) -> bool {
+        let Self::Scene(scene) = self else {
+            return false;
+        };
+        let fits = |op: &Op| match op {
+            Op::Entity { id, old, .. } => scene.get(id) == old.as_ref(),
+            Op::Header { old, new } => {
+                let mut types = old.types.iter();
+                old == new && types.all(|(name, it)| scene.header.types.get(name) == Some(it))
+            }
+            _ => false,
+        };
+        ops.iter().all(fits) && !self.would_orphan(&ops.iter().filter_map(Op::deleted).collect())
+    }
+
+    /// Whether any other entity lies under one of these.
+    pub(super) fn would_orphan(&self, deleted: &BTreeSet<&EntityId>) -> bool {
+        let Self::Scene(scene) = self else {
+            return false;
+        };
+        let parents = scene.parents().filter(|id| deleted.contains(&id.split().0));
+        let mut children = parents.flat_map(|parent| scene.children(Some(parent)));
+        !deleted.is_empty() && children.any(|(_, child)| !deleted.contains(child))
+    }
+
+    /// A stored entity of a scene.
+    pub(super) fn entity(&self, id: &EntityId) -> Option<&Arc<Entity>> {
+        match self {
+            Self::Scene(scene) => scene.get(id),
+            _ => None,
         }
     }
 

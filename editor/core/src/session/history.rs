@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use dunlin_data::{AssetPath, Diagnostic};
 
 use super::{Document, Edit, Session};
-use crate::Result;
+use crate::{Result, journal::Entry};
 
 /// One committed transaction. Each document that it changed has it in its history.
 #[derive(Debug)]
@@ -18,7 +18,7 @@ pub(super) struct Step {
 
 impl Document {
     /// The stack that undo or redo takes from, and the one that it adds to.
-    fn stacks(&mut self, forward: bool) -> [&mut Vec<Arc<Step>>; 2] {
+    pub(super) fn stacks(&mut self, forward: bool) -> [&mut Vec<Arc<Step>>; 2] {
         if forward {
             [&mut self.undone, &mut self.done]
         } else {
@@ -50,51 +50,59 @@ impl Session {
     /// Undoes a document's last step, or redoes its next, in every document that the step changed.
     pub(crate) fn travel(&mut self, path: &AssetPath, forward: bool) -> Result {
         self.open_document(path)?;
-        let (verb, empty) = if forward {
-            ("redo", "nothing_to_redo")
+        let step = self.next_step(path, forward).ok_or_else(|| match forward {
+            true => Diagnostic::error("nothing_to_redo", format!("{path} has nothing to redo")),
+            false => Diagnostic::error("nothing_to_undo", format!("{path} has nothing to undo")),
+        })?;
+        let step = self.rejoin(step, forward)?;
+        let entries = self.take_step(&step, forward);
+        self.journal_step(step.id, entries);
+        // Back at its file, a document holds no part of any step.
+        let documents = step.documents.iter();
+        let at_file = documents.filter(|path| {
+            let document = self.documents.get(*path);
+            document.is_some_and(|it| !it.is_dirty() && !it.unsaved.shared.is_empty())
+        });
+        let settled = at_file.map(|path| (path.clone(), Entry::Settled)).collect();
+        self.journal(settled);
+        Ok(())
+    }
+
+    /// The step that a document would redo, or undo.
+    pub(super) fn next_step(&self, path: &AssetPath, forward: bool) -> Option<Arc<Step>> {
+        let document = self.documents.get(path)?;
+        let stack = if forward {
+            &document.undone
         } else {
-            ("undo", "nothing_to_undo")
+            &document.done
         };
-        let mut top = |path: &AssetPath| {
-            self.documents.get_mut(path)?.stacks(forward)[0]
-                .last()
-                .cloned()
+        stack.last().cloned()
+    }
+
+    /// Redoes or undoes a step in the open documents whose next step it is, and returns what the
+    /// journal is to say of that.
+    pub(super) fn take_step(&mut self, step: &Step, forward: bool) -> Vec<(AssetPath, Entry)> {
+        let is_next = |path: &&AssetPath| {
+            self.next_step(path, forward)
+                .is_some_and(|next| next.id == step.id)
         };
-        let step = top(path)
-            .ok_or_else(|| Diagnostic::error(empty, format!("{path} has nothing to {verb}")))?;
-        if let Some(other) = step
-            .documents
-            .iter()
-            .find(|other| top(other).is_none_or(|top| top.id != step.id))
-        {
-            let message = format!(
-                "cannot {verb} \"{}\": it also changed {other}, which has later edits or was closed",
-                step.title
-            );
-            return Err(Diagnostic::error("later_edits", message));
+        let documents: BTreeSet<_> = step.documents.iter().filter(is_next).collect();
+        let edits = step.edits.iter();
+        let mut edits: Vec<_> = edits
+            .filter(|it| documents.contains(&it.document))
+            .collect();
+        if !forward {
+            edits.reverse();
         }
-        if forward {
-            step.edits.iter().for_each(|edit| self.apply(edit, true));
-        } else {
-            step.edits
-                .iter()
-                .rev()
-                .for_each(|edit| self.apply(edit, false));
-        }
-        self.journal(step.edits.iter().map(|edit| edit.entry(forward)).collect());
-        for path in &step.documents {
-            let Some(document) = self.documents.get_mut(path) else {
-                continue;
-            };
-            let [from, to] = document.stacks(forward);
-            to.extend(from.pop());
-            document.revision += 1;
-            if !document.is_dirty() {
-                // Back at its file, it holds no half of any step.
-                document.unsaved.shared.clear();
+        edits.iter().for_each(|edit| self.apply(edit, forward));
+        for path in documents {
+            if let Some(document) = self.documents.get_mut(path) {
+                let [from, to] = document.stacks(forward);
+                to.extend(from.pop());
+                document.revision += 1;
             }
             self.open_prefabs(path);
         }
-        Ok(())
+        edits.iter().map(|edit| edit.entry(forward)).collect()
     }
 }

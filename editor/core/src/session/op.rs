@@ -32,6 +32,22 @@ impl Op {
         }
     }
 
+    /// The entity that it deletes, if it deletes one.
+    pub(crate) fn deleted(&self) -> Option<&EntityId> {
+        match self {
+            Self::Entity { id, old, new } if old.is_some() && new.is_none() => Some(id),
+            _ => None,
+        }
+    }
+
+    /// The entity that it adds, if it adds one.
+    pub(crate) fn added(&self) -> Option<&Arc<Entity>> {
+        match self {
+            Self::Entity { old: None, new, .. } => new.as_ref(),
+            _ => None,
+        }
+    }
+
     pub(crate) fn reversed(self) -> Self {
         match self {
             Self::Entity { id, old, new } => Self::Entity {

@@ -89,7 +89,9 @@ impl Session {
         })
     }
 
-    pub(super) fn adopt(&mut self, path: &AssetPath, text: Text, on_disk: OnDisk) {
+    pub(super) fn adopt(&mut self, path: &AssetPath, text: Text, mut on_disk: OnDisk) {
+        let closed_as = self.safety.closed.get(path).and_then(|it| it.digest);
+        on_disk.is_as_closed = closed_as.is_some() && closed_as == on_disk.digest;
         let revision = self.revisions.remove(path).map_or(0, |last| last + 1);
         self.documents
             .insert(path.clone(), Document::new(text, revision, on_disk));
@@ -118,9 +120,14 @@ impl Session {
     }
 
     /// Drops a document with its history and its unsaved edits. If others need it, it is read again.
+    ///
+    /// An unsaved step that it shares is dropped in the other documents too. If later edits there
+    /// rest on that step, the document stays open, with that step as its only unsaved work.
     pub fn close_document(&mut self, path: &AssetPath) {
         self.cancel_gesture();
-        self.forget(path);
+        if let Err(problem) = self.drop_and_close(path) {
+            tracing::warn!("{path} stays open: {problem}");
+        }
         let needed = path.kind() == AssetKind::Property
             || self
                 .library
@@ -131,18 +138,17 @@ impl Session {
         }
     }
 
-    pub(super) fn forget(&mut self, path: &AssetPath) {
-        let Some(document) = self.documents.remove(path) else {
-            return;
-        };
+    /// Takes a document out of the session, and returns what the journal is to say of that.
+    pub(super) fn remove_document(&mut self, path: &AssetPath) -> Option<(AssetPath, Entry)> {
+        let document = self.documents.remove(path)?;
         self.revisions.insert(path.clone(), document.revision);
-        if !document.unsaved.is_empty() {
-            self.journal(vec![(path.clone(), Entry::Settled)]);
-        }
+        let closed = self.safety.closed.entry(path.clone()).or_default();
+        closed.note(path, &document);
         match document.text {
             Text::Scene(_) => self.library.set_scene(path, None),
             Text::Property(_) => self.library.set_properties([(path.clone(), None)]),
         }
+        (!document.unsaved.is_empty()).then(|| (path.clone(), Entry::Settled))
     }
 }
 

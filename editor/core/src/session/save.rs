@@ -1,6 +1,8 @@
 //! Writing documents to their files.
 
-use dunlin_data::{AssetPath, Diagnostic};
+use std::collections::BTreeSet;
+
+use dunlin_data::{AssetPath, Diagnostic, wording::shortened};
 
 use super::{Session, assets::in_project, document::Text, safety::OnDisk};
 use crate::{
@@ -8,6 +10,9 @@ use crate::{
     disk::Plan,
     journal::{self, Entry},
 };
+
+/// How often a save starts again because another program has written one of its files meanwhile.
+const RETRIES: usize = 3;
 
 impl Session {
     /// What an open document's file would hold if it were saved now.
@@ -22,35 +27,76 @@ impl Session {
         bytes.ok_or_else(|| Diagnostic::error("not_open", format!("{path} is not open")))
     }
 
+    /// `path`, and the open documents that share an unsaved step with it or with one another. They
+    /// are saved together.
+    pub fn saved_together(&self, path: &AssetPath) -> Vec<AssetPath> {
+        let work = self.documents.iter();
+        let work = work.map(|(path, document)| (path, &document.unsaved));
+        Vec::from_iter(journal::sharing_steps(path, work))
+    }
+
     /// Writes a document, unless its file holds that already. Half of a step that spans documents is
     /// nobody's work, so those that share an unsaved step with it are written too, all or none.
     pub(crate) fn save_document(&mut self, path: &AssetPath) -> Result {
-        let work = self.documents.iter();
-        let work = work.map(|(path, document)| (path, &document.unsaved));
-        let together = Vec::from_iter(journal::sharing_steps(path, work));
-        self.save_documents(&together)
+        self.save_documents(&self.saved_together(path))
     }
 
     /// Writes every dirty document. If one cannot be written, those that share no unsaved step with it
     /// are saved all the same.
     pub(crate) fn save_all(&mut self) -> Result {
-        let documents = self
-            .documents
-            .iter()
-            .filter(|(_, document)| document.is_dirty());
-        let dirty: Vec<_> = documents.map(|(path, _)| path.clone()).collect();
-        self.save_documents(&dirty).inspect_err(|_| {
-            for path in &dirty {
-                if let Err(problem) = self.save_document(path) {
-                    tracing::debug!("{problem}");
-                }
-            }
+        let documents = self.documents.iter();
+        let dirty = documents.filter(|(_, it)| it.is_dirty() || !it.unsaved.shared.is_empty());
+        let dirty: Vec<_> = dirty.map(|(path, _)| path.clone()).collect();
+        if dirty.is_empty() {
+            return Ok(());
+        }
+        self.with_write_lock(|session| {
+            let saved = session.save_documents(&dirty);
+            saved.or_else(|_| session.save_separately(&dirty))
         })
+    }
+
+    /// Saves what it can. That may be everything: one file at a time needs less room on the disk.
+    fn save_separately(&mut self, paths: &[AssetPath]) -> Result {
+        let (mut first_failure, mut failed) = (None, BTreeSet::new());
+        for path in paths {
+            if failed.contains(path) {
+                continue;
+            }
+            let together = self.saved_together(path);
+            if let Err(problem) = self.save_documents(&together) {
+                first_failure.get_or_insert(problem);
+                failed.extend(together);
+            }
+        }
+        let Some(mut problem) = first_failure else {
+            return Ok(());
+        };
+        if paths.iter().any(|path| !failed.contains(path)) {
+            let unsaved = Vec::from_iter(failed.iter().map(AssetPath::as_str)).join(", ");
+            problem.message += &format!("; all was saved but {}", shortened(&unsaved));
+        }
+        Err(problem)
     }
 
     /// Writes all of these documents or none. A change that another program made to one of the files
     /// is merged first, and stops the save if it cannot be.
     pub(super) fn save_documents(&mut self, paths: &[AssetPath]) -> Result {
+        if paths.is_empty() {
+            return Ok(());
+        }
+        self.with_write_lock(|session| {
+            for _ in 0..RETRIES {
+                match session.merge_and_write(paths) {
+                    Err(problem) if problem.code == Plan::CHANGED => {}
+                    outcome => return outcome,
+                }
+            }
+            session.merge_and_write(paths)
+        })
+    }
+
+    fn merge_and_write(&mut self, paths: &[AssetPath]) -> Result {
         let (mut plan, mut written) = (Plan::default(), Vec::new());
         for path in paths {
             self.sync_document(path, true);
@@ -65,6 +111,7 @@ impl Session {
             if document.is_dirty() {
                 let bytes = self.bytes(path)?;
                 written.push((path, OnDisk::holding(&bytes)));
+                plan.expect(in_project(path), document.disk.digest);
                 match document.saved {
                     Some(_) => plan.write(in_project(path), bytes),
                     None => plan.create(in_project(path), bytes),
@@ -72,18 +119,17 @@ impl Session {
             }
         }
         plan.run(self.project.root())?;
-        let mut settled = Vec::new();
         for (path, on_disk) in written {
             if let Some(document) = self.documents.get_mut(path) {
                 (document.saved, document.disk) = (Some(document.state()), on_disk);
-                settled.push((path.clone(), Entry::Settled));
             }
             if !self.assets.files().contains(path) {
                 self.assets.add(path.clone());
                 self.library.touch_asset(path.clone());
             }
         }
-        self.journal(settled);
+        let settled = paths.iter().map(|path| (path.clone(), Entry::Settled));
+        self.journal(settled.collect());
         Ok(())
     }
 

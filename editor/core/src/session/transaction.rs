@@ -217,12 +217,10 @@ impl Session {
         idle.iter().rev().for_each(|edit| self.apply(edit, false));
         let created = created.into_iter().map(|(path, _)| (path, Entry::Created));
         let entries = created.chain(starts.iter().chain(&kept).map(|edit| edit.entry(true)));
-        self.journal(
-            entries
-                .filter(|(path, _)| !to_save.contains(path))
-                .collect(),
-        );
+        let entries = entries.filter(|(path, _)| !to_save.contains(path));
+        let entries = entries.collect();
         self.push_step(title, kept);
+        self.journal_step(self.steps_made, entries);
         Ok(())
     }
 

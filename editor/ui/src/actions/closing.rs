@@ -1,5 +1,7 @@
 //! Closing documents, the project and the editor, none of which loses work without asking.
 
+use std::collections::BTreeSet;
+
 use dunlin_core::commands::DocumentSave;
 use dunlin_data::{AssetKind, AssetPath};
 use egui::Key;
@@ -10,7 +12,7 @@ use crate::{
     context::{Request, Subject},
     dialogs::{Chooser, Confirm, Flow, Modal, entered, list},
     game::EXPORT,
-    theme::icons,
+    theme::{Tone, icons},
     widgets::{Button, Dialog, dialog_buttons},
     words::count,
 };
@@ -75,15 +77,27 @@ fn leave(cx: &mut Context, request: Request) {
 
 pub(crate) fn close_documents(cx: &mut Context, documents: Vec<AssetPath>) {
     after_asking(cx, Some(documents.clone()), move |cx| {
-        documents.iter().for_each(|document| close(cx, document));
+        for document in &documents {
+            close(cx, document);
+        }
+        // A document that kept a shared step may have lost it since, with the other one that closed.
+        for document in &documents {
+            if cx.is_dirty(document) {
+                let text = format!(
+                    "{document} stays open: it keeps a step on which later edits in another document rest"
+                );
+                cx.toast(Tone::Warning, text);
+                continue;
+            }
+            if cx.inspected_file().or(cx.documents.active()) == Some(document) {
+                cx.documents.inspect(Subject::Entities);
+            }
+            cx.documents.remove_tab(document);
+        }
     });
 }
 
 fn close(cx: &mut Context, document: &AssetPath) {
-    if cx.inspected_file().or(cx.documents.active()) == Some(document) {
-        cx.documents.inspect(Subject::Entities);
-    }
-    cx.documents.remove_tab(document);
     // What others use stays in the session, and keeps the history that their steps may share.
     let mut scenes = cx.session.library().scenes();
     let is_used = document.kind() == AssetKind::Property
@@ -128,6 +142,11 @@ impl Modal for Unsaved {
     fn show(&mut self, ctx: &egui::Context, cx: &mut Context) -> Flow {
         // A script may edit and save while the question is on show.
         let unsaved = at_stake(cx, self.closing.as_deref());
+        let closing = self.closing.iter().flatten();
+        let together = closing.flat_map(|it| cx.session.saved_together(it));
+        let others: BTreeSet<_> = together
+            .filter(|it| cx.is_dirty(it) && !unsaved.contains(it))
+            .collect();
         let shown = Dialog::new("Unsaved changes").show(ctx, |ui| {
             if let [only] = unsaved.as_slice() {
                 ui.label(format!("{only} has changes that are not saved."));
@@ -135,6 +154,13 @@ impl Modal for Unsaved {
                 let documents = count(unsaved.len(), "document");
                 ui.label(format!("{documents} have changes that are not saved."));
                 list(ui, &unsaved, AssetPath::to_string);
+            }
+            if !others.is_empty() {
+                ui.label("Some steps also changed these, and are saved or dropped there too:");
+                let others = Vec::from_iter(&others);
+                ui.push_id("others", |ui| {
+                    list(ui, &others, |it| it.to_string()).is_some()
+                });
             }
             dialog_buttons(ui, |ui| {
                 let save = ui.add(Button::primary("Save changes")).clicked() || entered(ui);

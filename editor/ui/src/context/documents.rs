@@ -117,6 +117,10 @@ pub struct Documents {
     /// The scenes that are being read, and so are not yet in the session.
     pub(super) opening: BTreeSet<AssetPath>,
     closed: BTreeMap<AssetPath, SavedState>,
+    /// The tabs that closed because their files went, as they do for a moment in a checkout.
+    vanished: Vec<AssetPath>,
+    /// The one of those that was active, until the user turns to another.
+    vanished_active: Option<AssetPath>,
     subject: Subject,
     /// Whether the active scene has been edited since the inspected property was chosen or edited.
     pub(super) scene_is_latest: bool,
@@ -206,6 +210,7 @@ impl Documents {
     pub(super) fn activate(&mut self, document: &AssetPath) {
         self.add_tab(document);
         self.active = Some(document.clone());
+        self.vanished_active = None;
         self.subject = Subject::Entities;
     }
 
@@ -240,12 +245,33 @@ impl Documents {
         }
     }
 
+    /// Gives their tabs back to the documents whose files have returned.
+    pub(crate) fn reopen_returned(&mut self, session: &mut Session) {
+        for document in std::mem::take(&mut self.vanished) {
+            // A file that is still being written cannot be read yet, and is tried again.
+            let is_back = session.assets().files().contains(&document);
+            if !is_back || session.open_document(&document).is_err() {
+                self.vanished.push(document);
+                continue;
+            }
+            self.add_tab(&document);
+            let was_active = self.vanished_active.as_ref() == Some(&document);
+            if document.kind() == AssetKind::Scene && (was_active || self.active.is_none()) {
+                self.active = Some(document);
+            }
+        }
+    }
+
     /// Drops what is gone, and gives a tab to whatever is unsaved so that no edit is out of sight.
     pub(super) fn follow(&mut self, session: &Session, changes: &Changes) {
         let gone = self.tabs().filter(|tab| session.document(tab).is_none());
         let gone = gone.filter(|tab| !self.opening.contains(*tab));
         for document in gone.cloned().collect::<Vec<_>>() {
+            if self.active() == Some(&document) {
+                self.vanished_active.get_or_insert(document.clone());
+            }
             self.remove_tab(&document);
+            self.vanished.push(document);
         }
         for (path, _) in session.documents().filter(|(_, it)| it.is_dirty()) {
             self.add_tab(path);

@@ -54,6 +54,7 @@ struct Guard {
 impl Service for Guard {
     fn update(&mut self, cx: &mut Context) {
         if cx.session.poll_disk() {
+            cx.documents.reopen_returned(&mut cx.session);
             self.relinking.look(cx);
         }
         for step in &cx.session.moved_documents()[self.followed..] {

@@ -405,10 +405,8 @@ fn moved_work<'a>(
 ) -> Work {
     let moved = |(path, unsaved): (&AssetPath, &Unsaved)| {
         let mut unsaved = unsaved.clone();
-        unsaved
-            .ops
-            .values_mut()
-            .for_each(|op| *op = remap.op(path, op));
+        let shared = unsaved.shared.iter_mut().flat_map(|share| &mut share.ops);
+        (unsaved.ops.values_mut().chain(shared)).for_each(|op| *op = remap.op(path, op));
         (remap.path_or_same(path), unsaved)
     };
     work.into_iter().map(moved).collect()

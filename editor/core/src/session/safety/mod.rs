@@ -1,10 +1,15 @@
 //! What keeps work from being lost: the journal, recovery, and changes that others make to the files.
 
+mod change_queue;
 mod conflicts;
+mod dropping;
+mod folders;
 mod journaling;
 mod outside;
 mod recovery;
 mod refresh;
+mod rejoin;
+mod withdrawal;
 
 use std::{collections::BTreeMap, path::Path};
 
@@ -24,6 +29,9 @@ pub(super) struct Safety {
     claim: Option<disk::lock::Held>,
     /// The documents that were recovered along with another, each with the one that holds its work.
     brought_along: BTreeMap<AssetPath, AssetPath>,
+    pub(super) closed: BTreeMap<AssetPath, rejoin::Closed>,
+    first_mark: u32,
+    write_lock: Option<disk::lock::WriteLock>,
 }
 
 impl Safety {
@@ -34,6 +42,9 @@ impl Safety {
             lookout: refresh::Lookout::new(root),
             claim: None,
             brought_along: BTreeMap::new(),
+            closed: BTreeMap::new(),
+            first_mark: fastrand::u32(..),
+            write_lock: None,
         }
     }
 }
@@ -54,6 +65,21 @@ impl Session {
         if self.safety.claim.is_none() {
             self.safety.claim = disk::lock::claim_for_script(self.project.root());
         }
+    }
+
+    /// Runs `work` while no other Dunlin process writes to the project, so that a file which it has
+    /// read is still the same when it replaces it.
+    pub(crate) fn with_write_lock<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.safety.write_lock.is_some() {
+            return work(self);
+        }
+        self.safety.write_lock = Some(disk::lock::WriteLock::take(self.project.root())?);
+        let outcome = work(self);
+        self.safety.write_lock = None;
+        outcome
     }
 
     /// The warning that stands while the journal cannot be written.

@@ -7,6 +7,7 @@ use dunlin_data::{
     merge::{Conflict, Sides},
 };
 
+use super::{folders::is_hidden, withdrawal::Withdrawal};
 use crate::{
     Result, Session,
     disk::{self, Digest, Stamp},
@@ -18,8 +19,10 @@ use crate::{
     },
 };
 
+/// The title of a step that another program made.
+pub(super) const TAKE_IN: &str = "Take in changes from the disk";
 /// The saved state of a document whose file matches no point in its history.
-const UNREACHABLE: u64 = u64::MAX;
+pub(super) const UNREACHABLE: u64 = u64::MAX;
 
 /// What a session knows of a document's file.
 #[derive(Clone, Debug, Default)]
@@ -29,6 +32,10 @@ pub(in crate::session) struct OnDisk {
     /// The file, and the document's revision, when the two were last compared.
     compared: Option<(Stamp, u64)>,
     pub clash: Option<Clash>,
+    /// Whether the file can change without word from a watched folder.
+    unwatched: bool,
+    /// Whether it is just as this session left it when it last closed the document.
+    pub is_as_closed: bool,
 }
 
 impl OnDisk {
@@ -37,6 +44,11 @@ impl OnDisk {
             digest: Some(Digest::of(bytes)),
             ..Self::default()
         }
+    }
+
+    /// Whether the file has to be looked at though no change to it was reported.
+    pub(super) fn needs_a_look(&self) -> bool {
+        self.compared.is_none() || self.clash.is_some() || self.unwatched
     }
 }
 
@@ -114,6 +126,7 @@ impl Session {
         }
         if let Some(document) = self.documents.get_mut(path) {
             (document.disk.compared, document.disk.clash) = (now, clash);
+            document.disk.unwatched = is_hidden(path) || Stamp::has_other_names(&file);
         }
     }
 
@@ -162,22 +175,33 @@ impl Session {
     /// Only what differs is changed, so selections stay. Where there is a history this is a step in
     /// it, because the earlier steps can be undone only from the state that they led to.
     pub(super) fn take_in(&mut self, path: &AssetPath, read: Read, content: &Content) -> Result {
-        let (saved, text, on_disk) = read;
+        self.replace_content(path, read, content, TAKE_IN, &Withdrawal::default())
+    }
+
+    /// As [`Self::take_in`], and in the same step takes the steps that the document drops out of the
+    /// others.
+    pub(super) fn replace_content(
+        &mut self,
+        path: &AssetPath,
+        (saved, text, on_disk): Read,
+        content: &Content,
+        title: &str,
+        withdrawal: &Withdrawal,
+    ) -> Result {
         let edit = |op| Edit {
             document: path.clone(),
             op,
             incidental: true,
         };
-        let ops = self.content(path)?.diff(content);
-        let edits: Vec<_> = ops
-            .into_iter()
-            .filter(|op| !op.only_respells())
-            .map(edit)
-            .collect();
+        let ops = self.content(path)?.diff(content).into_iter();
+        let mut edits: Vec<_> = ops.filter(|op| !op.only_respells()).map(edit).collect();
         edits.iter().for_each(|edit| self.apply(edit, true));
+        let (elsewhere, mut entries) = self.withdraw(withdrawal)?;
         let document = self.documents.get(path);
-        if !edits.is_empty() && document.is_some_and(|d| d.done.len() + d.undone.len() > 0) {
-            self.push_step("Take in changes from the disk".into(), edits);
+        let has_history = document.is_some_and(|d| d.done.len() + d.undone.len() > 0);
+        if !elsewhere.is_empty() || (has_history && !edits.is_empty()) {
+            edits.extend(elsewhere);
+            self.push_step(title.into(), edits);
         }
         let mut unsaved = saved.diff(content);
         unsaved.retain(|op| !op.only_respells());
@@ -188,29 +212,21 @@ impl Session {
             } else {
                 UNREACHABLE
             };
-            if !unsaved.is_empty() {
-                shared.extend(document.unsaved.shared.iter().copied().map(Entry::Shared));
-            }
+            shared.clone_from(&document.unsaved.shared);
+            shared.retain(|share| !withdrawal.unties(share.mark));
             (document.text, document.touched) = (text, touched_by(&unsaved));
             (document.saved, document.disk) = (Some(state), on_disk);
             document.current_for = Weak::new();
             document.revision += 1;
         }
-        let entries = [Entry::Settled]
+        let own = [Entry::Settled]
             .into_iter()
             .chain(unsaved.into_iter().map(Entry::Changed))
-            .chain(shared);
-        self.journal(entries.map(|entry| (path.clone(), entry)).collect());
+            .chain(shared.into_iter().map(Entry::Shared));
+        entries.extend(own.map(|entry| (path.clone(), entry)));
+        self.journal_withdrawal(withdrawal, entries);
         self.library.touch_asset(path.clone());
         self.open_prefabs(path);
         Ok(())
-    }
-
-    /// Drops a document's unsaved edits for what its file holds. Undo brings them back.
-    pub(crate) fn reload(&mut self, path: &AssetPath) -> Result {
-        self.open_document(path)?;
-        let read = self.read_from_disk(path)?;
-        let content = read.0.clone();
-        self.take_in(path, read, &content)
     }
 }

@@ -1,36 +1,29 @@
 //! Noticing that files have changed.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
-    time::{Duration, Instant},
 };
 
-use dunlin_data::{AssetPath, Diagnostic, ProjectFile};
+use dunlin_data::{AssetKind, AssetPath, Diagnostic, ProjectFile};
 
+use super::{change_queue, folders::Folders};
 use crate::{
-    Project, Result, Session,
+    AssetIndex, Project, Result, Session,
     disk::{Digest, Stamp, Watcher},
     session::assets::Ledger,
 };
 
-/// A look at the whole project that takes longer than this is not made before every command.
-const CHEAP: Duration = Duration::from_millis(2);
-/// How many times as long as such a look the pause after it is.
-const PAUSE: u32 = 20;
-/// The pauses that may be owed before one is made. So a short script always sees the disk as it is.
-const CREDIT: Duration = Duration::from_secs(5);
-/// The longest pause.
-const LONGEST: Duration = Duration::from_millis(250);
+/// When more files than this come or go at once, `assets/` is listed afresh.
+const MANY: usize = 32;
 
 pub(super) struct Lookout {
     watcher: Option<Watcher>,
-    /// The folders and the unreadable files, a change to which calls for a new listing.
-    stamps: BTreeMap<PathBuf, Option<Stamp>>,
+    folders: Folders,
+    /// The files that could not be read, which are tried again when they change.
+    unreadable: BTreeMap<AssetPath, Option<Stamp>>,
     settings: Tracked,
     schema: Tracked,
-    /// When the pauses that the looks so far have earned would be over.
-    owed_until: Instant,
 }
 
 /// A file that is read again when its content changes.
@@ -63,21 +56,39 @@ impl Lookout {
     pub(super) fn new(root: &Path) -> Self {
         Self {
             watcher: None,
-            stamps: BTreeMap::new(),
+            folders: Folders::default(),
+            unreadable: BTreeMap::new(),
             settings: Tracked::new(root.join(ProjectFile::NAME)),
             schema: Tracked::new(root.join(Project::SCHEMA)),
-            owed_until: Instant::now(),
         }
     }
+}
+
+/// Every file and folder whose change a window shows.
+fn watched_paths(project: &Project) -> Vec<PathBuf> {
+    let assets = project.assets();
+    let index = AssetIndex::scan(&assets);
+    let beside = [ProjectFile::NAME, Project::SCHEMA].map(|name| project.root().join(name));
+    let listed = index.files().iter().chain(index.folders());
+    let listed = listed.map(|path| path.to_path(&assets));
+    listed
+        .chain(beside.into_iter().filter(|file| file.exists()))
+        .collect()
 }
 
 impl Session {
     /// Starts to watch the project's files. `wake` is called, from another thread, whenever
     /// [`poll_disk`](Self::poll_disk) has something to do.
     pub fn watch(&mut self, wake: impl Fn() + Send + 'static) -> Result {
-        let project = self.project.clone();
-        let survey = move || drop(Ledger::update(&project));
-        let watcher = Watcher::start(self.project.root(), survey, wake).map_err(|error| {
+        let (root, project, surveyed) = (
+            self.project.root(),
+            self.project.clone(),
+            self.project.clone(),
+        );
+        let list = move || watched_paths(&project);
+        let survey = move || drop(Ledger::update(&surveyed));
+        let is_told = change_queue::reports_changes(root);
+        let watcher = Watcher::start(root, is_told, list, survey, wake).map_err(|error| {
             Diagnostic::warning(
                 "io",
                 format!("changes to the project's files cannot be watched: {error}"),
@@ -118,63 +129,98 @@ impl Session {
         if self.open.is_some() {
             return;
         }
-        let start = Instant::now();
         if self.safety.lookout.settings.changed() {
             self.reload_settings();
         }
         if self.safety.lookout.schema.changed() {
             self.reload_schema();
         }
-        for path in self.documents.keys().cloned().collect::<Vec<_>>() {
-            self.sync_document(&path, false);
-        }
         let assets = self.project.assets();
-        let listed = self.assets.folders().iter().chain(self.unreadable.keys());
-        let listed = listed
-            .map(|path| path.to_path(&assets))
-            .chain([assets.clone()]);
-        let stamps: BTreeMap<_, _> = listed
-            .map(|path| (path.clone(), Stamp::of(&path)))
-            .collect();
-        let known = &mut self.safety.lookout.stamps;
+        let changed = self.safety.lookout.folders.changed_files(&assets);
+        if !changed.is_some_and(|files| self.take_in_files(&files)) {
+            self.look_at_everything();
+        }
+        let stamp = |path: &AssetPath| (path.clone(), Stamp::of(&path.to_path(&assets)));
+        let stamps: BTreeMap<_, _> = self.unreadable.keys().map(stamp).collect();
+        let known = &mut self.safety.lookout.unreadable;
         let same =
             |(path, stamp): (_, &Option<_>)| stamp.is_some() && known.get(path) == Some(stamp);
         if !stamps.iter().all(same) {
             *known = stamps;
             self.relist();
         }
-        let (took, now) = (start.elapsed(), Instant::now());
-        if took > CHEAP {
-            let owed = &mut self.safety.lookout.owed_until;
-            *owed = (now.max(*owed) + took * PAUSE).min(now + CREDIT + LONGEST);
+    }
+
+    /// Takes in the only files that have changed. Returns false if that takes a look at everything.
+    fn take_in_files(&mut self, files: &BTreeSet<AssetPath>) -> bool {
+        let (assets, mut new) = (self.project.assets(), Vec::new());
+        let mut is_any_gone = false;
+        for path in files {
+            let about = path.to_path(&assets).metadata().ok();
+            // A link to a folder is reported as a file.
+            if about.as_ref().is_some_and(|it| it.is_dir()) || self.assets.folders().contains(path)
+            {
+                return false;
+            }
+            match (about.is_some(), self.assets.files().contains(path)) {
+                (true, false) => new.push(path),
+                (false, true) => is_any_gone = true,
+                _ => {}
+            }
+        }
+        let documents = self.documents.iter();
+        let changed =
+            documents.filter(|(path, it)| it.disk.needs_a_look() || files.contains(*path));
+        for path in changed.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
+            self.sync_document(&path, false);
+        }
+        if is_any_gone || new.len() > MANY {
+            self.relist();
+        } else if !new.is_empty() {
+            for path in new {
+                self.assets.add(path.clone());
+                self.library.touch_asset(path.clone());
+                if path.kind() == AssetKind::Property
+                    && let Err(problem) = self.open_document(path)
+                {
+                    tracing::debug!("{problem}");
+                }
+            }
+            self.open_missing_prefabs();
+        }
+        true
+    }
+
+    fn look_at_everything(&mut self) {
+        let (folders, open) = (&mut self.safety.lookout.folders, self.documents.len());
+        let differs = folders.differ_from(&self.assets, &self.project.assets(), open);
+        for path in self.documents.keys().cloned().collect::<Vec<_>>() {
+            self.sync_document(&path, false);
+        }
+        if differs {
+            self.relist();
         }
     }
 
     /// Lists the assets again, and opens the prefabs that were missing and are back.
     pub(in crate::session) fn relist(&mut self) {
         self.rescan();
-        let scenes: Vec<_> = self
-            .library
-            .scenes()
-            .map(|(path, _)| path.clone())
-            .collect();
-        scenes.iter().for_each(|scene| self.open_prefabs(scene));
+        self.open_missing_prefabs();
     }
 
-    /// Makes sure that a command sees the disk as it is: always for the document that it names, and
-    /// for all the rest unless that would slow a stream of commands down.
-    pub(in crate::session) fn refresh_for(&mut self, arguments: &serde_json::Value) {
-        if self.open.is_some() {
-            return;
+    fn open_missing_prefabs(&mut self) {
+        let scenes = self.library.scenes().map(|(path, _)| path.clone());
+        for scene in scenes.collect::<Vec<_>>() {
+            self.open_prefabs(&scene);
         }
-        if Instant::now() + CREDIT >= self.safety.lookout.owed_until {
-            self.refresh();
-        } else if let Some(Ok(path)) = arguments["document"].as_str().map(str::parse) {
-            let mut documents = self.library.prefabs_under(&path);
-            documents.insert(path);
-            documents
-                .iter()
-                .for_each(|path| self.sync_document(path, false));
+    }
+
+    /// Makes sure that a command sees the disk as it is.
+    pub(in crate::session) fn refresh_for(&mut self, arguments: &serde_json::Value) {
+        self.refresh();
+        // A hard link that was made since the last look lets the file change unreported.
+        if let Some(Ok(path)) = arguments["document"].as_str().map(str::parse) {
+            self.sync_document(&path, false);
         }
     }
 }

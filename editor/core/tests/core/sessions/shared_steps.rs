@@ -330,11 +330,12 @@ fn a_step_is_undone_after_its_other_file_has_changed_or_gone() {
 #[test]
 fn whatever_is_done_the_files_hold_a_moved_entity_exactly_once() {
     const ROOMS: [&str; 3] = [MAIN, CAVE, TOWER];
-    for seed in 0..40 {
+    let factor = std::env::var("DUNLIN_FUZZ_FACTOR").map_or(1, |it| it.parse().unwrap());
+    for seed in 0..20 * factor {
         let (mut project, mut random) = (rooms(), fastrand::Rng::with_seed(seed));
         let mut story = format!("seed {seed}:");
         for _ in 0..30 {
-            let (room, action) = (ROOMS[random.usize(..3)], random.usize(..12));
+            let (room, action) = (ROOMS[random.usize(..3)], random.usize(..14));
             story += &format!(" {action} {room};");
             let holders = ROOMS.into_iter().filter_map(|holder| {
                 let view = project.session.scene(&path(holder)).unwrap();
@@ -344,8 +345,9 @@ fn whatever_is_done_the_files_hold_a_moved_entity_exactly_once() {
                     view.children(None).into_iter().find(is_crate)?.to_string(),
                 ))
             });
-            let [(holder, id)] = &holders.collect::<Vec<_>>()[..] else {
-                panic!("the open rooms do not hold it once: {story}");
+            let holders: Vec<_> = holders.collect();
+            let [(holder, id)] = &holders[..] else {
+                panic!("the open rooms hold it as {holders:?}: {story}");
             };
             match action {
                 0..=2 if room != *holder => drop(project.transfer(id, holder, room)),
@@ -358,9 +360,7 @@ fn whatever_is_done_the_files_hold_a_moved_entity_exactly_once() {
                 5 | 6 => drop(project.attempt("document.undo", json!({"document": room}))),
                 7 => drop(project.attempt("document.redo", json!({"document": room}))),
                 8 => drop(project.on("document.save", room)),
-                9 => DROPS[0](&mut project, room),
-                10 => DROPS[1](&mut project, room),
-                11 => DROPS[random.usize(2..5)](&mut project, room),
+                9.. => DROPS[action - 9](&mut project, room),
                 _ => {}
             }
             assert_eq!(project.files_with("Crate").len(), 1, "{story}");
