@@ -2,7 +2,10 @@
 
 use std::{sync::mpsc, thread};
 
-use dunlin_core::remote::{Connection, Listener};
+use dunlin_core::{
+    protocol,
+    remote::{Connection, Listener},
+};
 use serde_json::json;
 
 use super::{Site, entities, open, run};
@@ -52,6 +55,56 @@ fn a_script_edits_the_open_session_but_not_in_the_middle_of_a_drag() {
     let mut output = Vec::new();
     connection.relay(CREATE.as_bytes(), &mut output).unwrap();
     assert!(String::from_utf8(output).unwrap().contains("editor_closed"));
+}
+
+#[test]
+fn a_line_that_cannot_be_read_is_answered_with_its_cause_and_a_deep_reply_arrives() {
+    let site = Site::new();
+    site.add("a", &[], &[]);
+    let nested = |levels: usize| "[".repeat(levels) + &"]".repeat(levels);
+    site.script("command.a.build", nested(127));
+    let holding =
+        |value: &str| format!(r#"{{"command": "entity.get", "args": {{"entity": {value}}}}}"#);
+    let requests = [
+        (holding(r#""\ud83d""#), "lone surrogate".to_owned()),
+        (holding("1e999"), "number is too large".to_owned()),
+        (holding(&nested(200)), "128 levels".to_owned()),
+        (r#"{"command": "a.build"}"#.to_owned(), nested(127)),
+    ];
+    let input = requests
+        .each_ref()
+        .map(|(line, _)| line.as_str())
+        .join("\n");
+
+    let (mut session, mut direct) = (open(&site, &[]), Vec::new());
+    protocol::serve(&mut session, input.as_bytes(), &mut direct).unwrap();
+    let (home, root) = (site.path("home"), site.path("project"));
+    let (wake, woken) = mpsc::channel();
+    let listener = Listener::open(&home, &root, move || wake.send(()).unwrap()).unwrap();
+    let script = thread::spawn(move || {
+        let (mut editor, mut output) = (Connection::find(&home, &root).unwrap(), Vec::new());
+        editor.relay(input.as_bytes(), &mut output).unwrap();
+        output
+    });
+    woken.recv().unwrap();
+    listener.serve(&mut session);
+    for output in [direct, script.join().unwrap()] {
+        let replies = String::from_utf8(output).unwrap();
+        assert_eq!(replies.lines().count(), requests.len());
+        for (reply, (_, wanted)) in replies.lines().zip(&requests) {
+            assert!(reply.contains(wanted), "{reply}");
+        }
+    }
+}
+
+#[test]
+fn the_edits_of_a_script_that_leaves_are_offered_unless_it_has_dropped_them() {
+    let reload = r#"{"command": "document.reload", "args": {"document": "main.scene.ron"}}"#;
+    for (input, offered) in [(CREATE.to_owned(), 1), (format!("{CREATE}\n{reload}"), 0)] {
+        let site = Site::new();
+        assert!(protocol::serve(&mut open(&site, &[]), input.as_bytes(), Vec::new()).unwrap());
+        assert_eq!(open(&site, &[]).recoverable().len(), offered);
+    }
 }
 
 #[cfg(unix)]
