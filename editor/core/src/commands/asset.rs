@@ -37,6 +37,7 @@ impl Command for AssetMove {
         let Self { from, to } = self;
         let (moved, rewritten) =
             session.with_write_lock(|session| session.move_asset(Move { from, to }))?;
+        session.log_moves(&moved);
         Ok(Relocated { moved, rewritten })
     }
 }
@@ -158,6 +159,7 @@ impl Command for AssetRelink {
     fn run(self, session: &mut Session) -> Result<Relocated> {
         let moved = self.moves;
         let rewritten = session.with_write_lock(|session| session.relink(&moved))?;
+        session.log_moves(&moved);
         Ok(Relocated { moved, rewritten })
     }
 }

@@ -105,3 +105,31 @@ fn an_entity_that_moves_to_another_room_keeps_its_id_unless_a_third_has_that() {
     let has = |id| ids.as_array().unwrap().contains(&json!(id));
     assert!(has("door") && !has("plate"), "{ids}");
 }
+
+#[test]
+fn the_clipboard_follows_files_that_move() {
+    let tree = r#""root": (components: {"Health": (7)}),"#;
+    let main = r#""tree": (prefab: "props/tree.scene.ron", components: {"Enemy": (icon: "props/icon.png")}),"#;
+    let mut project = Fixture::new(&[
+        ("props/tree.scene.ron", &scene(tree)),
+        ("props/icon.png", ""),
+        (MAIN, &scene(main)),
+    ]);
+    let text = cut(&mut project, "tree");
+    project.ok("asset.move", json!({"from": "props", "to": "art"}));
+    project.ok(
+        "asset.move",
+        json!({"from": "art/tree.scene.ron", "to": "oak.scene.ron"}),
+    );
+    project.saved();
+    project.reopen();
+    let id = project.ok("entity.paste", json!({"text": text}))["ids"][0].take();
+    let id = id.as_str().unwrap();
+    assert_eq!(project.get(id, "Health"), 7.0);
+    assert_eq!(project.get(id, "Enemy")["icon"], "art/icon.png");
+    let mut locate = |asset| project.ok("asset.locate", json!({"asset": asset}))["asset"].take();
+    assert_eq!(
+        ["props/tree.scene.ron", "oak.scene.ron", "elm.scene.ron"].map(&mut locate),
+        [json!("oak.scene.ron"), json!("oak.scene.ron"), Json::Null]
+    );
+}

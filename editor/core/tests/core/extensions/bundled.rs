@@ -155,3 +155,29 @@ fn scatter_erases_with_shift_what_an_earlier_run_painted() {
         run(&mut session, "document.save", json!({})).unwrap();
     }
 }
+
+#[test]
+fn scatter_follows_its_prefab_and_overrides_only_what_it_varies() {
+    let site = Site::new();
+    let mut session = with_brush(&site);
+    let plain = json!({"turn": 0, "least_scale": 1});
+    session.execute("scatter.brush", plain).unwrap();
+    let step = json!({"from": "tree.scene.ron", "to": "plants/tree.scene.ron"});
+    session.execute("asset.move", step).unwrap();
+    let painted = run(
+        &mut session,
+        "scatter.paint",
+        json!({"points": [[0, 0, 0]]}),
+    )
+    .unwrap();
+    let overrides = run(
+        &mut session,
+        "prefab.overrides",
+        json!({"entity": painted["ids"][0]}),
+    );
+    let overrides = overrides.unwrap().to_string();
+    assert!(
+        !overrides.contains("rotation") && !overrides.contains("scale"),
+        "{overrides}"
+    );
+}
