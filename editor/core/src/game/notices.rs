@@ -15,6 +15,8 @@ const PREFACE: &str = concat!(
     "The source of each is at https://crates.io/crates/NAME.\n\n",
     "Dunlin (MIT OR Apache-2.0)\n\n",
     include_str!("../../../../LICENSE-MIT"),
+    "\nThe fallback font, Inter (OFL-1.1)\n\n",
+    include_str!("../../../../assets/fonts/OFL.txt"),
 );
 
 #[derive(Default)]

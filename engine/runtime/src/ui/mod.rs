@@ -1,6 +1,7 @@
 //! Menus and HUDs, made of Bevy's own UI components.
 
 mod buttons;
+mod fallback_font;
 mod screens;
 mod text;
 
@@ -13,6 +14,7 @@ pub use text::TextValue;
 use crate::{DunlinSystems, ModulesAppExt, schema::Note};
 
 pub(crate) fn plugin(app: &mut App) {
+    fallback_font::plugin(app);
     let screens = (screens::lift, screens::tend)
         .chain()
         .after(DunlinSystems::Modules);
