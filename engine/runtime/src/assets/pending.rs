@@ -49,7 +49,18 @@ fn is_pending(id: UntypedAssetId, world: &World) -> bool {
     let states = world
         .get_resource::<AssetServer>()
         .and_then(|server| server.get_load_states(id));
-    states.is_some_and(|(own, _, all)| own.is_loading() || (own.is_loaded() && all.is_loading()))
+    let Some((own, _, all)) = states else {
+        return false;
+    };
+    // Bevy drops a texture that no material uses, and then has the whole file wait for it for ever.
+    #[cfg(feature = "3d")]
+    if let Ok(id) = id.try_typed::<Gltf>()
+        && let Some(file) = world.resource::<Assets<Gltf>>().get(id)
+        && own.is_loaded()
+    {
+        return (file.scenes.iter()).any(|scene| is_pending(scene.id().untyped(), world));
+    }
+    own.is_loading() || (own.is_loaded() && all.is_loading())
 }
 
 pub(super) fn forget_settled(world: &mut World) {
