@@ -7,7 +7,7 @@ use dunlin_data::{
     AssetPath, EntityId,
     resolve::{Affected, Changes},
 };
-use dunlin_engine::Mirror;
+use dunlin_engine::{Mirror, components::DrawnAsChildOf};
 use dunlin_ui::Context;
 
 use super::dimming::Dimmed;
@@ -59,6 +59,18 @@ impl Backdrops {
             self.0.insert(key, (root, mirror));
         }
         old.clear(world) || changed
+    }
+
+    /// Has the rooms of a world drawn in the order of its hierarchy, as the game draws them.
+    pub(super) fn order_by(&self, world: &mut World, document: &Mirror) {
+        for ((room, _, is_neighbour), (root, _)) in &self.0 {
+            let parent = document.entity(room).filter(|_| !is_neighbour);
+            if let Some(parent) = parent.map(DrawnAsChildOf)
+                && world.get(*root) != Some(&parent)
+            {
+                world.entity_mut(*root).insert(parent);
+            }
+        }
     }
 
     /// Returns whether there was anything to clear.

@@ -104,10 +104,11 @@ impl Shown {
             }
         }
         let around = self.backdrops.follow(world, cx, changes);
-        self.mirror_document(world, cx, changes)
-            || around
-            || refiltered
-            || !changes.assets.is_empty()
+        let changed = self.mirror_document(world, cx, changes) || around;
+        if let Some((.., mirror)) = self.mirror.as_ref().filter(|_| changed) {
+            self.backdrops.order_by(world, mirror);
+        }
+        changed || refiltered || !changes.assets.is_empty()
     }
 
     fn mirror_document(&mut self, world: &mut World, cx: &Context, changes: &Changes) -> bool {

@@ -21,6 +21,7 @@ use std::{
 
 use bevy::prelude::*;
 use dunlin_data::{AssetPath, EntityId, resolve::View};
+use dunlin_engine::components::DrawOrder;
 use dunlin_ui::viewport::{
     Backend, Bounds, Hit, Interface, Lens, Look, Marker, Piece, Ray, Thumbnail,
 };
@@ -35,7 +36,8 @@ const EDITOR_LAYER: usize = 30;
 const STUDIO_LAYER: usize = 31;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<document::Shown>();
+    app.init_resource::<document::Shown>()
+        .init_resource::<DrawOrder>();
     app.add_plugins((
         dimming::plugin,
         environment::plugin,
@@ -81,7 +83,10 @@ impl Backend for Renderer {
         most: usize,
         wanted: &dyn Fn(&EntityId) -> bool,
     ) -> Vec<Hit> {
-        picking::cast(&self.world(), ray, flat, most, wanted)
+        self.world()
+            .resource_scope(|world, mut order: Mut<DrawOrder>| {
+                picking::cast(world, &mut order, ray, flat, most, wanted)
+            })
     }
 
     fn pieces(&mut self, flat: bool, near: &dyn Fn(&Bounds) -> bool) -> Vec<Piece> {

@@ -1,13 +1,17 @@
 //! What lies along a ray or inside a region.
 
+use std::cmp::Reverse;
+
 use bevy::{
-    math::Affine3A,
+    ecs::entity::EntityHashMap,
+    math::{Affine3A, FloatOrd},
     mesh::{Indices, PrimitiveTopology, skinning::SkinnedMesh},
     picking::mesh_picking::ray_cast::{Backfaces, ray_mesh_intersection},
     prelude::*,
     sprite::Anchor,
 };
 use dunlin_data::EntityId;
+use dunlin_engine::components::DrawOrder;
 use dunlin_ui::viewport::{Bounds, Hit, Marker, Piece, Ray};
 
 use super::index::{self, Index, Shelf};
@@ -31,6 +35,7 @@ fn visible(world: &World, entity: Entity) -> Option<(EntityRef<'_>, &EntityId, A
 
 pub(super) fn cast(
     world: &World,
+    order: &mut DrawOrder,
     ray: &Ray,
     flat: bool,
     most: usize,
@@ -43,12 +48,24 @@ pub(super) fn cast(
             Some((bounds.entry(ray)?, bounds.size().length_squared(), entity))
         })
         .collect();
-    // Of two things at the same depth the smaller comes first, since the larger can be clicked elsewhere.
-    candidates.sort_unstable_by(|a, b| {
-        a.0.total_cmp(&b.0)
-            .then(a.1.total_cmp(&b.1))
-            .then(a.2.cmp(&b.2))
-    });
+    if flat {
+        // Of two things at the same z, the one that is drawn on top comes first.
+        let entities = candidates.iter().map(|(.., entity)| *entity).collect();
+        let drawn = order.back_to_front(world, &entities);
+        let ranks: EntityHashMap<usize> = drawn.into_iter().zip(0..).collect();
+        candidates.sort_by_cached_key(|(entry, _, entity)| {
+            // Far from the eye, things a little apart in z have the same distance.
+            let z = world
+                .get::<GlobalTransform>(*entity)
+                .map(|place| FloatOrd(place.translation().z));
+            (FloatOrd(*entry), Reverse((z, ranks.get(entity).copied())))
+        });
+    } else {
+        // Of two things at the same depth the smaller comes first, since the larger can be clicked elsewhere.
+        candidates.sort_unstable_by_key(|(entry, size, entity)| {
+            (FloatOrd(*entry), FloatOrd(*size), *entity)
+        });
+    }
     let mut hits: Vec<(f32, &EntityId)> = Vec::new();
     for (entry, _, entity) in candidates {
         if hits.len() >= most && hits.last().is_none_or(|(farthest, _)| *farthest <= entry) {

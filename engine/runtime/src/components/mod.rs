@@ -3,6 +3,7 @@
 
 #[cfg(feature = "3d")]
 mod cubemap;
+mod draw_order;
 #[cfg(feature = "3d")]
 mod material;
 mod metadata;
@@ -18,6 +19,9 @@ mod sprite_batches;
 mod surface;
 
 use bevy::prelude::*;
+pub(crate) use draw_order::Underlay;
+#[doc(hidden)]
+pub use draw_order::{DrawOrder, DrawnAsChildOf};
 #[cfg(feature = "3d")]
 pub use material::PbrMaterial;
 pub use metadata::{Metadata, MetadataValue};
@@ -40,6 +44,7 @@ pub(crate) struct Meshing;
 
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(SpawnScene, shape_2d::derive.in_set(DunlinSystems::Derive));
+    draw_order::plugin(app);
     sprite_batches::plugin(app);
     #[cfg(feature = "3d")]
     add_3d(app);

@@ -17,12 +17,7 @@ use super::{
     atlas::{Atlas, Atlases},
     grid::despawn,
 };
-
-/// Each row of chunks is drawn in front of the last, so that a tall tile covers the row above. All are
-/// a little behind the layer, so that a sprite of the same z stands in front of them.
-fn depth(row: i32) -> f32 {
-    (row.clamp(-100, 100) - 101) as f32 * 4e-5
-}
+use crate::components::Underlay;
 
 #[derive(Default)]
 pub(super) struct Look {
@@ -103,7 +98,7 @@ pub(super) fn derive(
                 continue;
             };
             let corner = (at * Chunk::SIDE).as_vec2() * style.scale;
-            let place = Transform::from_translation(corner.extend(depth(at.y)));
+            let place = Transform::from_translation(corner.extend(0.0));
             let made = style.quads(chunk).into_iter().map(|(animated, quads)| {
                 let material = look.materials.entry(animated).or_insert_with(|| {
                     materials.add(ColorMaterial {
@@ -118,7 +113,9 @@ pub(super) fn derive(
                     Mesh2d(meshes.add(quads.into_mesh())),
                     MeshMaterial2d(material.clone()),
                 );
-                commands.spawn((drawn, place, ChildOf(entity))).id()
+                // Each row of chunks is drawn over the last, so that a tall tile covers the row above.
+                let order = Underlay([at.y, at.x, animated.map_or(-1, |tile| tile as i32)]);
+                commands.spawn((drawn, place, order, ChildOf(entity))).id()
             });
             look.meshes.insert(at, made.collect());
         }
