@@ -6,6 +6,8 @@ mod cubemap;
 mod draw_order;
 #[cfg(feature = "3d")]
 mod material;
+#[cfg(feature = "3d")]
+mod mesh_fitting;
 mod metadata;
 #[cfg(feature = "3d")]
 mod model;
@@ -23,7 +25,12 @@ pub(crate) use draw_order::Underlay;
 #[doc(hidden)]
 pub use draw_order::{DrawOrder, DrawnAsChildOf};
 #[cfg(feature = "3d")]
-pub use material::PbrMaterial;
+pub use material::{
+    Anisotropy, Clearcoat, PbrMaterial, Specular, TextureFilter, TextureMapping, TextureSlot,
+    TextureWrap, Transmission, UvSet,
+};
+#[cfg(feature = "3d")]
+pub(crate) use mesh_fitting::SourceMesh;
 pub use metadata::{Metadata, MetadataValue};
 #[cfg(feature = "3d")]
 pub use model::Model;
@@ -52,17 +59,15 @@ pub(crate) fn plugin(app: &mut App) {
 
 #[cfg(feature = "3d")]
 fn add_3d(app: &mut App) {
-    let materials = (
-        material::derive,
-        (shape_3d::derive, model::spawn, model::redress),
-    )
-        .chain()
-        .in_set(Meshing);
+    material::plugin(app);
+    mesh_fitting::plugin(app);
+    let meshes = (shape_3d::derive, model::spawn, model::redress).in_set(Meshing);
     app.add_systems(
         SpawnScene,
-        (materials, sky::derive).in_set(DunlinSystems::Derive),
+        (meshes, sky::derive).in_set(DunlinSystems::Derive),
     )
-    .add_observer(model::on_spawned);
+    .add_observer(model::on_spawned)
+    .add_observer(model::correct_lights);
 }
 
 /// A size that a mesh can be built with, whatever a file or a script has put there.

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 
 use bevy::{
     ecs::system::SystemParam,
-    gltf::{GltfMaterialName, GltfMeshName},
+    gltf::{GltfMaterialName, GltfMeshName, gltf::Document},
     platform::collections::HashMap,
     prelude::*,
     world_serialization::{WorldAsset, WorldAssetRoot, WorldInstanceReady},
 };
 use dunlin_data::{Diagnostic, SURFACE_BASE};
 
-use super::{Surface, material::Made};
+use super::{PbrMaterial, SourceMesh, Surface, material::Materials};
 use crate::{
     AssetProblem, Properties, PropertyLink,
     assets::Preparing,
@@ -56,6 +56,7 @@ pub(super) fn spawn(
     mut removed: RemovedComponents<Model>,
     mut events: If<MessageReader<AssetEvent<Gltf>>>,
     (mut files, server): (If<ResMut<Assets<Gltf>>>, Res<AssetServer>),
+    mut materials: Materials,
     mut waiting: Local<Vec<Entity>>,
     mut problems: MessageWriter<AssetProblem>,
     mut commands: Commands,
@@ -102,7 +103,13 @@ pub(super) fn spawn(
         let mut report =
             |problem| AssetProblem::report(&mut problems, handle.and_then(Handle::path), problem);
         let scene = file.zip(model).and_then(|(file, model)| {
-            take_warning(file).into_iter().for_each(&mut report);
+            // Only a file that has just loaded still has its source.
+            if let Some((source, path)) = file.source.take().zip(handle.and_then(Handle::path)) {
+                materials.complete(&source, path, &server);
+                instancing_warning(&source)
+                    .into_iter()
+                    .for_each(&mut report);
+            }
             choose_scene(file, model).map_err(&mut report).ok()
         });
         let old = shown.get(entity).ok();
@@ -133,14 +140,10 @@ pub(super) fn spawn(
     }
 }
 
-/// Names what Bevy has silently left out of a file that has just loaded, and frees the file's source.
-fn take_warning(file: &mut Gltf) -> Option<Diagnostic> {
+/// Bevy leaves the instances out without a word.
+fn instancing_warning(source: &Document) -> Option<Diagnostic> {
     const INSTANCING: &str = "EXT_mesh_gpu_instancing";
-    let instanced = file
-        .source
-        .take()?
-        .extensions_used()
-        .any(|used| used == INSTANCING);
+    let instanced = source.extensions_used().any(|used| used == INSTANCING);
     let message =
         format!("Bevy lacks the glTF extension {INSTANCING}, so each instanced mesh is drawn once");
     instanced.then(|| Diagnostic::warning("unsupported_gltf", message))
@@ -164,7 +167,7 @@ fn choose_scene(file: &Gltf, model: &Model) -> Result<Handle<WorldAsset>, Diagno
 /// Gives the meshes of a model their surfaces and materials.
 #[derive(SystemParam)]
 pub(super) struct Dresser<'w, 's> {
-    models: Query<'w, 's, (&'static Model, &'static Shown, Option<&'static Made>)>,
+    models: Query<'w, 's, (&'static Model, &'static Shown, Option<&'static PbrMaterial>)>,
     meshes: Query<
         'w,
         's,
@@ -179,12 +182,13 @@ pub(super) struct Dresser<'w, 's> {
                 Option<&'static OwnMaterial>,
                 Option<&'static Surface>,
             ),
+            &'static Mesh3d,
         ),
-        With<Mesh3d>,
     >,
     names: Query<'w, 's, &'static Name>,
     children: Query<'w, 's, &'static Children>,
     properties: Res<'w, Properties>,
+    materials: Materials<'w>,
     commands: Commands<'w, 's>,
 }
 
@@ -194,7 +198,8 @@ impl Dresser<'_, '_> {
             return;
         };
         for part in self.children.iter_descendants(shown.holder) {
-            let Ok(((mesh_name, material_name, node), (present, own, old))) = self.meshes.get(part)
+            let Ok(((mesh_name, material_name, node), (present, own, old), mesh)) =
+                self.meshes.get(part)
             else {
                 continue;
             };
@@ -209,6 +214,7 @@ impl Dresser<'_, '_> {
                 .flatten()
                 .find_map(|name| model.surfaces.get(name));
             let mut part = self.commands.entity(part);
+            part.try_insert_if_new(SourceMesh::new(mesh.0.clone()));
             match link
                 .and_then(|link| self.properties.follow(link))
                 .map(Surface)
@@ -223,8 +229,10 @@ impl Dresser<'_, '_> {
             }
             match (material, own, present) {
                 (Some(material), _, Some(present)) => {
-                    part.try_insert_if_new(OwnMaterial(present.0.clone()))
-                        .try_insert(MeshMaterial3d(material.0.clone()));
+                    let own = own.map_or(&present.0, |own| &own.0);
+                    if let Some(made) = self.materials.in_place_of(material, own) {
+                        part.try_insert((OwnMaterial(own.clone()), MeshMaterial3d(made)));
+                    }
                 }
                 (None, Some(own), _) => {
                     part.try_insert(MeshMaterial3d(own.0.clone()))
@@ -250,10 +258,34 @@ pub(super) fn on_spawned(
     }
 }
 
+/// Bevy 0.19's loader takes a light's linear colour for sRGB, and a spot light's range for its radius.
+pub(super) fn correct_lights(
+    ready: On<WorldInstanceReady>,
+    (holders, children): (Query<(), With<Holder>>, Query<&Children>),
+    mut lights: Query<AnyOf<(&mut PointLight, &mut SpotLight, &mut DirectionalLight)>>,
+) {
+    if !holders.contains(ready.entity) {
+        return;
+    }
+    let linear = |color: Color| Color::from(LinearRgba::from_vec4(color.to_srgba().to_vec4()));
+    let mut lights = lights.iter_many_mut(children.iter_descendants(ready.entity));
+    while let Some((point, spot, directional)) = lights.fetch_next() {
+        if let Some(mut light) = point {
+            light.color = linear(light.color);
+        }
+        if let Some(mut light) = spot {
+            (light.color, light.radius) = (linear(light.color), 0.0);
+        }
+        if let Some(mut light) = directional {
+            light.color = linear(light.color);
+        }
+    }
+}
+
 pub(super) fn redress(
-    changed: Query<Entity, (With<Shown>, Or<(Changed<Model>, Changed<Made>)>)>,
+    changed: Query<Entity, (With<Shown>, Or<(Changed<Model>, Changed<PbrMaterial>)>)>,
     models: Query<(Entity, &Model)>,
-    mut bare: RemovedComponents<Made>,
+    mut bare: RemovedComponents<PbrMaterial>,
     mut dresser: Dresser,
 ) {
     let mut due: Vec<Entity> = changed.iter().chain(bare.read()).collect();

@@ -3,8 +3,8 @@
 use bevy::prelude::*;
 
 use super::{
-    PbrMaterial,
-    material::Made,
+    PbrMaterial, SourceMesh,
+    material::Materials,
     shared::{Shared, underive},
     usable,
 };
@@ -137,17 +137,26 @@ impl Primitive3d {
 }
 
 pub(super) fn derive(
-    shapes: Query<(Entity, &Shape3d, &Made), Or<(Changed<Shape3d>, Changed<Made>)>>,
+    shapes: Query<(Entity, &Shape3d, &PbrMaterial), Or<(Changed<Shape3d>, Changed<PbrMaterial>)>>,
     mut removed: RemovedComponents<Shape3d>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut shared: Local<Shared<Mesh>>,
+    mut materials: Materials,
     mut commands: Commands,
 ) {
-    underive::<(Mesh3d, MeshMaterial3d<StandardMaterial>)>(removed.read(), &mut commands);
+    underive::<(SourceMesh, Mesh3d, MeshMaterial3d<StandardMaterial>)>(
+        removed.read(),
+        &mut commands,
+    );
     for (entity, Shape3d { shape }, material) in &shapes {
+        let Some(material) = materials.for_shape(material) else {
+            continue;
+        };
         let mesh = shared.get(&mut meshes, shape, || shape.mesh());
-        commands
-            .entity(entity)
-            .try_insert((Mesh3d(mesh), MeshMaterial3d(material.0.clone())));
+        commands.entity(entity).try_insert((
+            SourceMesh::new(mesh.clone()),
+            Mesh3d(mesh),
+            MeshMaterial3d(material),
+        ));
     }
 }

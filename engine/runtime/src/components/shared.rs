@@ -41,9 +41,21 @@ impl<A: Asset> Shared<A> {
         source: &impl Debug,
         make: impl FnOnce() -> Option<A>,
     ) -> Option<Handle<A>> {
+        self.derived(assets, source, |_| make())
+    }
+
+    /// As [`Self::try_get`], for an asset that is made from another of its kind.
+    pub fn derived(
+        &mut self,
+        assets: &mut Assets<A>,
+        source: &impl Debug,
+        make: impl FnOnce(&Assets<A>) -> Option<A>,
+    ) -> Option<Handle<A>> {
         let key = format!("{source:?}");
-        self.find(assets, &key)
-            .or_else(|| Some(self.add(assets, key, make()?)))
+        self.find(assets, &key).or_else(|| {
+            let asset = make(assets)?;
+            Some(self.add(assets, key, asset))
+        })
     }
 
     fn find(&self, assets: &mut Assets<A>, key: &str) -> Option<Handle<A>> {

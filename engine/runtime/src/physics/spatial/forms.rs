@@ -6,7 +6,7 @@ use bevy::{mesh::PrimitiveTopology, prelude::*};
 use crate::{
     Authored,
     assets::Preparing,
-    components::underive,
+    components::{SourceMesh, underive},
     physics::{
         Collider3d, ColliderShape3d,
         form::{Form, REACH, finite, size},
@@ -36,7 +36,8 @@ pub(super) fn have_meshes(
 /// Each mesh of a model has a collider of its own, so that it can have a surface of its own.
 pub(super) fn derive(
     changed: Query<Entity, Changed<Collider3d>>,
-    (new_meshes, shown): (Query<Entity, Changed<Mesh3d>>, Query<&Mesh3d>),
+    new_meshes: Query<Entity, Or<(Changed<SourceMesh>, (Changed<Mesh3d>, Without<SourceMesh>))>>,
+    shown: Query<(&Mesh3d, Option<&SourceMesh>)>,
     (mut removed, mut meshless): (RemovedComponents<Collider3d>, RemovedComponents<Mesh3d>),
     (colliders, formed): (Query<&Collider3d>, Query<(), With<Form<Collider>>>),
     parts: Query<&ChildOf, (Without<Authored>, Without<Collider3d>)>,
@@ -75,7 +76,9 @@ pub(super) fn derive(
                 return (entity == owner)
                     .then(|| Form::new(owner, move |fit| primitive(&collider, fit)));
             }
-            let (points, triangles) = triangles(meshes.get(shown.get(entity).ok()?)?)?;
+            let (drawn, source) = shown.get(entity).ok()?;
+            let mesh = source.map_or(&drawn.0, |source| &source.handle);
+            let (points, triangles) = triangles(meshes.get(mesh)?)?;
             Some(Form::new(owner, move |fit| {
                 wrap(collider.shape, &points, &triangles, fit)
             }))
