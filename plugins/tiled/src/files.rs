@@ -112,7 +112,7 @@ impl Files {
                 format!("{name} is larger than {} MiB", MOST_BYTES >> 20),
             ));
         }
-        let (text, overfull) = xml::prepare(&fs::read(file)?)
+        let (text, overfull) = xml::prepare(name, &fs::read(file)?)
             .map_err(|error| Error::new(error.code, format!("{name} {}", error.message)))?;
         self.overfull.borrow_mut().extend(overfull);
         Ok(text)

@@ -35,7 +35,7 @@ pub struct Summary {
 
 pub struct Import<'a> {
     editor: &'a Editor,
-    files: &'a Files,
+    pub files: &'a Files,
     document: &'a str,
     /// What commands call each built-in component, by its short name, which one of the game's may have taken.
     builtins: HashMap<String, String>,

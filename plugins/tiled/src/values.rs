@@ -1,6 +1,6 @@
 //! Colours and custom properties.
 
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, path::Path};
 
 use dunlin_sdk::prelude::*;
 use tiled::{Color, Properties, PropertyValue};
@@ -67,9 +67,19 @@ impl Import<'_> {
             PropertyValue::FloatValue(value) if value.is_finite() => json!({"Float": value}),
             PropertyValue::FloatValue(value) => json!({"Text": value.to_string()}),
             PropertyValue::ColorValue(value) => json!({"Color": color(rgba(*value))}),
-            PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => {
-                json!({"Text": text})
-            }
+            PropertyValue::StringValue(text) => json!({"Text": text}),
+            PropertyValue::FileValue(path) if path.is_empty() => json!({"File": null}),
+            PropertyValue::FileValue(path) => match self.files.name(Path::new(path)) {
+                Ok(file) if self.files.exists(&file) => json!({"File": file}),
+                // A reference that leads nowhere would stop an export.
+                file => {
+                    let path = file.as_ref().unwrap_or(path);
+                    self.skip(format!(
+                        "the file {path} that the property {name:?} of {owner} names, which is not under assets/; the property is text"
+                    ));
+                    json!({"Text": path})
+                }
+            },
             PropertyValue::ObjectValue(0) => json!({"Entity": null}),
             PropertyValue::ObjectValue(object) => {
                 let entity = self.object_ids.get(object).cloned();

@@ -1,9 +1,13 @@
 //! Readying a file for the `tiled` crate, which trusts the sizes that it is given and lacks one encoding.
 //!
 //! Every map comes out as an infinite one, since the crate checks only a chunk's cells against its size.
-//! Cells that are written as `<tile>` elements come out as CSV.
+//! Cells that are written as `<tile>` elements come out as CSV, and a file property leads from `assets/`,
+//! since the crate does not tell which file a property was written in.
 
-use std::borrow::Cow;
+use std::{
+    borrow::Cow,
+    path::{Path, PathBuf},
+};
 
 use dunlin_sdk::{Error, Result};
 use quick_xml::{
@@ -66,6 +70,8 @@ fn with(element: &BytesStart<'_>, name: &str, value: &str) -> BytesStart<'static
 #[derive(Default)]
 struct Rewriter {
     events: Vec<Event<'static>>,
+    /// The folder of the file, under `assets/`.
+    folder: PathBuf,
     /// The names of the elements that are open.
     path: Vec<Vec<u8>>,
     infinite: bool,
@@ -92,7 +98,7 @@ fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
 }
 
 /// The readied text, and the names of the layers that have more cells than their size holds.
-pub fn prepare(bytes: &[u8]) -> Result<(Vec<u8>, Vec<String>)> {
+pub fn prepare(name: &str, bytes: &[u8]) -> Result<(Vec<u8>, Vec<String>)> {
     let text = decode(bytes).ok_or_else(|| damaged("it is neither UTF-8 nor UTF-16 text"))?;
     let text = text.trim_start_matches('\u{feff}');
     if text.trim_start().starts_with('{') {
@@ -104,7 +110,10 @@ pub fn prepare(bytes: &[u8]) -> Result<(Vec<u8>, Vec<String>)> {
     let (mut reader, mut writer, mut rewriter) = (
         Reader::from_str(text),
         Writer::new(Vec::new()),
-        Rewriter::default(),
+        Rewriter {
+            folder: Path::new(name).with_file_name(""),
+            ..Rewriter::default()
+        },
     );
     reader.expand_empty_elements(true);
     loop {
@@ -204,6 +213,15 @@ impl Rewriter {
                 ],
                 MOST_TILES,
             )?,
+            b"property" | b"item" if attribute(&element, "type").is_some_and(|it| it == "file") => {
+                if let Some(path) = attribute(&element, "value").filter(|path| !path.is_empty()) {
+                    let path = match path.contains(':') {
+                        true => path.into(),
+                        false => self.folder.join(path.replace('\\', "/")),
+                    };
+                    element = with(&element, "value", &path.to_string_lossy());
+                }
+            }
             b"chunk" => {
                 at_most(&element, &["x", "y", "width", "height"], REACH)?;
                 self.measure(&element);

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
+use dunlin_data::AssetKind;
 
-use crate::attributes::FactoryKey;
+use crate::attributes::{AssetOf, FactoryKey};
 
 /// Named values for gameplay to read, such as the custom properties of an imported map.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
@@ -33,6 +34,8 @@ pub enum MetadataValue {
     Color(Color),
     /// Another entity.
     Entity(Option<Entity>),
+    /// A file, by its path under assets/. It ships with the game.
+    File(#[reflect(@AssetOf(AssetKind::Other))] String),
     /// Several values in order.
     List(Vec<MetadataValue>),
     /// Several values by name.
