@@ -55,6 +55,10 @@ impl Command for ProjectMigrate {
                     upgrade.entities.len()
                 )
             }));
+            let sheets = session.sheets_without_columns(view).into_iter();
+            changes.extend(
+                sheets.map(|(id, _)| format!("the sheet of \"{id}\" gets its number of columns")),
+            );
             if !changes.is_empty() {
                 documents.push(MigratedDocument { document, changes });
             }
@@ -62,6 +66,9 @@ impl Command for ProjectMigrate {
         // Every scene is upgraded by itself, since the resolver reads a prefab the same before and after.
         for MigratedDocument { document, .. } in documents.iter().filter(|_| apply) {
             session.upgrade(document, false)?;
+            for (id, key) in session.sheets_without_columns(session.view(document)?) {
+                session.fix_columns(document, &id, key)?;
+            }
         }
         let library = session.library().clone();
         for (document, old) in library

@@ -5,7 +5,7 @@
 
 use dunlin_data::{
     AssetPath, EntityId, FieldPath, PropertyKind, Value,
-    resolve::{Node, Origin},
+    resolve::{Node, Origin, View},
     schema::AssetRef,
 };
 use dunlin_tiles::Sheet;
@@ -100,6 +100,30 @@ impl Session {
             Some(columns) => self.store_columns(document, id, sheet.key, columns),
             None => Ok(()),
         }
+    }
+
+    /// The sheets that a scene stores with no `columns`, though they need some: each entity, with the
+    /// key of its component.
+    pub(crate) fn sheets_without_columns(&self, view: View<'_>) -> Vec<(EntityId, &'static str)> {
+        let mut found = Vec::new();
+        for (id, entity) in view.scene().entities() {
+            for name in entity
+                .layer
+                .components
+                .keys()
+                .chain(entity.layer.properties.keys())
+            {
+                let stored = self.library().usable_type(&view.scene().header, name);
+                let sheet =
+                    stored.and_then(|(it, _)| self.numbering(view.path(), id, it.identity()));
+                let sheet =
+                    sheet.filter(|it| it.columns == 0 && it.needed_columns(self, true).is_some());
+                found.extend(sheet.map(|sheet| (id.clone(), sheet.key)));
+            }
+        }
+        found.sort();
+        found.dedup();
+        found
     }
 
     /// Runs an edit of one component. If that bears on a sheet, the numbers of its cells last.

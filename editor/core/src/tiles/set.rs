@@ -22,7 +22,8 @@ pub struct TileSet {
     pub tile_size: UVec2,
     margin: u32,
     spacing: u32,
-    columns: u32,
+    /// How many tiles of each row are numbered in turn. It is 0 until a number depends on that.
+    pub columns: u32,
     /// How far each tile is drawn from its cell.
     #[serde(deserialize_with = "finite")]
     pub offset: Vec2,

@@ -5,8 +5,9 @@ use dunlin_core::{
     commands::{
         ComponentAdd, ComponentRemove, ConnectionRemove, Endpoint, EntityDelete, EntityEnable,
         EntityRename, FieldApply, FieldRevert, Override, PrefabOverrides, PrefabRevert,
-        PropertyUnassign,
+        PropertyUnassign, TilesApply,
     },
+    tiles,
 };
 use dunlin_data::{
     AssetPath, Diagnostic, EntityId, Place,
@@ -37,11 +38,16 @@ struct Line {
     unreadable: bool,
     /// Whether it is about what each instance has for itself: the name or the transform.
     is_placement: bool,
+    /// The tile layer, if it is about cells that the instance paints.
+    painted: Option<EntityId>,
 }
 
 impl Line {
     fn new(view: View<'_>, what: Override) -> Self {
-        let node = view.node(&what.entity);
+        let painted = view
+            .parent(&what.entity)
+            .filter(|_| what.kind == "added_child" && tiles::is_chunk(view, &what.entity));
+        let node = view.node(painted.as_ref().unwrap_or(&what.entity));
         let owner = node
             .as_ref()
             .map(|node| node.name())
@@ -59,6 +65,7 @@ impl Line {
             ("property", _) => format!("{component} takes a property"),
             ("added_component", _) => format!("Added {component}"),
             ("removed_component", _) => format!("Removed {component}"),
+            ("added_child", _) if painted.is_some() => "Painted tiles".to_owned(),
             ("added_child", _) => "Added entity".to_owned(),
             ("connection", Some(field)) => format!("Connected {component} · {field}"),
             (_, Some(field)) => format!("{component} · {field}"),
@@ -71,6 +78,7 @@ impl Line {
             is_placement: !what.entity.is_inner()
                 && (what.kind == "name" || known.flatten().is_some_and(is_transform)),
             text,
+            painted,
             owner: owner.map_or_else(|| what.entity.to_string(), str::to_owned),
             what,
         }
@@ -79,7 +87,8 @@ impl Line {
     fn can_apply(&self) -> bool {
         !self.what.orphan
             && !self.unreadable
-            && !matches!(self.what.kind, "added_child" | "property" | "connection")
+            && (self.painted.is_some()
+                || !matches!(self.what.kind, "added_child" | "property" | "connection"))
     }
 }
 
@@ -97,15 +106,18 @@ impl Overview {
             })
             .ok()?;
         let view = session.view(document).ok()?;
+        let lines = listed
+            .overrides
+            .into_iter()
+            .map(|what| Line::new(view, what));
+        let mut lines = Vec::from_iter(lines);
+        // The chunks of one layer are one line.
+        lines.dedup_by(|a, b| a.painted.is_some() && a.painted == b.painted);
         Some(Self {
             document: document.clone(),
             root: root.clone(),
             prefab: prefab.clone(),
-            lines: listed
-                .overrides
-                .into_iter()
-                .map(|what| Line::new(view, what))
-                .collect(),
+            lines,
         })
     }
 
@@ -168,9 +180,8 @@ impl Overview {
             .add(apply.disabled_because(movable.peek().is_none().then_some(none)))
             .clicked()
         {
-            let apply_all = |session: &mut Session| {
-                movable.try_for_each(|line| self.apply(session, &line.what))
-            };
+            let apply_all =
+                |session: &mut Session| movable.try_for_each(|line| self.apply(session, line));
             let result = cx.session.transaction("Apply to prefab", apply_all);
             cx.report(result);
         }
@@ -178,7 +189,7 @@ impl Overview {
 
     fn row(&self, ui: &mut Ui, cx: &mut Context, index: usize, line: &Line) {
         let what = &line.what;
-        let verb = if what.kind == "added_child" {
+        let verb = if what.kind == "added_child" && line.painted.is_none() {
             "Delete"
         } else {
             "Revert"
@@ -202,10 +213,10 @@ impl Overview {
         let row = row.show(ui);
         if let Some(button) = row.trailing {
             let result = match button {
-                0 => self.revert(&mut cx.session, what),
+                0 => self.revert(&mut cx.session, line),
                 _ => cx
                     .session
-                    .transaction("Apply to prefab", |session| self.apply(session, what)),
+                    .transaction("Apply to prefab", |session| self.apply(session, line)),
             };
             cx.report(result);
         } else if row.response.clicked() {
@@ -216,7 +227,7 @@ impl Overview {
             cx.reveal(
                 &self.document,
                 &Place {
-                    entity: Some(what.entity.clone()),
+                    entity: Some(line.painted.as_ref().unwrap_or(&what.entity).clone()),
                     key: None,
                     component,
                     field,
@@ -225,8 +236,13 @@ impl Overview {
         }
     }
 
-    fn revert(&self, session: &mut Session, what: &Override) -> Result {
-        let (document, entities) = (self.document.clone(), vec![what.entity.clone()]);
+    fn revert(&self, session: &mut Session, Line { what, painted, .. }: &Line) -> Result {
+        let (document, mut entities) = (self.document.clone(), vec![what.entity.clone()]);
+        if let Some(layer) = painted {
+            let view = session.view(&document)?;
+            entities = view.children(Some(layer));
+            entities.retain(|id| !id.is_inner() && tiles::is_chunk(view, id));
+        }
         let component = what.component.as_deref().unwrap_or_default().to_owned();
         let known = session.schema().component(&component).is_some();
         match what.kind {
@@ -309,7 +325,11 @@ impl Overview {
             .map(drop)
     }
 
-    fn apply(&self, session: &mut Session, what: &Override) -> Result {
+    fn apply(&self, session: &mut Session, Line { what, painted, .. }: &Line) -> Result {
+        if let Some(entity) = painted.clone() {
+            let document = self.document.clone();
+            return session.run(TilesApply { document, entity }).map(drop);
+        }
         let component = what.component.as_deref().unwrap_or_default().to_owned();
         if matches!(what.kind, "field" | "added_component") {
             let apply = FieldApply {

@@ -195,7 +195,9 @@ impl Subject {
             move |cx, image| {
                 let mut fields = vec![("image", json!(image))];
                 let pixels = crate::picture::size(&image.to_path(&cx.session.project().assets()));
-                if let Some((size, gap)) = pixels.and_then(guess_cut) {
+                // Tiles that are in use keep their cut, and so their pictures.
+                let is_unused = self.set.image.is_none() || self.set.columns == 0;
+                if let Some((size, gap)) = pixels.filter(|_| is_unused).and_then(guess_cut) {
                     fields.extend([("tile_size", json!(size)), ("spacing", json!(gap))]);
                 }
                 self.set(cx, "Choose the tile set's image", fields);

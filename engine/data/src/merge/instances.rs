@@ -24,9 +24,14 @@ pub(super) fn guard(sides: Sides<&Scene>, scene: &mut Scene, conflicts: &mut Vec
     for (root, converts) in roots {
         let converters = [Side::Ours, Side::Theirs].into_iter().zip(converts);
         let converters = Vec::from_iter(converters.filter_map(|(side, it)| it.then_some(side)));
-        let (mut members, mut clashes) = (BTreeSet::new(), converters.len() > 1);
+        let (mut members, mut clashes) = (BTreeSet::new(), false);
         for side in &converters {
             clashes |= gather(sides, *side, root, &mut members);
+        }
+        // Where both took the step, it is enough that they have the same entities.
+        if converters.len() > 1 {
+            clashes =
+                (members.iter()).any(|id| sides.ours.get(id).xor(sides.theirs.get(id)).is_some());
         }
         let way = way_to(root);
         let covered = |conflict: &Conflict| conflict.also.iter().any(|part| part.covers(&way));

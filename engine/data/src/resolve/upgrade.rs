@@ -57,6 +57,15 @@ impl View<'_> {
     }
 
     fn upgraded_conflict(&self, conflict: &Conflict) -> Option<Conflict> {
+        let mut parts = conflict.parts().filter_map(|part| self.upgraded_part(part));
+        let first = parts.next()?;
+        Some(Conflict {
+            also: parts.collect(),
+            ..first
+        })
+    }
+
+    fn upgraded_part(&self, conflict: &Conflict) -> Option<Conflict> {
         let Some((id, _)) = conflict.in_entity() else {
             return Some(conflict.clone());
         };

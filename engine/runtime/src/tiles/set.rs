@@ -27,7 +27,7 @@ pub struct TileSet {
     /// Between two tiles.
     #[reflect(@Dimension::Pixels)]
     pub spacing: u32,
-    /// How many tiles make a row; 0 is as many as fit. Set it before you widen the image, and tiles keep their numbers.
+    /// How many tiles of each row are numbered in turn; 0 is as many as fit. Painting sets it, so that the image can grow.
     pub columns: u32,
     /// How far each tile is drawn from its cell.
     #[reflect(@Dimension::Length)]

@@ -80,3 +80,11 @@ fn an_override_of_a_whole_chunk_shows_as_it_did_and_shrinks_when_it_is_painted()
     paint(&mut project, ROOM, 0, tiles(&["2"]));
     assert_eq!(rows(&mut project, "ground"), json!(["2 . 7 8"]));
 }
+
+#[test]
+fn reverting_an_instance_shows_the_prefabs_cells() {
+    let mut project = nested();
+    paint(&mut project, MAIN, 3, tiles(&["5 5"]));
+    project.ok("prefab.revert", json!({"entities": ["ground"]}));
+    assert_eq!(rows(&mut project, "ground"), json!(["1*4"]));
+}

@@ -80,3 +80,13 @@ fn the_columns_follow_a_new_tile_size_and_are_not_set_before_they_matter() {
     project.set("ground", "TileSet", "tile_size", json!([32, 32]));
     assert_eq!(columns(&mut project), 4);
 }
+
+#[test]
+fn migrating_gives_columns_to_a_layer_that_was_stored_without_them() {
+    let mut project = layer("");
+    for changed in [1, 0] {
+        let migrated = project.ok("project.migrate", json!({}));
+        assert_eq!(migrated["documents"].as_array().unwrap().len(), changed);
+    }
+    assert_eq!(place_in_grown_sheet(&mut project), [1, 1]);
+}

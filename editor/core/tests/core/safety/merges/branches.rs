@@ -213,12 +213,14 @@ fn an_edit_inside_an_instance_against_unpacking_it_is_one_conflict() {
     for (start, edit) in [
         (None, range()),
         (None, on("entity.delete", "i/bulb")),
-        (None, on("prefab.unpack", "i")),
         (None, ("entity.create", child)),
         (None, ("component.remove", remove)),
         (Some(range()), on("prefab.revert", "i")),
     ] {
         Branches::new(PLACED, start.as_slice(), [&unpack, &[edit]]).conflict();
+    }
+    for mut merged in Branches::new(PLACED, &[], [&unpack, &unpack]).merged() {
+        assert_eq!(merged.ids().len(), 3);
     }
     let moved = [set("i", "Transform", "translation.x", 4.0)];
     for mut merged in Branches::new(PLACED, &[], [&unpack, &moved]).merged() {
