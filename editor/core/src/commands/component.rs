@@ -12,6 +12,7 @@ use serde_json::{Value as Json, json};
 use crate::{
     Command, Done, Effect, Result, Session,
     edit::{key_for, key_in},
+    shapes,
 };
 
 /// Gives entities a component. Those that have it keep their values.
@@ -98,11 +99,22 @@ impl Command for ComponentRemove {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
+        let ids = session.targets(&self.document, &self.entities)?;
+        let component = session.schema().component(&self.component);
+        if component.is_some_and(|it| shapes::gives_shape(it.identity())) {
+            return session
+                .keeping_clones(&self.document, &ids, |session| self.remove(session, &ids));
+        }
+        self.remove(session, &ids)
+    }
+}
+
+impl ComponentRemove {
+    fn remove(&self, session: &mut Session, ids: &[EntityId]) -> Result<Done> {
         let (document, schema) = (&self.document, session.schema().clone());
-        let ids = session.targets(document, &self.entities)?;
         let mut refusal = None;
         let mut removed_any = ids.is_empty();
-        for id in &ids {
+        for id in ids {
             let view = session.view(document)?;
             let node = view.require(id)?;
             let (own, inherited) = (node.frames()[0].layer, &node.frames()[1..]);

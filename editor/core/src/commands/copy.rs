@@ -94,6 +94,7 @@ impl Command for EntityCopy {
         let (view, schema) = (session.view(&self.document)?, session.schema());
         let transform = schema.require(TRANSFORM)?;
         let mut copy = Fragment::copy(view, &roots);
+        copy.keep_outlines(view);
         let originals: foldhash::HashMap<_, _> = roots
             .iter()
             .filter_map(|root| Some((copy.ids.get(root)?, root)))

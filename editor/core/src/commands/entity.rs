@@ -152,14 +152,17 @@ impl Command for EntityDelete {
             entities: inner,
             enabled: false,
         })?;
-        session.following_root(&self.document, |session| {
-            for id in session.topmost(&self.document, &stored)? {
-                for gone in session.remove_tree(&self.document, &id)? {
-                    session
-                        .disconnect(&self.document, &gone, |made| made.entity.split().0 == gone)?;
+        let (document, roots) = (&self.document, session.topmost(&self.document, &stored)?);
+        let delete = |session: &mut Session| {
+            for id in &roots {
+                for gone in session.remove_tree(document, id)? {
+                    session.disconnect(document, &gone, |made| made.entity.split().0 == gone)?;
                 }
             }
             Ok(Done {})
+        };
+        session.keeping_clones(document, &roots, |session| {
+            session.following_root(document, delete)
         })
     }
 }

@@ -112,7 +112,9 @@ impl Command for PrefabReplace {
         for id in &ids {
             stored_instance(session.view(&self.document)?, id)?;
         }
-        session.replace_prefab(&self.document, &ids, &self.prefab)?;
+        session.keeping_clones(&self.document, &ids, |session| {
+            session.replace_prefab(&self.document, &ids, &self.prefab)
+        })?;
         session.check_instances(&self.document, &self.prefab)?;
         limits.check(session).map(|()| Done {})
     }
@@ -322,7 +324,7 @@ fn list_overrides(view: View<'_>, entity: EntityId, layer: &Layer, found: &mut V
 }
 
 /// Drops overrides. For an instance that is all of them but its root's name and transform; for an
-/// entity inside one, or an orphan, it is that entity's. Added children stay.
+/// entity inside one, or an orphan, it is that entity's. Painted tiles go too, and added children stay.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PrefabRevert {
@@ -341,14 +343,25 @@ impl Command for PrefabRevert {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
+        session.targets(&self.document, &[])?;
+        session.keeping_clones(&self.document, &self.entities, |session| {
+            self.revert(session)
+        })
+    }
+}
+
+impl PrefabRevert {
+    fn revert(&self, session: &mut Session) -> Result<Done> {
         let (document, schema) = (&self.document, session.schema().clone());
-        session.targets(document, &[])?;
         for id in &self.entities {
             let view = session.view(document)?;
             let id = view.canonical(id).unwrap_or_else(|| id.clone());
             let own = &stored_instance(view, &id.split().0)?.layer;
             let transform =
                 crate::edit::key_in(view, own, schema.require(crate::spatial::TRANSFORM)?);
+            if self.only.is_none() {
+                session.revert_tiles(document, &id)?;
+            }
             match self.only.as_deref() {
                 Some("name") => session.edit_layer(document, &id, |layer| layer.name = None),
                 Some("enabled") => session.edit_layer(document, &id, |layer| layer.enabled = None),

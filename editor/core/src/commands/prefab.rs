@@ -68,6 +68,7 @@ impl Command for PrefabCreate {
             .chain(view.walk(Some(&id)))
             .collect();
         let mut parts = Fragment::copy(view, std::slice::from_ref(&id));
+        parts.keep_outlines(view);
         let inside = parts.ids.clone();
         let wires = before
             .iter()

@@ -30,9 +30,9 @@ impl Session {
         self.users_with_root(prefab, root)
     }
 
-    fn users_with_root(&mut self, prefab: &AssetPath, root: Option<EntityId>) -> Result<Users> {
-        let mut scenes = BTreeSet::new();
-        let mut wanted = Vec::from_iter(root.as_ref().map(|_| prefab.clone()));
+    /// Opens the scenes that hold `prefab`, directly or through other prefabs, and returns them.
+    pub(crate) fn open_users(&mut self, prefab: &AssetPath) -> Result<BTreeSet<AssetPath>> {
+        let (mut scenes, mut wanted) = (BTreeSet::new(), vec![prefab.clone()]);
         while !wanted.is_empty() {
             self.open_possible_users(&wanted)?;
             let holders = self.library().scenes().filter(|(path, scene)| {
@@ -44,6 +44,14 @@ impl Session {
             let holders = holders.map(|(path, _)| path.clone());
             wanted = holders.filter(|path| scenes.insert(path.clone())).collect();
         }
+        Ok(scenes)
+    }
+
+    fn users_with_root(&mut self, prefab: &AssetPath, root: Option<EntityId>) -> Result<Users> {
+        let scenes = match root {
+            Some(_) => self.open_users(prefab)?,
+            None => BTreeSet::new(),
+        };
         scenes.iter().try_for_each(|scene| self.prepare(scene))?;
         let (view, mut names) = (self.view(prefab)?, Vec::new());
         if let Some(root) = root.as_ref().filter(|_| !scenes.is_empty()) {

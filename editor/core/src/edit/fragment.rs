@@ -5,7 +5,7 @@ use std::sync::Arc;
 use dunlin_data::{
     AssetPath, Entity, EntityId, Header, Scene, SmolStr, Value,
     resolve::{Library, View},
-    schema::Type,
+    schema::{Component, Type},
 };
 use foldhash::HashMap;
 
@@ -81,6 +81,15 @@ impl Fragment {
             .extend(inside.into_iter().map(|(old, rest)| (old, new.join(&rest))));
         self.ids.0.insert(id.clone(), new.clone());
         self.entities.push((new, entity));
+    }
+
+    /// The fragment's name for a component, which its type table has from now on.
+    pub fn name_for(header: &mut Header, component: &Component) -> SmolStr {
+        let entry = component.entry();
+        let known = header.types.iter().find(|(_, known)| **known == entry);
+        let name = known.map_or_else(|| free_name(header, component.name()), |it| it.0.clone());
+        header.types.insert(name.clone(), entry);
+        name
     }
 
     /// Every entity of a scene.

@@ -101,6 +101,11 @@ impl CopySource {
         serde_json::from_str(text.trim_end().lines().next_back()?.strip_prefix(MARK)?).ok()
     }
 
+    fn is_from(&self, session: &Session, document: &AssetPath) -> bool {
+        let moved = session.move_log().present_path(&self.document);
+        moved.as_ref().unwrap_or(&self.document) == document
+    }
+
     /// Whether the entities of `pasted` were taken out of the scene that they now go back to.
     fn is_cut_from(&self, session: &Session, view: View<'_>, pasted: &Scene) -> bool {
         let is_pasted = |id: &EntityId| pasted.get(&id.split().0).is_some();
@@ -108,8 +113,7 @@ impl CopySource {
             let mut references = view.library().references(view.path()).into_iter();
             references.any(|it| matches!(&it.target, Target::Entity(id) if is_pasted(id)))
         };
-        let document = session.move_log().present_path(&self.document);
-        document.as_ref().unwrap_or(&self.document) == view.path()
+        self.is_from(session, view.path())
             && pasted
                 .entities()
                 .all(|(id, _)| view.scene().get(id).is_none())
@@ -246,7 +250,10 @@ impl Session {
             }
         });
         let roots = pasted.roots();
+        let all = Vec::from_iter(pasted.entities.iter().map(|(id, _)| id.clone()));
         self.insert(document, pasted)?;
+        let is_same_scene = source.as_ref().is_none_or(|it| it.is_from(self, document));
+        self.rejoin_clones(document, &all, is_same_scene)?;
         for id in &roots {
             warnings.extend(self.reparent(document, id, parent.as_ref(), None, true)?);
         }

@@ -50,6 +50,8 @@ pub struct Session {
     steps_made: u64,
     safety: safety::Safety,
     moved: Vec<Move>,
+    /// The prefab whose users were opened last, and its revision then.
+    pub(crate) instances_opened: Option<(AssetPath, u64)>,
 }
 
 impl Session {
@@ -62,6 +64,7 @@ impl Session {
         let mut session = Self {
             safety: safety::Safety::new(project.root()),
             moved: Vec::new(),
+            instances_opened: None,
             project,
             assets: AssetIndex::default(),
             inspections: Default::default(),

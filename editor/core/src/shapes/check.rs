@@ -71,19 +71,7 @@ pub(crate) fn check_entity(
                 }));
             }
         }
-        // Switching off what is above a source switches the source off.
-        let above = |source: &EntityId| {
-            view.ancestors(source)
-                .chain([source.clone()])
-                .collect::<Vec<_>>()
-        };
-        sources.extend(
-            chain
-                .iter()
-                .skip(1)
-                .flat_map(above)
-                .map(|source| source.split().0),
-        );
+        sources.extend(chain.iter().skip(1).map(|source| source.split().0));
     }
     found
         .into_iter()

@@ -1,6 +1,8 @@
 //! The `WorldShape`s of a scene, worked out from the document alone.
 
 mod check;
+mod clones;
+mod followers;
 mod rings;
 
 pub(crate) use check::{check_entity, faults};
@@ -30,7 +32,7 @@ pub const CLONE: &str = "dunlin.WorldShapeClone";
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Shape {
-    /// The entity that holds the vertices: the same one, unless that is a clone.
+    /// The entity that holds the vertices: the same one, unless that is a clone with a source.
     pub source: EntityId,
     /// The outline and the holes.
     pub polygon: Polygon,
@@ -61,6 +63,7 @@ impl Shape {
             .iter()
             .rfind(|(listed, _)| *listed == id)
             .map(|(_, data)| data)
+            .filter(|data| **data != EdgeData::default())
     }
 }
 
@@ -70,6 +73,17 @@ pub fn value(node: &Node<'_>, key: &str) -> Option<Value> {
         node.component(node.view().library().schema().component(key)?)?
             .value(),
     )
+}
+
+/// Whether the component with this key is a shape, or brings one with it.
+pub(crate) fn gives_shape(key: &str) -> bool {
+    matches!(key, SHAPE | SOLID | TRIGGER | CLONE)
+}
+
+/// Whether the entity has the component with this key, even if that is only required.
+fn has(node: &Node<'_>, key: &str) -> bool {
+    let slots = node.components();
+    slots.iter().any(|slot| slot.component().identity() == key)
 }
 
 pub(crate) fn no_shape(id: &EntityId) -> Diagnostic {
@@ -104,32 +118,27 @@ fn follow<'a>(start: &Node<'a>, chain: &mut IndexSet<EntityId>) -> Result<Node<'
     };
     chain.insert(node.id().clone());
     while let Some(clone) = value(&node, CLONE) {
-        let named = clone
-            .field("source")
-            .and_then(Value::as_str)
-            .and_then(|id| id.parse::<EntityId>().ok());
-        let Some(named) = named else {
-            return Err(fault(
-                "missing_source",
-                format!("WorldShapeClone.source of \"{}\" is not set", node.id()),
-            ));
-        };
-        let id = view.canonical(&named).unwrap_or(named);
-        if !chain.insert(id.clone()) {
-            let way = wording::trail(chain.iter().chain([&id]));
+        let named = (clone.field("source").and_then(Value::as_str))
+            .and_then(|id| id.parse::<EntityId>().ok())
+            .map(|id| view.canonical(&id).unwrap_or(id));
+        if let Some(id) = named.as_ref().filter(|id| !chain.insert((*id).clone())) {
+            let way = wording::trail(chain.iter().chain([id]));
             return Err(fault(
                 "clone_cycle",
                 format!("its sources form a cycle, {way}"),
             ));
         }
-        let lacking = |what: &str| fault("missing_source", format!("its source \"{id}\" {what}"));
-        node = view.node(&id).ok_or_else(|| lacking("is missing"))?;
-        if value(&node, SHAPE).is_none() {
-            return Err(lacking("has no WorldShape"));
-        }
-        if !view.is_active(&id) && view.is_active(start.id()) {
-            return Err(lacking("is switched off"));
-        }
+        let cause = match (node.clone_source(), named) {
+            (Some(source), _) => {
+                node = source;
+                continue;
+            }
+            _ if node.has_own_outline() => break,
+            (_, None) => format!("WorldShapeClone.source of \"{}\" is not set", node.id()),
+            (_, Some(id)) if view.node(&id).is_none() => format!("its source \"{id}\" is missing"),
+            (_, Some(id)) => format!("its source \"{id}\" has no WorldShape"),
+        };
+        return Err(fault("missing_source", cause));
     }
     Ok(node)
 }

@@ -1,10 +1,15 @@
 //! A shape in the form in which it is edited: each vertex carries the data of the edge that leaves it.
 
-use dunlin_data::{AssetPath, Diagnostic, EntityId, SmolStr, Value, resolve::View};
+use std::collections::BTreeMap;
+
+use dunlin_data::{
+    AssetPath, Diagnostic, EntityId, SmolStr, Value,
+    resolve::{Node, View},
+};
 use dunlin_geometry::{EdgeId, Polygon, Ring};
 use glam::Vec2;
 
-use super::{SHAPE, SOLID, Shape, no_shape, polygon, value};
+use super::{SHAPE, SOLID, Shape, clones::vertices, no_shape, polygon, value};
 use crate::{Result, Session};
 
 /// What sets one edge of a solid apart.
@@ -198,54 +203,36 @@ impl Rings {
             .for_each(|vertex| vertex.point = moved(vertex.point));
     }
 
-    /// Takes the edge data of `old`, after points or holes were put into its lists or taken out.
-    pub fn follow(&mut self, old: &Self) {
-        let same = |a: &Vertex, b: &Vertex| a.point == b.point;
-        let same_ring = |a: &Vec<Vertex>, b: &Vec<Vertex>| {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
-        };
-        let origins = align(&old.0, &self.0, same_ring);
-        for (at, (ring, origin)) in self.0.iter_mut().zip(origins).enumerate() {
-            let Some(before) = origin
-                .or((at == 0).then_some(0))
-                .and_then(|origin| old.0.get(origin))
-            else {
-                continue;
-            };
-            // A new vertex splits the edge before it.
-            let mut data = before.last().map(|last| &last.edge);
-            let origins = align(before, ring, same);
-            for (vertex, origin) in ring.iter_mut().zip(origins) {
-                data = origin
-                    .and_then(|origin| Some(&before.get(origin)?.edge))
-                    .or(data);
-                vertex.edge = data.cloned().unwrap_or_default();
+    /// `polygon`, with each edge taking the data of the edge of `old` that it continues.
+    pub fn carried(polygon: &Polygon, old: &Shape) -> Self {
+        let mut rings = Self::plain(polygon);
+        let data = BTreeMap::from_iter(old.edges.iter().map(|(id, data)| (*id, data)));
+        for (id, origin) in polygon.edge_origins(&old.polygon) {
+            if let (Some(data), Ok(vertex)) = (data.get(&origin), rings.vertex(id)) {
+                vertex.edge = (*data).clone();
             }
         }
+        rings
+    }
+
+    /// The `edges` of a `WorldShapeSolid`.
+    pub(super) fn listed(&self) -> Value {
+        Value::list(self.edges().into_iter().map(|(id, data)| data.to_value(id)))
     }
 }
 
-/// For each item of `new`, its index in `old`. Lists of one length match by place, and others by their two ends.
-fn align<T>(old: &[T], new: &[T], same: impl Fn(&T, &T) -> bool) -> Vec<Option<usize>> {
-    let head = if old.len() == new.len() {
-        old.len()
-    } else {
-        old.iter().zip(new).take_while(|(a, b)| same(a, b)).count()
-    };
-    let tail = old[head..]
-        .iter()
-        .rev()
-        .zip(new[head..].iter().rev())
-        .take_while(|(a, b)| same(a, b))
-        .count();
-    let origin = |at: usize| {
-        if at < head {
-            Some(at)
-        } else {
-            (new.len() - at <= tail).then(|| old.len() - (new.len() - at))
-        }
-    };
-    (0..new.len()).map(origin).collect()
+/// Whether every edge still has its number, as it has when vertices are only moved.
+fn keeps_numbers(old: &Polygon, new: &Polygon) -> bool {
+    let lengths = |polygon: &Polygon| Vec::from_iter(polygon.rings().map(|(_, ring)| ring.len()));
+    let pairs = old.rings().zip(new.rings());
+    let moved = pairs.flat_map(|((_, old), (_, new))| old.iter().zip(new).filter(|(a, b)| a != b));
+    // A drag of one vertex or edge needs no search.
+    lengths(old) == lengths(new)
+        && (moved.count() <= 2
+            || new
+                .edge_origins(old)
+                .iter()
+                .all(|(id, origin)| id == origin))
 }
 
 impl Session {
@@ -269,17 +256,17 @@ impl Session {
         rings: &Rings,
     ) -> Result {
         let new = rings.polygon();
-        let points = |ring: &Vec<Vec2>| {
-            Value::list(ring.iter().map(|point| Value::floats(point.to_array())))
+        let store = |session: &mut Self| {
+            let changed = [new.outline != old.outline, new.holes != old.holes];
+            for ((name, points), _) in vertices(&new).into_iter().zip(changed).filter(|it| it.1) {
+                session.store_field(document, id, SHAPE, name, points)?;
+            }
+            session.store_edges(document, id, rings)
         };
-        if new.outline != old.outline {
-            self.store_field(document, id, SHAPE, "outline", points(&new.outline))?;
+        if keeps_numbers(old, &new) {
+            return store(self);
         }
-        if new.holes != old.holes {
-            let holes = Value::list(new.holes.iter().map(points));
-            self.store_field(document, id, SHAPE, "holes", holes)?;
-        }
-        self.store_edges(document, id, rings)
+        self.keeping_followers(document, id, store)
     }
 
     /// Stores the edge data alone. An entity that needs it becomes a solid.
@@ -289,25 +276,38 @@ impl Session {
         id: &EntityId,
         rings: &Rings,
     ) -> Result {
-        let old = value(&self.view(document)?.require(id)?, SOLID)
-            .map(|solid| EdgeData::list(&solid))
-            .unwrap_or_default();
+        let view = self.view(document)?;
+        let node = view.require(id)?;
+        let listed = |node: &Node<'_>| value(node, SOLID).map(|solid| EdgeData::list(&solid));
+        let source = node.clone_source().and_then(|_| Shape::of(view, id).ok());
+        let inherited = source.and_then(|shape| listed(&view.node(&shape.source)?));
+        let inherited = inherited.unwrap_or_default();
+        let own = listed(&node).map(|own| {
+            if own.is_empty() {
+                inherited.clone()
+            } else {
+                own
+            }
+        });
+        let old = own.iter().flatten().map(|(id, data)| (*id, data));
         let new = rings.edges();
         if old
-            .iter()
-            .map(|(id, data)| (*id, data))
+            .filter(|(_, data)| **data != EdgeData::default())
             .eq(new.iter().copied())
         {
             return Ok(());
         }
+        // A clone that listed no edge at all would have those of its source.
+        let first = EdgeId {
+            ring: Ring::Outline,
+            index: 0,
+        };
+        let edges = match new.is_empty() && !inherited.is_empty() {
+            true => Value::list([EdgeData::default().to_value(first)]),
+            false => rings.listed(),
+        };
         self.add_component(document, id, SOLID, None)?;
-        self.store_field(
-            document,
-            id,
-            SOLID,
-            "edges",
-            Value::list(new.into_iter().map(|(id, data)| data.to_value(id))),
-        )
+        self.store_field(document, id, SOLID, "edges", edges)
     }
 
     pub(crate) fn store_field(
@@ -329,7 +329,8 @@ impl Session {
         self.set_patch(document, id, component, patch)
     }
 
-    /// Runs an edit of one component. If that is a shape whose lists grow or shrink, its edge data follows.
+    /// Runs an edit of one component. If that is a shape whose lists grow or shrink, its edge data
+    /// follows. What it does to the vertices of a clone is done to the source.
     pub(crate) fn keeping_edges(
         &mut self,
         document: &AssetPath,
@@ -337,16 +338,55 @@ impl Session {
         key: &str,
         edit: impl FnOnce(&mut Self) -> Result,
     ) -> Result {
+        if key == SOLID {
+            return self.keeping_followers(document, id, edit);
+        }
         let view = self.view(document)?;
-        let old = (key == SHAPE)
-            .then(|| Rings::stored(view, id).ok())
-            .flatten();
-        edit(self)?;
-        let Some(old) = old.filter(|old| !old.edges().is_empty()) else {
-            return Ok(());
+        let shape = (key == SHAPE).then(|| Shape::of(view, id).ok()).flatten();
+        let Some(old) = shape.and_then(|shape| Shape::of(view, &shape.source).ok()) else {
+            return edit(self);
         };
-        let mut new = Rings::stored(self.view(document)?, id)?;
-        new.follow(&old);
-        self.store_edges(document, id, &new)
+        let (stored, before) = (id.split().0, self.shape_patch(document, id)?);
+        let entity = view.scene().get(&stored).cloned();
+        edit(self)?;
+        let after = self.shape_patch(document, id)?;
+        let changed = after.fields().unwrap_or_default().iter();
+        let changed = changed.filter(|(name, value)| before.field(name) != Some(value));
+        let (rings, others): (Vec<_>, Vec<_>) =
+            (changed.cloned()).partition(|(name, _)| name == "outline" || name == "holes");
+        if rings.is_empty() {
+            return Ok(());
+        }
+        let schema = self.schema().clone();
+        let component = schema.require(SHAPE)?;
+        let shown = schema.apply(
+            component.ty(),
+            &schema.default_of(component),
+            &Value::structure(vertices(&old.polygon)),
+        );
+        let new = polygon(&schema.apply(component.ty(), &shown, &Value::structure(rings)));
+        // The followers are read as they were, so the edit is taken back and made again.
+        self.put_entity(document, &stored, entity.as_deref().cloned())?;
+        if old.source != *id {
+            for (name, value) in others {
+                self.store_field(document, id, SHAPE, &name, value)?;
+            }
+            let rings = Rings::carried(&new, &old);
+            return self.replace_rings(document, &old.source, &old.polygon, &rings);
+        }
+        if keeps_numbers(&old.polygon, &new) {
+            return self.set_patch(document, id, component, after);
+        }
+        self.keeping_followers(document, id, |session| {
+            session.set_patch(document, id, component, after)?;
+            session.store_edges(document, id, &Rings::carried(&new, &old))
+        })
+    }
+
+    /// What a scene itself sets of an entity's `WorldShape`.
+    fn shape_patch(&self, document: &AssetPath, id: &EntityId) -> Result<Value> {
+        let node = self.view(document)?.require(id)?;
+        let slot = self.slot(&node, self.schema().require(SHAPE)?)?;
+        Ok(slot.patch(0).cloned().unwrap_or_else(Value::unit))
     }
 }

@@ -1,5 +1,7 @@
 //! Describing, checking and editing shapes.
 
+mod clones;
+
 use std::{fs::read_to_string, path::Path};
 
 use dunlin_core::{Problems, shapes::Shape, spatial::world_from_local};
@@ -187,6 +189,7 @@ fn a_broken_clone_is_reported_as_soon_as_its_source_changes() {
             shape("a", SQUARE, ""),
             clone_of("b", "a"),
             clone_of("c", "b"),
+            r#""plain": (),"#.into(),
         ]
         .concat(),
     );
@@ -202,22 +205,10 @@ fn a_broken_clone_is_reported_as_soon_as_its_source_changes() {
         assert_eq!(fixture.codes().len(), expected.len());
     };
     check(&mut fixture, &[]);
+    let source = |value: Json| json!({"entities": ["b"], "component": "WorldShapeClone", "field": "source", "value": value});
     let breaks = [
-        (
-            "component.remove",
-            json!({"entities": ["a"], "component": "WorldShape"}),
-            &["missing_source"; 2][..],
-        ),
-        (
-            "entity.enable",
-            json!({"entities": ["a"], "enabled": false}),
-            &["missing_source"; 2],
-        ),
-        (
-            "entity.delete",
-            json!({"entities": ["a"]}),
-            &["missing_entity", "missing_source"],
-        ),
+        ("field.set", source(Json::Null), &["missing_source"; 2][..]),
+        ("field.set", source(json!("plain")), &["missing_source"; 2]),
         (
             "component.add",
             json!({"entities": ["a"], "component": "WorldShapeClone", "value": {"source": "c"}}),

@@ -104,6 +104,13 @@ impl Library {
             let adopted: Vec<_> = adopted.cloned().collect();
             ids.extend(adopted);
         }
+        // A clone has the vertices of its source.
+        let mut sources = Vec::from_iter(ids.iter().flat_map(|id| scene.sourced_from(id)));
+        while let Some(clone) = sources.pop() {
+            if ids.insert(clone.clone()) {
+                sources.extend(scene.sourced_from(clone));
+            }
+        }
         Affected::Entities(ids)
     }
 }

@@ -7,6 +7,7 @@
 mod bulk;
 mod changes;
 mod check;
+mod clones;
 mod conflicts;
 mod cut;
 mod insertion;

@@ -145,6 +145,13 @@ impl<'a> Node<'a> {
 
     /// Every component that it has, sorted by name, with those that are only required.
     pub fn components(&self) -> Vec<Slot<'a>> {
+        let mut slots = self.stored_components();
+        self.follow_source(&mut slots);
+        slots
+    }
+
+    /// As [`Self::components`], without what a clone takes from its source.
+    pub(super) fn stored_components(&self) -> Vec<Slot<'a>> {
         let library = self.view().library;
         let schema = library.schema();
         let mut slots: Vec<Slot<'a>> = Vec::new();

@@ -44,6 +44,8 @@ pub struct Slot<'a> {
     property: Option<&'a PropertyRef>,
     /// The innermost prefab's first: the frame's depth, its file, and what it sets in the viewed scene's ids.
     patches: Vec<(usize, &'a AssetPath, Cow<'a, Value>)>,
+    /// What another component of the entity sets over all the rest, as a clone does its shape's vertices.
+    pub(super) derived: Option<(&'a Component, Value)>,
 }
 
 impl<'a> Slot<'a> {
@@ -55,6 +57,7 @@ impl<'a> Slot<'a> {
             required: None,
             property: None,
             patches: Vec::new(),
+            derived: None,
         }
     }
 
@@ -147,7 +150,8 @@ impl<'a> Slot<'a> {
                 &**patch,
             )
         });
-        required.into_iter().chain(chain).chain(files)
+        let derived = (self.derived.iter()).map(|(by, patch)| (Origin::Required(by), patch));
+        (required.into_iter().chain(chain).chain(files)).chain(derived)
     }
 
     /// Its value, with every field.

@@ -12,7 +12,7 @@ use foldhash::{HashMap, fast::RandomState};
 pub use header::{Header, TypeEntry};
 use indexmap::IndexMap;
 
-use crate::{AssetPath, EntityId, Guid, OrderKey};
+use crate::{AssetPath, EntityId, Guid, OrderKey, file::same::bare};
 
 /// An entity's place among its siblings, which sort by this.
 pub type Sibling = (Option<OrderKey>, EntityId);
@@ -30,6 +30,8 @@ pub struct Scene {
     property_users: Index<Guid, EntityId>,
     /// For each stored entity, those with a connection from it or from one inside it.
     fed: Index<EntityId, EntityId>,
+    /// For each stored entity, those with a field called `source` that names it or one inside it.
+    sourced: Index<EntityId, EntityId>,
 }
 
 impl Scene {
@@ -126,6 +128,13 @@ impl Scene {
             self.fed
                 .set(connection.entity.split().0, id.clone(), present);
         }
+        let patches = entity
+            .layers()
+            .flat_map(|(_, layer)| layer.components.values());
+        let sources = patches.filter_map(|patch| bare(patch.field("source")?).as_str());
+        for source in sources.filter_map(|text| text.parse::<EntityId>().ok()) {
+            self.sourced.set(source.split().0, id.clone(), present);
+        }
     }
 
     /// The stored entities that name `parent` as theirs, in order.
@@ -181,6 +190,11 @@ impl Scene {
     /// The stored entities that make a connection from `source`, or from an entity inside it.
     pub fn fed_by(&self, source: &EntityId) -> impl Iterator<Item = &EntityId> + use<'_> {
         self.fed.0.get(source).into_iter().flatten()
+    }
+
+    /// The stored entities that may be clones of `source` or of an entity inside it, or may hold some.
+    pub fn sourced_from(&self, source: &EntityId) -> impl Iterator<Item = &EntityId> + use<'_> {
+        self.sourced.0.get(source).into_iter().flatten()
     }
 
     /// The stored entities that make any connection, some perhaps twice.

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use dunlin_geometry::Polygon;
 
-use super::{WorldShape, WorldShapeClone};
+use super::{WorldShape, WorldShapeClone, WorldShapeSolid};
 use crate::components::underive;
 
-/// The polygon of a [`WorldShape`], in the entity's own space. It is empty for a clone with no source.
+/// The polygon of a [`WorldShape`], in the entity's own space. A clone whose source has gone keeps the last that it had.
 #[derive(Component, Clone, Debug)]
 #[component(immutable)]
 pub struct ShapeGeometry {
@@ -91,6 +91,11 @@ pub(super) fn derive(
             continue;
         }
         let polygon = Arc::new(polygon);
+        if source.is_some_and(|source| source != entity) {
+            commands
+                .entity(entity)
+                .queue_silenced(copy_vertices(polygon.clone()));
+        }
         commands
             .entity(entity)
             .try_insert(ShapeGeometry { polygon, source });
@@ -99,11 +104,56 @@ pub(super) fn derive(
     }
 }
 
-/// The shape at the end of a chain of clones, unless the chain breaks or comes round.
+/// The last shape of a chain of clones, unless the chain comes round.
 fn source_of(mut entity: Entity, shapes: &Shapes) -> Option<Entity> {
     let mut seen = EntityHashSet::new();
-    while let (_, Some(clone)) = shapes.get(entity).ok()? {
-        entity = clone.source.filter(|_| seen.insert(entity))?;
+    while let (_, Some(clone)) = shapes.get(entity).ok()?
+        && let Some(source) = clone.source.filter(|source| shapes.contains(*source))
+    {
+        entity = seen.insert(entity).then_some(source)?;
     }
     Some(entity)
+}
+
+/// Puts the source's vertices in a clone's own shape, which is what it has if the source goes.
+fn copy_vertices(polygon: Arc<Polygon>) -> impl FnOnce(EntityWorldMut) {
+    move |mut clone| {
+        if let Some(mut shape) = clone.get_mut::<WorldShape>() {
+            let shape = shape.bypass_change_detection();
+            shape.outline.clone_from(&polygon.outline);
+            shape.holes.clone_from(&polygon.holes);
+        }
+    }
+}
+
+/// Gives the clones of a shape that is about to go the edge data that they had through it.
+pub(super) fn hand_on_edges(
+    removed: On<Remove, WorldShape>,
+    geometries: Query<&ShapeGeometry>,
+    clones: Query<(Entity, &WorldShapeClone)>,
+    mut solids: Query<&mut WorldShapeSolid>,
+) {
+    let source = geometries
+        .get(removed.entity)
+        .ok()
+        .and_then(ShapeGeometry::source);
+    let solid = source.and_then(|source| solids.get(source).ok());
+    let Some(edges) = solid
+        .map(|solid| solid.edges.clone())
+        .filter(|it| !it.is_empty())
+    else {
+        return;
+    };
+    for (entity, _) in clones
+        .iter()
+        .filter(|(_, clone)| clone.source == Some(removed.entity))
+    {
+        if let Some(mut own) = solids
+            .get_mut(entity)
+            .ok()
+            .filter(|own| own.edges.is_empty())
+        {
+            own.edges.clone_from(&edges);
+        }
+    }
 }

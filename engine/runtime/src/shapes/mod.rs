@@ -130,6 +130,7 @@ impl Module for Shapes {
 pub(crate) fn plugin(app: &mut App) {
     app.add_module(Shapes)
         .add_message::<ShapeChanged>()
+        .add_observer(geometry::hand_on_edges)
         .init_resource::<texture::Tiles>()
         .add_systems(
             SpawnScene,

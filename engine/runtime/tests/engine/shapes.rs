@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use dunlin_engine::{
     physics::{CollidersWait, avian2d::prelude::*},
     prelude::*,
+    shapes::{WorldShapeClone, WorldShapeSolid},
 };
 
 use crate::support::*;
@@ -122,6 +123,28 @@ fn a_clone_follows_its_source_and_a_cycle_has_no_vertices() {
     ] {
         edit(&mut bench, "a", &components);
         assert_eq!(bench.get::<ShapeGeometry>("c").polygon().area(), area);
+    }
+}
+
+#[test]
+fn a_clone_keeps_its_outline_and_edges_when_its_source_is_switched_off_or_despawned() {
+    for enabled in [false, true] {
+        let mut bench = editing(&format!(
+            r#""a": (enabled: {enabled}, components: {{"WorldShape": (outline: [(0, 0), (4, 0), (0, 4)]),
+                "WorldShapeSolid": (edges: [(index: 1, one_way: true)])}}),
+            "b": (components: {{"WorldShapeClone": (source: "a"), "WorldShapeSolid": ()}})"#
+        ));
+        let source = bench.get::<WorldShapeClone>("b").source;
+        if let Some(source) = source.filter(|_| enabled) {
+            let world = bench.app.world_mut();
+            world.get_mut::<WorldShape>(source).unwrap().outline[1].x = 8.0;
+            bench.app.update();
+            bench.app.world_mut().despawn(source);
+            bench.app.update();
+        }
+        let area = bench.get::<ShapeGeometry>("b").polygon().area();
+        assert_eq!(area, if enabled { 16.0 } else { 8.0 });
+        assert!(bench.get::<WorldShapeSolid>("b").edges[0].one_way);
     }
 }
 

@@ -156,16 +156,18 @@ fn consume(session: &mut Session, document: &AssetPath, id: EntityId) -> Result 
             })
             .map(drop);
     }
-    for key in [CLONE, SOLID, TRIGGER, SHAPE] {
-        if value(&session.view(document)?.require(&id)?, key).is_some() {
-            session.run(ComponentRemove {
-                document: document.clone(),
-                entities: vec![id.clone()],
-                component: key.into(),
-            })?;
+    session.keeping_clones(document, std::slice::from_ref(&id), |session| {
+        for key in [CLONE, SOLID, TRIGGER, SHAPE] {
+            if value(&session.view(document)?.require(&id)?, key).is_some() {
+                session.run(ComponentRemove {
+                    document: document.clone(),
+                    entities: vec![id.clone()],
+                    component: key.into(),
+                })?;
+            }
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 impl Session {

@@ -18,7 +18,7 @@ pub use whole::*;
 
 use crate::{
     Result, Session,
-    shapes::{CLONE, EdgeId, Ring, Rings, Shape, value},
+    shapes::{EdgeId, Ring, Rings, Shape},
 };
 
 /// A vertex, or the edge that leads from it to the next.
@@ -109,7 +109,7 @@ impl Session {
         self.targets(document, std::slice::from_ref(entity))?;
         let view = self.view(document)?;
         let node = view.require(entity)?;
-        if value(&node, CLONE).is_some() {
+        if node.clone_source().is_some() {
             let message = format!(
                 "\"{entity}\" is a clone, and has no vertices of its own; do this to its source"
             );

@@ -195,7 +195,9 @@ impl Command for ShapeSetEdges {
                 data.one_way = self.one_way.unwrap_or(data.one_way);
                 data.surface = surface.clone().unwrap_or(data.surface.take());
             }
-            session.store_edges(&self.document, &id, &rings)?;
+            session.keeping_followers(&self.document, &id, |session| {
+                session.store_edges(&self.document, &id, &rings)
+            })?;
         }
         Ok(Done {})
     }

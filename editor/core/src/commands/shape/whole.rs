@@ -2,14 +2,18 @@
 
 use dunlin_data::{AssetPath, EntityId};
 use dunlin_geometry::Axis;
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::point;
-use crate::{Command, Done, Result, Session, spatial::Pose};
+use crate::{
+    Command, Done, Result, Session,
+    shapes::{Rings, Shape},
+    spatial::Pose,
+};
 
-/// Moves a shape's pivot. Its vertices and its children stay where they are in the world.
+/// Moves a shape's pivot. Its vertices, its children and its clones stay where they are in the world.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ShapeMovePivot {
@@ -29,36 +33,62 @@ impl Command for ShapeMovePivot {
     fn run(self, session: &mut Session) -> Result<Done> {
         let (document, to) = (&self.document, point(self.to)?);
         let (id, mut rings) = session.own_rings(document, &self.entity)?;
+        session.open_instances(document);
+        let mut shifted = vec![(document.clone(), id.clone())];
+        for (path, follower) in session.followers(document, std::slice::from_ref(&id)) {
+            // Inside an instance, a clone takes its new place from the prefab.
+            let view = session.view(&path)?;
+            let is_own = path == *document
+                || view
+                    .scene()
+                    .get(&follower)
+                    .is_some_and(|it| it.prefab.is_none());
+            let follows = view
+                .node(&follower)
+                .is_some_and(|it| it.clone_source().is_some());
+            if is_own
+                && follows
+                && Shape::of(view, &follower).is_ok_and(|it| it.polygon == rings.polygon())
+            {
+                shifted.push((path, follower));
+            }
+        }
         rings.move_all(|point| point - to);
         session.store_rings(document, &id, &rings)?;
-
-        let view = session.view(document)?;
-        let pose_of = |id: &EntityId| {
-            view.node(id)
-                .and_then(|node| Pose::of(&node))
-                .unwrap_or(Pose::IDENTITY)
-        };
-        let own = pose_of(&id);
-        let translation = own
-            .parent_from_local()
-            .transform_point3(to.extend(0.0).as_dvec3())
-            .as_vec3();
-        let mut poses = vec![(id.clone(), Pose { translation, ..own })];
-        for child in view.children(Some(&id)) {
-            let pose = pose_of(&child);
-            poses.push((
-                child,
-                Pose {
-                    translation: pose.translation - to.extend(0.0),
-                    ..pose
-                },
-            ));
-        }
-        for (id, pose) in poses {
-            session.set_pose(document, &id, pose)?;
+        for (path, id) in shifted {
+            session.prepare(&path)?;
+            shift_pivot(session, &path, &id, to.extend(0.0))?;
         }
         Ok(Done {})
     }
+}
+
+/// Moves an entity's origin to a point of its own space, and leaves its children where they are.
+fn shift_pivot(session: &mut Session, document: &AssetPath, id: &EntityId, to: Vec3) -> Result {
+    let view = session.view(document)?;
+    let pose_of = |id: &EntityId| {
+        view.node(id)
+            .and_then(|node| Pose::of(&node))
+            .unwrap_or(Pose::IDENTITY)
+    };
+    let own = pose_of(id);
+    let translation = own
+        .parent_from_local()
+        .transform_point3(to.as_dvec3())
+        .as_vec3();
+    let mut poses = vec![(id.clone(), Pose { translation, ..own })];
+    for child in view.children(Some(id)) {
+        let pose = pose_of(&child);
+        let translation = pose.translation - to;
+        poses.push((
+            child,
+            Pose {
+                translation,
+                ..pose
+            },
+        ));
+    }
+    (poses.into_iter()).try_for_each(|(id, pose)| session.set_pose(document, &id, pose))
 }
 
 /// Puts the pivot of each shape in the middle of the box around its outline.
@@ -129,8 +159,15 @@ impl Command for ShapeFlip {
         };
         for entity in session.targets(&self.document, &self.entities)? {
             let (id, old) = session.own_rings(&self.document, &entity)?;
-            let mut flipped = crate::shapes::Rings::plain(&old.polygon().flipped(axis));
-            flipped.follow(&old);
+            let mut flipped = Rings::plain(&old.polygon().flipped(axis));
+            for (new, old) in flipped
+                .0
+                .iter_mut()
+                .flatten()
+                .zip(old.0.into_iter().flatten())
+            {
+                new.edge = old.edge;
+            }
             session.store_rings(&self.document, &id, &flipped)?;
         }
         Ok(Done {})

@@ -3,6 +3,7 @@
 mod broken;
 mod components;
 mod inheritance;
+mod levels;
 mod pictures;
 mod properties;
 mod values;
