@@ -10,6 +10,7 @@ mod hierarchy;
 mod instances;
 mod lines;
 mod markers;
+mod order;
 mod parts;
 mod removals;
 mod scene;

@@ -6,7 +6,7 @@ use smol_str::SmolStr;
 
 pub(super) use super::ways::way_to;
 use super::{
-    Conflict, Merged, Sides, conflict::field, hierarchy, instances, removals, shapes, tiles,
+    Conflict, Merged, Sides, conflict::field, hierarchy, instances, order, removals, shapes, tiles,
     value::Merger, versions, ways,
 };
 use crate::{Diagnostic, Entity, EntityId, Header, Scene, Value, schema::Schema};
@@ -55,6 +55,7 @@ pub fn scenes(sides: Sides<&Scene>, schema: &Schema) -> Result<Merged<Scene>, Di
     }
 
     let mut conflicts = merger.conflicts;
+    order::merge_orders(sides, &changed, &mut scene, &mut conflicts);
     instances::guard(sides, &mut scene, &mut conflicts);
     hierarchy::mend(sides, &changed, &mut scene, &mut conflicts);
     shapes::merge_edges(sides, schema, &mut scene, &mut conflicts);
@@ -87,8 +88,8 @@ fn entity(
     if sides.base == sides.ours {
         return Ok(sides.theirs.cloned());
     }
-    // Order keys are bookkeeping, which the editor gives to siblings that had none. They never
-    // conflict, and never keep a deleted entity alive.
+    // Order keys are bookkeeping, which the editor gives to siblings that had none. They are
+    // merged apart, and never keep a deleted entity alive.
     let unordered = |entity: &Arc<Entity>| {
         let mut entity = Entity::clone(entity);
         entity.order = None;

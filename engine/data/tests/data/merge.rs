@@ -117,6 +117,15 @@ fn a_deletion_against_an_edit_keeps_the_entity() {
 }
 
 #[test]
+fn a_new_order_counts_where_it_moves_the_entity() {
+    let [base, renumbered, middle, last] = ["1", "2", "5", "9"]
+        .map(|key| format!(r#""a": (order: "{key}"), "b": (order: "4"), "c": (order: "6")"#));
+    check([&base, &renumbered, &last], &last, &[]);
+    check([&base, &middle, &renumbered], &middle, &[]);
+    check([&base, &middle, &last], &middle, &["order of entity \"a\""]);
+}
+
+#[test]
 fn reparenting_into_a_cycle_is_a_conflict() {
     let ours = r#""a": (parent: "b"), "b": ()"#;
     let sides = [
