@@ -1,5 +1,6 @@
 //! What git needs in order to merge a project's documents.
 
+mod command;
 mod repository;
 
 use std::{
@@ -8,7 +9,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use dunlin_data::Diagnostic;
+use dunlin_data::{AssetKind, AssetPath, Diagnostic};
 use repository::Repository;
 
 use crate::game::neutral_folder;
@@ -69,8 +70,40 @@ pub enum Driver {
     Unused,
     /// Line by line: the project asks for the driver, and this clone lacks it.
     Wanted,
+    /// With a program that is gone, or with a command that would drop a side if it were.
+    Outdated,
     /// With `dunlin merge`.
     Registered,
+}
+
+/// The command that is registered as the merge driver of the project at `root`.
+pub fn driver_command(root: &Path) -> Option<String> {
+    Repository::around(root)?.setting(r#"merge "dunlin""#, "driver")
+}
+
+/// An error for each document that the merge under way could not merge because the driver's program
+/// is missing. Git has kept our side of it, with no sign of theirs.
+pub(crate) fn dropped_sides(root: &Path) -> Vec<Diagnostic> {
+    let Some((repository, driver)) = Repository::around(root).zip(driver_command(root)) else {
+        return Vec::new();
+    };
+    let Some(program) = command::missing_program(&driver) else {
+        return Vec::new();
+    };
+    let message = repository::text(&repository.own_folder.join("MERGE_MSG"));
+    let conflicted = message.lines().filter_map(|line| line.strip_prefix("#\t"));
+    let documents = conflicted.filter_map(|file| {
+        let path = AssetPath::under(&root.join("assets"), &repository.top.join(file))?;
+        matches!(path.kind(), AssetKind::Scene | AssetKind::Property).then_some(path)
+    });
+    let problem = |path: AssetPath| {
+        let message = format!(
+            "git left their side out of this file, because its merge driver {program} is missing; \
+            run `dunlin merge --register` on the project, and then `git checkout --merge` on the file"
+        );
+        Diagnostic::error("merge_conflict", message).in_asset(&path)
+    };
+    documents.map(problem).collect()
 }
 
 /// How git would merge the documents of the project at `root`. It reads files, and runs nothing.
@@ -78,9 +111,10 @@ pub fn driver(root: &Path) -> Driver {
     let Some(repository) = Repository::around(root) else {
         return Driver::NoClone;
     };
-    match repository.setting(r#"merge "dunlin""#, "driver") {
+    match driver_command(root) {
         _ if !has_attributes(&repository, root) => Driver::Unused,
-        Some(_) => Driver::Registered,
+        Some(line) if command::is_sound(&line) => Driver::Registered,
+        Some(_) => Driver::Outdated,
         // A project that lies inside a larger repository does not speak for that repository.
         None if repository.top != root => Driver::Unused,
         None => Driver::Wanted,
@@ -89,12 +123,7 @@ pub fn driver(root: &Path) -> Driver {
 
 /// Has this clone merge documents with `program`, the `dunlin` executable.
 pub fn register_driver(root: &Path, program: &Path) -> Result<(), Diagnostic> {
-    // Git expands `%` in the line, and then gives it to a shell.
-    let program = program.to_string_lossy().replace('%', "%%");
-    let driver = format!(
-        "'{}' merge %O %A %B --path %P",
-        program.replace('\'', r"'\''")
-    );
+    let driver = command::running(program);
     let register = || {
         let repository = Repository::around(root)
             .ok_or_else(|| io::Error::other("the project is not in a git clone"))?;

@@ -18,7 +18,8 @@ use crate::{
     words::count,
 };
 
-/// The file in `.dunlin` that says that the driver has been offered in this clone.
+/// The file in `.dunlin` that says that the driver has been offered in this clone. It holds the command
+/// that was registered then.
 const OFFERED: &str = "merge-driver-offered";
 
 pub(super) fn second_editor(ctx: &egui::Context, cx: &mut Context) -> Flow {
@@ -73,8 +74,8 @@ impl Relinker {
     }
 }
 
-/// In the stash while the project is in a clone that merges its documents line by line.
-struct LacksDriver;
+/// In the stash while the project is in a clone that does not merge its documents with this program.
+struct LacksDriver(git::Driver);
 
 pub(super) fn driver_action() -> Action {
     Action::new(
@@ -88,28 +89,32 @@ pub(super) fn driver_action() -> Action {
     })
 }
 
-/// Asks once in each clone of a project that wants the driver. In others it waits in the File menu.
+/// Asks once in each clone of a project that wants the driver, and once more whenever the registered
+/// one no longer works. In other clones it waits in the File menu.
 pub(super) fn driver(cx: &mut Context) {
     let project = cx.session.project();
     let (root, marker) = (project.root().to_owned(), project.private().join(OFFERED));
     if !root.ancestors().any(|folder| folder.join(".git").exists()) {
         return;
     }
-    let found = move |cx: &mut Context, outcome: Outcome<git::Driver>| {
-        let Some(Ok(state @ (git::Driver::Wanted | git::Driver::Unused))) = outcome.result else {
+    let found = move |cx: &mut Context, outcome: Outcome<(git::Driver, String)>| {
+        use git::Driver::{Outdated, Unused, Wanted};
+        let Some(Ok((state @ (Wanted | Unused | Outdated), command))) = outcome.result else {
             return;
         };
-        cx.stash.insert(LacksDriver);
-        if state == git::Driver::Wanted && !marker.exists() && disk::write(&marker, &[]).is_ok() {
+        cx.stash.insert(LacksDriver(state));
+        let offered = disk::read(&marker).is_ok_and(|then| then == command.as_bytes());
+        if state != Unused && !offered && disk::write(&marker, command.as_bytes()).is_ok() {
             ask_for_driver(cx);
         }
     };
-    cx.jobs.start(
-        "git",
-        "Looking at git",
-        move |_| Ok(git::driver(&root)),
-        found,
-    );
+    let look = move |_: &_| {
+        Ok((
+            git::driver(&root),
+            git::driver_command(&root).unwrap_or_default(),
+        ))
+    };
+    cx.jobs.start("git", "Looking at git", look, found);
 }
 
 fn ask_for_driver(cx: &mut Context) {
@@ -121,13 +126,19 @@ fn ask_for_driver(cx: &mut Context) {
             cx.toast(Tone::Success, "Git now merges scenes by entity and field");
         }
     };
-    let text = "Git merges scenes line by line in this clone, so two people's changes may conflict for \
-        no reason. Dunlin can merge them by entity and field. This adds a merge driver to the \
-        clone's git configuration.";
-    cx.dialog(Confirm::new(
-        "Let Dunlin merge scenes?",
-        text,
-        "Register",
-        register,
-    ));
+    let (title, text) = match cx.stash.get::<LacksDriver>() {
+        Some(LacksDriver(git::Driver::Outdated)) => (
+            "Register the merge driver again?",
+            "This clone's merge driver names a program that has moved, or was registered by an earlier \
+            Dunlin or by hand. Registering points it at this Dunlin, and keeps both sides of a merge \
+            even if that cannot run.",
+        ),
+        _ => (
+            "Let Dunlin merge scenes?",
+            "Git merges scenes line by line in this clone, so two people's changes may conflict for \
+            no reason. Dunlin can merge them by entity and field. This adds a merge driver to the \
+            clone's git configuration.",
+        ),
+    };
+    cx.dialog(Confirm::new(title, text, "Register", register));
 }

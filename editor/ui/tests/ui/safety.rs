@@ -186,6 +186,13 @@ fn a_clone_that_lacks_the_merge_driver_is_offered_it() {
     window.wait_until(|window| window.shows("Register"));
     window.click("Register");
     assert_eq!(git::driver(project.0.path()), git::Driver::Registered);
+    drop(window);
+
+    git::register_driver(project.0.path(), &project.0.path().join("moved")).unwrap();
+    let mut window = project.open();
+    window.wait_until(|window| window.shows("Register the merge driver again?"));
+    window.click("Register");
+    assert_eq!(git::driver(project.0.path()), git::Driver::Registered);
 }
 
 #[test]

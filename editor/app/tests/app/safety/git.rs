@@ -43,6 +43,17 @@ fn edit<'a>(root: &Path, edits: impl IntoIterator<Item = &'a Edit>) -> Json {
     results.last().unwrap()
 }
 
+fn register(root: &Path) {
+    let mut dunlin = Command::new(DUNLIN);
+    let output = dunlin.args(["merge", "--register"]).arg(root).output();
+    assert!(output.unwrap().status.success());
+}
+
+fn codes(root: &Path) -> Vec<&'static str> {
+    let problems = Session::open(root).unwrap().check();
+    problems.iter().map(|problem| problem.code).collect()
+}
+
 fn lamps() -> TempDir {
     let lamp = r#"(components: {"PointLight": (), "Transform": ()})"#;
     project(&[(
@@ -53,12 +64,17 @@ fn lamps() -> TempDir {
 
 /// Commits each list of edits on a branch of its own, and merges the two.
 fn merge(ours: &[Edit], theirs: &[Edit]) -> (TempDir, Output) {
+    merge_after(ours, theirs, |_| ())
+}
+
+/// As [`merge`], with `prepare` run on the clone just before the merge.
+fn merge_after(ours: &[Edit], theirs: &[Edit], prepare: impl FnOnce(&Path)) -> (TempDir, Output) {
     let folder = lamps();
     let root = folder.path();
     let run = |arguments: &[&str]| assert!(git(root, arguments).status.success(), "{arguments:?}");
     run(&["init", "-b", "ours"]);
     assert_eq!(git::driver(root), git::Driver::Unused);
-    git::register_driver(root, DUNLIN.as_ref()).unwrap();
+    register(root);
     assert_eq!(git::driver(root), git::Driver::Registered);
     run(&["add", "."]);
     run(&["commit", "-m", "Start"]);
@@ -68,6 +84,7 @@ fn merge(ours: &[Edit], theirs: &[Edit]) -> (TempDir, Output) {
         edit(root, edits);
         run(&["commit", "-am", "Edit"]);
     }
+    prepare(root);
     let merged = git(root, &["merge", "--no-edit", "theirs"]);
     (folder, merged)
 }
@@ -145,4 +162,25 @@ fn a_side_that_cannot_be_read_is_named_and_kept() {
         fs::read_to_string(assets.join("ours")).unwrap(),
         "<<<<<<< ours\nScene() // ours\n=======\nScene(\n>>>>>>> theirs\n"
     );
+}
+
+#[test]
+fn a_driver_that_is_gone_or_fails_leaves_both_sides_to_be_merged_again() {
+    let sides = [("a", 71), ("b", 72)].map(|(id, range)| [set(id, ("PointLight", "range"), range)]);
+    for program in ["/no such folder/it's 100%/dunlin", "false"] {
+        let (folder, merged) = merge_after(&sides[0], &sides[1], |root| {
+            git::register_driver(root, program.as_ref()).unwrap();
+        });
+        let (root, file) = (folder.path(), format!("assets/{MAIN}"));
+        assert!(!merged.status.success());
+        let text = fs::read_to_string(root.join(&file)).unwrap();
+        for wanted in ["<<<<<<< ours\n", "71.0", "\n=======\n", "72.0"] {
+            assert!(text.contains(wanted), "{text}");
+        }
+        assert_eq!(codes(root), ["merge_conflict"]);
+        assert_eq!(git::driver(root), git::Driver::Outdated);
+        register(root);
+        assert!(git(root, &["checkout", "--merge", &file]).status.success());
+        assert_eq!(edit(root, []), edit(lamps().path(), sides.iter().flatten()));
+    }
 }

@@ -13,6 +13,8 @@ pub(super) struct Repository {
     pub top: PathBuf,
     /// Git's own folder, which all the working trees of a clone share.
     pub folder: PathBuf,
+    /// The folder that git keeps for this working tree alone.
+    pub own_folder: PathBuf,
 }
 
 impl Repository {
@@ -28,6 +30,7 @@ impl Repository {
         own.join("HEAD").is_file().then(|| Self {
             top: top.to_owned(),
             folder,
+            own_folder: own,
         })
     }
 
