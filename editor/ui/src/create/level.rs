@@ -34,7 +34,7 @@ pub(super) fn physics() -> Vec<Entry> {
         ..entry
     };
     vec![
-        // In front of the level's shapes, since things of equal z are drawn in no fixed order.
+        // In front of the level's shapes, also those that are made later.
         Entry::new("character_2d", "2D character", icons::PERSON_SIMPLE_RUN)
             .posed([0.0, 0.0, 1.0], 0.0, 0.0)
             .set("Shape2d", "", look)

@@ -128,7 +128,7 @@ impl Dropping {
         }
     }
 
-    /// The z that shows in front of what is at `at` in 2D. Sprites of equal z are drawn in no fixed order.
+    /// The z that shows in front of what is at `at` in 2D, wherever the new entity is in the hierarchy.
     fn layer_at(&self, stage: &mut Stage<'_>, at: Pos2) -> f32 {
         let is_other = |entity: &EntityId| {
             !self
