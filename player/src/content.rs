@@ -76,6 +76,14 @@ impl Content {
         matches!(self, Self::Export(_))
     }
 
+    /// Where a run from a project's files saves, so that it never touches an exported game's saves.
+    pub(crate) fn project_saves(&self) -> Option<PathBuf> {
+        match self {
+            Self::Export(_) => None,
+            Self::Project { assets, .. } => Some(assets.with_file_name(".dunlin").join("saves")),
+        }
+    }
+
     pub(crate) fn settings(&self) -> &ProjectFile {
         match self {
             Self::Export(pack) => pack.settings(),

@@ -28,6 +28,26 @@ pub fn explain_graphics_failures(advice: &'static str) {
     }));
 }
 
+/// Has Bevy's panic on a second `PhysicsPlugins` say which line to change, and exit 1.
+pub(crate) fn explain_second_physics() {
+    let usual = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        let message = panic.payload_as_str().unwrap_or_default();
+        if message.contains("already added")
+            && message.contains("::PhysicsPlugins")
+            && let Some(line) = panic.location()
+        {
+            fail(format_args!(
+                "{}:{} adds avian's PhysicsPlugins, which Dunlin has added already. Remove them from that line; \
+                 or, to keep their settings, add them before dunlin_player::plugins(DefaultPlugins)",
+                line.file(),
+                line.line()
+            ));
+        }
+        usual(panic);
+    }));
+}
+
 fn explain(panic: &str) -> Option<String> {
     if panic.contains("libxkbcommon") {
         return Some("the library libxkbcommon-x11 is missing; on Debian or Ubuntu, install libxkbcommon-x11-0".into());

@@ -132,6 +132,8 @@ fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> Plu
     if let Some(scene) = &start {
         content.require_scene(scene);
     }
+    flags.saves = flags.saves.or_else(|| content.project_saves());
+    failure::explain_second_physics();
     let recording = recording::RecordingPlugin::new(&mut flags, &settings.input);
     let source = reader::SourcePlugin::new(content);
     let requested = source.requested();

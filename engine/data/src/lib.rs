@@ -19,6 +19,7 @@ pub mod parallel;
 mod project;
 mod property;
 pub mod resolve;
+mod saves;
 mod scene;
 pub mod schema;
 mod table;
@@ -38,6 +39,7 @@ pub use project::{
 pub use property::{
     NODE_BASE, Parameter, Property, PropertyKind, PropertyNode, PropertyTree, SURFACE_BASE,
 };
+pub use saves::SaveSettings;
 pub use scene::{Connection, Entity, Header, Layer, Port, Scene, Sibling, TypeEntry};
 pub use smol_str::SmolStr;
 pub use table::Table;

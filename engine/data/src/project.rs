@@ -38,6 +38,8 @@ pub struct ProjectFile {
     pub editor: Option<String>,
     /// What an export holds besides the start scene.
     pub export: ExportSettings,
+    /// Where players' saves are kept.
+    pub saves: crate::SaveSettings,
 }
 
 impl ProjectFile {
@@ -65,6 +67,7 @@ impl Default for ProjectFile {
             game: None,
             editor: None,
             export: ExportSettings::default(),
+            saves: crate::SaveSettings::default(),
         }
     }
 }

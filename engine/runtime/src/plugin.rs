@@ -79,7 +79,7 @@ impl Plugin for DunlinPlugin {
                 crate::controllers::plugin,
             ));
         crate::input::add(app, &self.project.input);
-        crate::memory::add(app, &self.project.name);
+        crate::memory::add(app, &self.project);
         app.add_plugins((
             crate::animation::plugin,
             crate::flow::plugin,

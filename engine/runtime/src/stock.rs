@@ -5,19 +5,23 @@ use bevy::{
     prelude::*,
     reflect::GetTypeRegistration,
 };
+use dunlin_data::Value;
 
-use crate::{AppMode, Managed, Module, Modules};
+use crate::{AppMode, Managed, Module, Modules, memory::InnerState, reflect::Plain};
 
 /// A part that reaches beyond its own entity.
 ///
 /// All parts report before any acts, so a frame's outcome does not depend on their order.
 pub(crate) trait Stock:
-    Component<Mutability = Mutable> + Clone + PartialEq + GetTypeRegistration
+    Component<Mutability = Mutable> + Clone + PartialEq + GetTypeRegistration + TypePath
 {
     /// The name of its module.
     const MODULE: &'static str;
     /// Sets its outputs, at the start of a frame.
     const REPORT: Option<fn(&mut Self, &World, Entity)> = None;
+
+    /// Whether a persistent entity remembers which signals are on even if it does not list the part.
+    const ALWAYS_KEPT: bool = false;
 
     /// The inputs that make it act, one bit each. [`signals`] packs them.
     fn signals(&self) -> u8 {
@@ -88,11 +92,28 @@ impl<P: Stock> Module for Stocked<P> {
     }
 }
 
+/// A part that comes back with a signal still on has acted on that already.
+impl<P: Stock> InnerState for P {
+    const ALWAYS_KEPT: bool = <P as Stock>::ALWAYS_KEPT;
+
+    fn save(world: &World, entity: Entity) -> Option<Value> {
+        let signals = world.get_resource::<Stocked<P>>()?.0.get(&entity);
+        signals.filter(|on| **on != 0).map(Plain::to_value)
+    }
+
+    fn restore(world: &mut World, entity: Entity, state: Option<&Value>) -> Option<()> {
+        let signals = u8::from_value(state?)?;
+        (world.get_resource_mut::<Stocked<P>>()?.0).insert(entity, signals);
+        Some(())
+    }
+}
+
 /// Defines `add_parts`, which adds the modules of these parts, and `part_notes`, which lists them as built in.
 macro_rules! stock {
     ($($part:ty),*) => {
         fn add_parts(app: &mut bevy::app::App) {
             $($crate::ModulesAppExt::add_module(app, $crate::stock::Stocked::<$part>::default());)*
+            $($crate::memory::keep_state::<$part>(app);)*
         }
 
         fn part_notes() -> Vec<$crate::schema::Note> {
@@ -102,12 +123,17 @@ macro_rules! stock {
 }
 pub(crate) use stock;
 
-/// Where an entity is in the world. Its `GlobalTransform` is a frame old, or not yet set.
-pub(crate) fn position(world: &World, entity: Entity) -> Vec3 {
+/// How an entity lies in the world. Its `GlobalTransform` is a frame old, or not yet set.
+pub(crate) fn global_transform(world: &World, entity: Entity) -> GlobalTransform {
     let upwards = std::iter::successors(Some(entity), |entity| {
         Some(world.get::<ChildOf>(*entity)?.parent())
     });
     upwards
         .filter_map(|entity| world.get::<Transform>(entity))
-        .fold(Vec3::ZERO, |point, place| place.transform_point(point))
+        .fold(GlobalTransform::IDENTITY, |inner, outer| *outer * inner)
+}
+
+/// Where an entity is in the world.
+pub(crate) fn position(world: &World, entity: Entity) -> Vec3 {
+    global_transform(world, entity).translation()
 }

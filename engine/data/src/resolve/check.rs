@@ -228,6 +228,8 @@ impl View<'_> {
                 Some((component, version)) => {
                     let patch = component.current(stored, version, false);
                     library.check_value(component, &patch, || at("components", name), found);
+                    let empty = self.empty_relationship(id, component);
+                    found.extend(empty.map(|problem| problem.on(at("components", name))));
                 }
                 None => found.extend(
                     self.type_fault(name)
@@ -255,6 +257,22 @@ impl View<'_> {
             };
             found.extend(problem.map(|problem| problem.on(at("properties", name))));
         }
+    }
+
+    /// The warning for a relationship with no target, which the game leaves out.
+    fn empty_relationship(&self, id: &EntityId, component: &Component) -> Option<Diagnostic> {
+        let path = crate::FieldPath::default().field(component.relationship.clone()?);
+        let node = self.node(id)?;
+        let value = node.component(component)?.value();
+        let target = self.library.schema().field(component.ty(), &value, &path);
+        target.ok()?.value().as_str().is_none().then_some(())?;
+        let name = Some(node.name()).filter(|name| !name.is_empty());
+        let message = format!(
+            "the relationship {} of {} has no target, so the game leaves it out; choose an entity for it",
+            component.name(),
+            quoted(name.unwrap_or(id.as_str()))
+        );
+        Some(Diagnostic::warning("missing_target", message))
     }
 
     /// Why the scene's values for the component that it calls `name` cannot be read.

@@ -8,9 +8,10 @@ use std::{
 use smol_str::SmolStr;
 
 use super::{
-    Field, Schema, Shape, Type, Variant,
+    Field, Schema, Shape, Type, Variant, duration,
     leaf::{self, Misfit, mismatch},
     members::{Members, Patch, is_whole},
+    unit_length,
 };
 use crate::{
     Diagnostic, FieldPath, Severity, Step, Value,
@@ -156,6 +157,14 @@ impl<'s> Reader<'s> {
             self.fresh(ty, patch, field);
             return;
         };
+        if unit_length::is_named(ty) {
+            // An axis that the patch leaves out may inherit any number.
+            let ones = unit_length::with_numbers(&self.schema.start(ty), &mut |_| 1.0);
+            self.value(ty, Some(&ones), patch, field);
+            return;
+        }
+        let seconds = duration::respelt(ty, patch);
+        let patch = seconds.as_ref().unwrap_or(patch);
         let each = |this: &mut Self, at, value: &Value| {
             this.check(members.ty(at), value, members.field(at).or(field));
         };
@@ -234,12 +243,13 @@ impl<'s> Reader<'s> {
                 let start = def.and_then(|def| def.start.as_ref());
                 let base = base.filter(|_| !is_whole(ty, def)).or(start);
                 let base = base.map_or_else(|| Cow::Owned(schema.start(ty)), Cow::Borrowed);
-                let read = color.as_ref().unwrap_or(patch);
+                let respelt = color.or_else(|| duration::respelt(ty, patch));
+                let read = respelt.as_ref().unwrap_or(patch);
                 let value = self.members(members, Some(ty), &base, read, field)?;
-                if matches!(ty, Type::Quat) && value.as_floats() == Some([0.0; 4]) {
-                    return Err(mismatch("a rotation", patch));
-                }
-                Ok(value)
+                unit_length::normalized(ty, value).ok_or_else(|| match ty {
+                    Type::Quat => mismatch("a rotation", patch),
+                    _ => mismatch("a direction", patch),
+                })
             }
             (None, Some(Shape::Enum(_))) if patch.is_unit() => Ok(self.inherited(ty, base)),
             (None, Some(Shape::Enum(variants))) => {

@@ -47,6 +47,9 @@ pub struct Component {
     /// Whether it is a resource, which has an entity's values for as long as that entity lives.
     #[serde(default, skip_serializing_if = "is_default")]
     pub resource: bool,
+    /// If it is a relationship, the field that holds its target.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub relationship: Option<SmolStr>,
     /// Why it cannot be put on an entity, and how to mend that.
     #[serde(default, skip_serializing_if = "is_default")]
     pub unauthorable: Option<String>,
@@ -139,6 +142,7 @@ impl Component {
             role: super::Role::Parameter,
             modules: Vec::new(),
             resource: false,
+            relationship: None,
             unauthorable: None,
             derived: Derived::default(),
         }

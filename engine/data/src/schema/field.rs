@@ -3,6 +3,7 @@
 use super::{
     Field, Problem, Schema, Shape, Type, Variant,
     apply::unknown_field,
+    duration,
     leaf::{self, Misfit},
     members::Members,
     patch::with_member,
@@ -39,6 +40,14 @@ enum Hop<'s> {
         key_type: &'s Type,
         key: Value,
     },
+}
+
+impl Hop<'_> {
+    /// The duration that results if this step leads to its `secs`, and `new` has a fraction.
+    fn whole_duration(&self, new: &Value) -> Option<Value> {
+        matches!(self, Self::Member(_, Some(ty), 0) if ty.is_duration()).then_some(())?;
+        duration::from_seconds(duration::fraction(new)?)
+    }
 }
 
 impl Schema {
@@ -100,6 +109,11 @@ impl<'s> FieldRef<'s> {
                 ("read_only", "is read-only".into()),
             ));
         }
+        if let Some((seconds, hop)) = json.as_f64().map(Value::F64).zip(self.hops.last())
+            && hop.whole_duration(&seconds).is_some()
+        {
+            return Ok(seconds);
+        }
         self.schema
             .field_from_json(self.ty, json, self.info)
             .map_err(|mut problem| {
@@ -154,6 +168,7 @@ impl<'s> FieldRef<'s> {
         };
         // What is stored is edited in preference to what it resolves to, which would lose unknown fields.
         match hop {
+            _ if let Some(whole) = hop.whole_duration(new) => whole,
             Hop::Member(members, ty, at) => with_member(*members, *ty, stored, *at, |old| {
                 Some(self.put(rest, old, new))
             }),

@@ -2,7 +2,9 @@
 
 use serde_json::Value as Json;
 
-use super::{Field, Problem, Schema, Shape, Type, Variant, apply::key_step, members::Members};
+use super::{
+    Field, Problem, Schema, Shape, Type, Variant, apply::key_step, duration, members::Members,
+};
 use crate::{FieldPath, Value, json, limits, text};
 
 impl Schema {
@@ -124,6 +126,7 @@ impl Schema {
             (Type::F32 | Type::F64, Json::String(text)) if text == "inf" || text == "-inf" => {
                 Value::F64(text.parse().ok()?)
             }
+            _ if ty.is_duration() => duration::respelt(ty, &untyped()).unwrap_or_else(untyped),
             (Type::Option(_), Json::Null) => Value::NONE,
             (Type::Option(inner), _) => Value::some(self.respell(inner, json, depth)?),
             (Type::List(item) | Type::Array(item, _) | Type::Set(item), Json::Array(items)) => {

@@ -6,6 +6,7 @@
 
 mod apply;
 mod component;
+pub mod duration;
 mod field;
 mod file;
 mod json;
@@ -18,6 +19,7 @@ mod port;
 mod rewrite;
 mod start;
 mod types;
+mod unit_length;
 
 use std::sync::Arc;
 

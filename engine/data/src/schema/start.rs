@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, iter::repeat_n, sync::Arc};
 use foldhash::HashSet;
 use smol_str::SmolStr;
 
-use super::{Field, Schema, Shape, Type, TypeDef, Variant, members::Members};
+use super::{Field, Schema, Shape, Type, TypeDef, Variant, members::Members, unit_length};
 use crate::{Value, limits};
 
 /// A longer array is surely a damaged schema, and would take memory without bound.
@@ -98,6 +98,10 @@ impl Schema {
             }
             (Shape::Struct(fields), _) => start = self.start_members(Members::Fields(fields)),
             (Shape::Enum(_), Shape::Struct(_)) => {}
+        }
+        if unit_length::is_named(&ty) {
+            let mut first = 1.0;
+            start = unit_length::with_numbers(&start, &mut |_| std::mem::take(&mut first));
         }
         def.start = Some(
             given

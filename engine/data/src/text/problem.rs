@@ -39,6 +39,16 @@ pub(super) fn left_by_git(text: &str) -> Option<Diagnostic> {
     Some(Diagnostic::error("merge_conflict", message).at(position(text, marker)))
 }
 
+/// The real cause of a syntax error, if a comment has run on because no line ends in LF.
+pub(super) fn old_line_ends(text: &str) -> Option<Diagnostic> {
+    let comment = text.find("//")?;
+    let (cr, lf) = (text[comment..].find('\r')?, text[comment..].find('\n'));
+    let message = "the lines end in CR alone, so this comment never ends; \
+        save the file with LF or CR LF line ends";
+    lf.is_none_or(|lf| lf > cr + 1)
+        .then(|| Diagnostic::error("encoding", message).at(position(text, comment)))
+}
+
 /// Refuses a `format` that this version cannot read.
 pub(crate) fn check_format(format: &Value) -> Result<(), Diagnostic> {
     match format.as_f64() {

@@ -94,7 +94,10 @@ impl<'a> Reader<'a> {
                 Some(_) => Err(reader.expected("the end of the text")),
             }
         };
-        all().map_err(|error| problem::left_by_git(text).unwrap_or(*error))
+        all().map_err(|error| {
+            let cause = problem::left_by_git(text).or_else(|| problem::old_line_ends(text));
+            cause.unwrap_or(*error)
+        })
     }
 
     pub(super) fn rest(&self) -> &'a str {

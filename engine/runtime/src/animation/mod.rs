@@ -13,7 +13,9 @@ pub use model::ModelAnimation;
 pub use parts::PlayClip;
 pub use sprite::{SpriteAnimation, SpriteClip};
 
-use crate::{AppMode, DunlinSystems, ModulesAppExt, schema::Note, stock::stock};
+use crate::{
+    AppMode, DunlinSystems, ModulesAppExt, memory::keep_state, schema::Note, stock::stock,
+};
 
 stock!(PlayClip);
 
@@ -28,6 +30,9 @@ pub(crate) fn plugin(app: &mut App) {
     #[cfg(feature = "3d")]
     app.add_module(model::Models)
         .add_systems(PostUpdate, model::find_players);
+    keep_state::<SpriteAnimation>(app);
+    #[cfg(feature = "3d")]
+    keep_state::<ModelAnimation>(app);
     add_parts(app);
 }
 

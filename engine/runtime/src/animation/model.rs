@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use bevy::{animation::RepeatAnimation, prelude::*};
-use dunlin_data::wording::quoted;
+use dunlin_data::{Value, wording::quoted};
 
 use super::{ClipFinished, may_run, usable};
 use crate::{
     Managed, Module,
     attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange},
     components::Model,
+    memory::InnerState,
 };
 
 /// Plays the clips in the model's file, and fades from one to the next.
@@ -67,6 +68,32 @@ pub(super) struct Rig {
     /// The graph's node for each clip of the file, once the players have a graph.
     nodes: Vec<AnimationNodeIndex>,
     clip: Option<String>,
+}
+
+/// The second of its clip at which a remembered animation goes on, once its model has loaded.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+struct ResumeAt(f32);
+
+impl InnerState for ModelAnimation {
+    fn save(world: &World, entity: Entity) -> Option<Value> {
+        let playing = || {
+            let player = *world.get::<Rig>(entity)?.players.first()?;
+            let node = world
+                .get::<AnimationTransitions>(player)?
+                .get_main_animation()?;
+            let active = world.get::<AnimationPlayer>(player)?.animation(node)?;
+            Some(active.seek_time())
+        };
+        let waiting = world.get::<ResumeAt>(entity).map(|resume| resume.0);
+        waiting.or_else(playing).map(Value::F32)
+    }
+
+    fn restore(world: &mut World, entity: Entity, state: Option<&Value>) -> Option<()> {
+        let seconds = usable(state?.as_f32()?);
+        world.entity_mut(entity).insert(ResumeAt(seconds));
+        Some(())
+    }
 }
 
 pub(super) fn find_players(
@@ -193,14 +220,19 @@ fn drive(world: &mut World, entity: Entity) -> Option<()> {
     } else {
         RepeatAnimation::Forever
     };
-    let mut finished = false;
+    let resume = world.entity_mut(entity).take::<ResumeAt>();
+    let resume = resume.filter(|_| !animation.restart);
+    let mut finished = resume.is_some() && animation.finished;
     for player in &rig.players {
         let mut found = world.get_entity_mut(*player).ok()?;
         let (mut player, mut transitions) = found
             .get_components_mut::<(&mut AnimationPlayer, &mut AnimationTransitions)>()
             .ok()?;
         if let Some(node) = start {
-            transitions.play(&mut player, node, fade);
+            let active = transitions.play(&mut player, node, fade);
+            if let Some(ResumeAt(seconds)) = resume {
+                active.set_seek_time(seconds);
+            }
         }
         if let Some(active) = transitions
             .get_main_animation()

@@ -3,13 +3,17 @@
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use dunlin_data::wording::{did_you_mean, quoted};
+use dunlin_data::{
+    Value,
+    wording::{did_you_mean, quoted},
+};
 use dunlin_tiles::Sheet;
 
 use super::{ClipFinished, may_run, usable};
 use crate::{
     AppMode, Managed, Module,
     attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange},
+    memory::InnerState,
 };
 
 /// Cuts the sprite's image into cells, numbered from 0 along its rows, and shows them in turn.
@@ -122,6 +126,27 @@ pub(super) struct Playhead {
     finished: bool,
     /// The sprite's own rect, and the last that was put in its place.
     rects: [Option<Rect>; 2],
+}
+
+/// How far the clip has come, so that a chest that was opened does not open again.
+impl InnerState for SpriteAnimation {
+    fn save(world: &World, entity: Entity) -> Option<Value> {
+        let (animation, head) = (world.get::<Self>(entity)?, world.get::<Playhead>(entity)?);
+        (!animation.restart && head.clip.as_ref() == Some(&animation.clip))
+            .then_some(Value::F64(head.position))
+    }
+
+    fn restore(world: &mut World, entity: Entity, state: Option<&Value>) -> Option<()> {
+        let animation = world.get::<Self>(entity)?;
+        let head = Playhead {
+            clip: Some(animation.clip.clone()),
+            position: state?.as_f64().filter(|cells| cells.is_finite())?,
+            finished: animation.finished,
+            rects: default(),
+        };
+        world.entity_mut(entity).insert(head);
+        Some(())
+    }
 }
 
 #[derive(Resource)]

@@ -17,7 +17,7 @@ mod serve;
 use bevy::prelude::*;
 pub use parts::{ChangeScene, Checkpoint, Despawner, Pause, Quit, Respawn, Restart};
 
-use crate::{DunlinSystems, schema::Note, stock::stock};
+use crate::{DunlinSystems, rooms::Location, schema::Note, stock::stock};
 
 stock!(
     ChangeScene,
@@ -36,6 +36,10 @@ pub(crate) fn plugin(app: &mut App) {
             serve::serve
                 .before(DunlinSystems::Spawn)
                 .after(bevy::asset::AssetTrackingSystems),
+        )
+        .add_systems(
+            PreUpdate,
+            serve::place_checkpoint.after(DunlinSystems::Spawn),
         )
         .add_systems(
             PostUpdate,
@@ -66,7 +70,7 @@ pub struct Flow {
     coming: Option<serve::Change>,
     /// The spawn point at which the present scene was entered.
     entrance: String,
-    checkpoint: Option<Vec3>,
+    checkpoint: Option<Location>,
     paused: bool,
 }
 
@@ -122,12 +126,12 @@ impl Flow {
 
     /// Where in the world the player respawns. A change of scene clears it.
     pub fn checkpoint(&self) -> Option<Vec3> {
-        self.checkpoint
+        self.checkpoint.as_ref().map(|location| location.point)
     }
 
     /// Sets or clears the checkpoint.
     pub fn set_checkpoint(&mut self, position: Option<Vec3>) {
-        self.checkpoint = position;
+        self.checkpoint = position.map(Location::at);
     }
 
     /// Writes the scene, the player's position, the checkpoint and the [`Memory`](crate::memory::Memory) to a slot.

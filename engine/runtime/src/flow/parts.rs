@@ -6,6 +6,7 @@ use dunlin_data::AssetKind;
 use super::Flow;
 use crate::{
     attributes::{AssetOf, FactoryKey, InputField, OutputField},
+    rooms::Location,
     stock::{Stock, position, signals},
 };
 
@@ -104,7 +105,8 @@ pub struct Checkpoint {
 impl Stock for Checkpoint {
     const MODULE: &'static str = "Checkpoints";
     const REPORT: Option<fn(&mut Self, &World, Entity)> = Some(|part, world, entity| {
-        part.current = world.resource::<Flow>().checkpoint() == Some(position(world, entity));
+        let checkpoint = world.resource::<Flow>().checkpoint();
+        part.current = checkpoint.is_some_and(|it| Location::is_same(it, position(world, entity)));
     });
 
     fn signals(&self) -> u8 {

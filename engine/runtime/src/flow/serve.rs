@@ -5,11 +5,11 @@ use dunlin_data::{AssetKind, AssetPath, Diagnostic, wording::quoted};
 
 use super::{Flow, MainScene, Request};
 use crate::{
-    AppMode, DunlinScene, DunlinSceneRoot,
+    AppMode, DunlinScene, DunlinSceneRoot, SceneEntities,
     assets::{Pending, project_path, wait_for_files},
     bevy_path,
     memory::{self, Memory, SavedGame, Saves},
-    rooms::{GoTo, GoToPoint, RoomFocus},
+    rooms::{GoTo, GoToPoint, Location, RoomFocus},
     stock::position,
 };
 
@@ -18,9 +18,9 @@ pub(super) struct Change {
     path: AssetPath,
     scene: Handle<DunlinScene>,
     entrance: String,
-    checkpoint: Option<Vec3>,
+    checkpoint: Option<Location>,
     /// Where the player goes, in place of the entrance.
-    position: Option<Vec3>,
+    position: Option<Location>,
     /// What replaces the game's memory.
     memory: Option<Memory>,
     /// The slot that is being loaded.
@@ -82,8 +82,8 @@ pub(super) fn serve(world: &mut World) {
 
 fn answer(world: &mut World, request: Request) -> Result<Option<Change>, String> {
     let flow = world.resource::<Flow>();
-    let (entrance, checkpoint) = (flow.entrance.clone(), flow.checkpoint);
-    match (request, checkpoint) {
+    let (entrance, checkpoint) = (flow.entrance.clone(), flow.checkpoint.clone());
+    match (request, checkpoint.clone()) {
         (
             Request::Change {
                 scene,
@@ -106,13 +106,13 @@ fn answer(world: &mut World, request: Request) -> Result<Option<Change>, String>
             }));
         }
         (Request::GoTo(spawn_point), _) => world.insert_resource(GoTo(spawn_point)),
-        (Request::Respawn, Some(point)) => world.insert_resource(GoToPoint(point)),
+        (Request::Respawn, Some(point)) => world.insert_resource(GoToPoint::new(point)),
         (Request::Respawn | Request::Restart, _) => {
             let path = main_scene(world)
                 .ok_or("cannot restart, because no scene is marked as the MainScene")?;
             return Ok(Some(Change {
+                position: checkpoint.clone(),
                 checkpoint,
-                position: checkpoint,
                 ..Change::to(world, path, entrance)
             }));
         }
@@ -124,7 +124,9 @@ fn answer(world: &mut World, request: Request) -> Result<Option<Change>, String>
                 .query_filtered::<Entity, With<RoomFocus>>()
                 .iter(world)
                 .next();
-            let position = player.map(|player| position(world, player));
+            let position = player.map(|player| Location::at(position(world, player)));
+            let [checkpoint, position] =
+                [checkpoint, position].map(|place| Some(place?.with_rooms(world)));
             let game = SavedGame {
                 scene,
                 entrance,
@@ -167,12 +169,12 @@ fn swap(world: &mut World, change: Change) {
         world.despawn(root);
     }
     if let Some(memory) = change.memory {
-        *world.resource_mut::<Memory>() = memory;
+        memory::replace_memory(world, memory);
     }
     world.remove_resource::<GoTo>();
     world.remove_resource::<GoToPoint>();
     match change.position {
-        Some(point) => world.insert_resource(GoToPoint(point)),
+        Some(point) => world.insert_resource(GoToPoint::new(point)),
         None if change.entrance.is_empty() => {}
         None => world.insert_resource(GoTo(change.entrance.clone())),
     }
@@ -183,6 +185,19 @@ fn swap(world: &mut World, change: Change) {
         DunlinSceneRoot(change.scene),
         MainScene,
     ));
+}
+
+/// Takes a loaded game's checkpoint to where its room is now.
+pub(super) fn place_checkpoint(world: &mut World) {
+    let checkpoint = world.resource::<Flow>().checkpoint.as_ref();
+    let Some(mut checkpoint) = checkpoint.filter(|it| !it.rooms.is_empty()).cloned() else {
+        return;
+    };
+    let mut spawned = world.query_filtered::<(), (With<MainScene>, With<SceneEntities>)>();
+    if spawned.iter(world).next().is_some() && checkpoint.follow_rooms(world) {
+        checkpoint.rooms.clear();
+    }
+    world.resource_mut::<Flow>().checkpoint = Some(checkpoint);
 }
 
 /// `held` is whether the pause is ours, since the game's code and the editor stop the same clock.

@@ -75,7 +75,8 @@ impl Replay {
     /// Reads a recording, which may name only these actions.
     pub fn read(bytes: &[u8], actions: &Actions) -> Result<Self, Diagnostic> {
         let mut lines = VecDeque::new();
-        for (text, line) in text::decode(bytes)?.lines().zip(1..) {
+        let all = text::decode(bytes)?;
+        for (text, line) in all.lines().flat_map(|it| it.split('\r')).zip(1..) {
             let wrong = |cause: String| {
                 Diagnostic::error("bad_recording", cause).at(Position { line, column: 1 })
             };

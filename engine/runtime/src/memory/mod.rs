@@ -3,32 +3,41 @@
 //! [`Flow`](crate::flow::Flow) saves and loads it.
 
 mod file;
+mod inner_state;
 mod parts;
 mod persistent;
+mod replace;
 mod saves;
+mod spawned;
 
 use std::collections::BTreeMap;
 
 use bevy::prelude::*;
-use dunlin_data::{SmolStr, Value};
+use dunlin_data::{ProjectFile, SmolStr, Value};
 pub(crate) use file::SavedGame;
+pub(crate) use inner_state::{InnerState, keep_state};
 pub use parts::{FlagOperation, ReadFlag, SaveSlot, SetFlag};
 pub use persistent::Persistent;
 pub(crate) use persistent::capture;
 pub use saves::Saves;
+pub(crate) use spawned::replace_memory;
 
 use crate::{ModulesAppExt, schema::Note, stock::stock};
 
 stock!(ReadFlag, SaveSlot, SetFlag);
 
-pub(crate) fn add(app: &mut App, game: &str) {
+pub(crate) fn add(app: &mut App, project: &ProjectFile) {
     if !app.world().contains_resource::<Saves>() {
-        app.insert_resource(Saves::of_game(game));
+        app.insert_resource(Saves::of_game(project));
     }
     app.init_resource::<Memory>()
+        .insert_resource(file::SaveHistory(project.saves.clone()))
         .add_module(persistent::Persistence)
         .add_observer(persistent::despawned)
-        .add_observer(persistent::unloading);
+        .add_observer(persistent::teleported)
+        .add_observer(persistent::unloading)
+        .add_observer(spawned::despawned)
+        .add_observer(spawned::scene_ready);
     add_parts(app);
 }
 
@@ -44,13 +53,30 @@ pub struct Memory {
     flags: BTreeMap<String, i32>,
     /// By room, and then by entity id.
     rooms: BTreeMap<String, BTreeMap<String, Fate>>,
+    /// The prefabs that code has spawned: by room, which is empty for none, and then by number.
+    spawned: BTreeMap<String, BTreeMap<u64, spawned::SpawnedPrefab>>,
+    /// The greatest number that such a prefab has had.
+    last_spawned: u64,
 }
 
 #[derive(Clone, Debug)]
 enum Fate {
     Gone,
-    /// By each component's key: its version, and a patch over what the scene gives it.
-    Changed(BTreeMap<SmolStr, (u32, Value)>),
+    /// By each component's key.
+    Changed(BTreeMap<SmolStr, Kept>),
+}
+
+/// What the game has done to one component.
+#[derive(Clone, Debug)]
+enum Kept {
+    Removed,
+    Changed {
+        version: u32,
+        /// Over what the scene gives it.
+        patch: Option<Value>,
+        /// Its [`InnerState`].
+        state: Option<Value>,
+    },
 }
 
 impl Memory {

@@ -52,6 +52,8 @@ impl Default for SetFlag {
 
 impl Stock for SetFlag {
     const MODULE: &'static str = "Flag setters";
+    // The flag is remembered, so a signal that is still on must not add to it again.
+    const ALWAYS_KEPT: bool = true;
 
     fn signals(&self) -> u8 {
         self.trigger.into()

@@ -8,12 +8,13 @@ use dunlin_data::{
     schema::{self, Schema},
 };
 
-use super::{Fate, Memory};
+use super::{Fate, Kept, Memory, Saves, inner_state::StateKeepers, spawned};
 use crate::{
     Authored, DunlinSceneRoot, Managed, Module, PrefabInstance, Properties, SceneEntities,
+    assets::project_path,
     attributes::FactoryKey,
     mirror::state,
-    rooms::{Room, RoomUnloaded},
+    rooms::{Room, RoomUnloaded, Teleported},
     ui::scene_parent,
 };
 
@@ -28,31 +29,43 @@ pub struct Persistent {
 /// Where an entity is filed in the [`Memory`].
 #[derive(Component, Clone)]
 pub(super) struct Filed {
-    room: String,
-    id: String,
+    pub room: String,
+    pub id: String,
     /// The root of its scene.
-    root: Entity,
+    pub root: Entity,
+}
+
+/// An entity, and those above it in its scene and beyond.
+pub(super) fn upwards(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+    std::iter::successors(Some(entity), |entity| scene_parent(world, *entity))
+}
+
+/// The root of the scene or prefab that an entity came with.
+pub(super) fn root_of(world: &World, entity: Entity) -> Option<Entity> {
+    upwards(world, entity).find(|above| {
+        world.get::<DunlinSceneRoot>(*above).is_some()
+            || world.get::<PrefabInstance>(*above).is_some()
+    })
+}
+
+/// What the [`Memory`] calls the scene under this root. A prefab that is not itself persistent has no name.
+pub(super) fn room_name(world: &World, root: Entity) -> Option<String> {
+    let Some(scene) = world.get::<DunlinSceneRoot>(root) else {
+        return spawned::room_name(world, root);
+    };
+    // Two rooms may show one scene, so a room goes by its own place in its world.
+    let placed = scene_parent(world, root).filter(|above| world.get::<Room>(*above).is_some());
+    Some(match placed.and_then(|room| Filed::of(world, room)) {
+        Some(room) => format!("{}#{}", room.room, room.id),
+        None => project_path(scene.0.path()?)?.to_string(),
+    })
 }
 
 impl Filed {
-    /// A prefab that the game has spawned is in no room's file, so nothing could bring it back.
-    fn of(world: &World, entity: Entity) -> Option<Self> {
-        let authored = world.get::<Authored>(entity)?;
-        let mut upwards =
-            std::iter::successors(Some(entity), |entity| scene_parent(world, *entity));
-        let root = upwards.find(|above| {
-            world.get::<DunlinSceneRoot>(*above).is_some()
-                || world.get::<PrefabInstance>(*above).is_some()
-        })?;
-        world.get::<DunlinSceneRoot>(root)?;
-        // Two rooms may show one scene, so a room goes by its own place in its world.
-        let placed = scene_parent(world, root).filter(|above| world.get::<Room>(*above).is_some());
-        let room = match placed.and_then(|room| Self::of(world, room)) {
-            Some(room) => format!("{}#{}", room.room, room.id),
-            None => authored.scene().to_string(),
-        };
+    pub fn of(world: &World, entity: Entity) -> Option<Self> {
+        let (authored, root) = (world.get::<Authored>(entity)?, root_of(world, entity)?);
         Some(Self {
-            room,
+            room: room_name(world, root)?,
             id: authored.id().to_string(),
             root,
         })
@@ -69,7 +82,14 @@ impl Module for Persistence {
         managed.component::<Persistent>();
     }
 
+    fn join(&mut self, world: &mut World) {
+        super::replace::remove_leftovers(world.resource::<Saves>().folder());
+    }
+
     fn added(&mut self, world: &mut World, entity: Entity) -> bool {
+        if let Some(root) = root_of(world, entity) {
+            spawned::give_number(world, root);
+        }
         let Some(filed) = Filed::of(world, entity) else {
             return false;
         };
@@ -84,6 +104,21 @@ impl Module for Persistence {
             restore(world, entity, fate);
         }
         true
+    }
+}
+
+/// Marks a player that was sent somewhere before its remembered position came back. It stays there.
+#[derive(Component)]
+#[component(storage = "SparseSet")]
+pub(super) struct AlreadyPlaced;
+
+pub(super) fn teleported(
+    moved: On<Teleported>,
+    unrestored: Query<(), (With<Persistent>, Without<Filed>)>,
+    mut commands: Commands,
+) {
+    if unrestored.contains(moved.entity) {
+        commands.entity(moved.entity).try_insert(AlreadyPlaced);
     }
 }
 
@@ -108,47 +143,91 @@ fn restore(world: &mut World, entity: Entity, fate: Option<Fate>) {
             .inspect_err(|problem| warn!("Persistent.components: {problem}"))
             .ok()
     });
-    let wanted: Vec<_> = wanted.map(schema::Component::identity).collect();
-    match fate {
-        None => {}
+    let listed: Vec<_> = wanted.collect();
+    let placed = world.entity_mut(entity).take::<AlreadyPlaced>();
+    let placed = placed.and_then(|_| world.get::<Transform>(entity).copied());
+    let components = match fate {
+        None => return,
         Some(Fate::Gone) => {
             world.despawn(entity);
+            return;
         }
-        Some(Fate::Changed(components)) => {
-            for (key, (version, patch)) in components {
-                if let Some(component) =
-                    identify(&schema, &key).filter(|found| wanted.contains(&found.identity()))
-                    && let Err(cause) = state::restore(
-                        world,
-                        entity,
-                        component,
-                        &component.migrate(&patch, version, false),
-                    )
+        Some(Fate::Changed(components)) => components,
+    };
+    let is_listed = |path: &str| listed.iter().any(|component| component.path == path);
+    let mut states = BTreeMap::new();
+    for (key, kept) in &components {
+        let Some(component) = identify(&schema, key) else {
+            continue;
+        };
+        match kept {
+            Kept::Removed if is_listed(&component.path) => state::remove(world, entity, component),
+            Kept::Removed => {}
+            Kept::Changed { patch, state, .. } => {
+                states.extend(state.iter().map(|state| (component.path.as_str(), state)));
+                if let Some(patch) = patch.as_ref().filter(|_| is_listed(&component.path))
+                    && let Err(cause) = state::restore(world, entity, component, patch)
                 {
                     warn!("the remembered {}{cause}", component.name());
                 }
             }
         }
     }
+    for keeper in world.resource::<StateKeepers>().0.clone() {
+        if keeper.always || is_listed(keeper.type_path) {
+            (keeper.restore)(world, entity, states.get(keeper.type_path).copied());
+        }
+    }
+    if let Some((placed, mut transform)) = placed.zip(world.get_mut::<Transform>(entity)) {
+        transform.translation = placed.translation;
+    }
 }
 
-/// Notes the persistent components of the scene under one root, or else of every scene.
+/// What the game has done to the components that an entity keeps.
+fn changes(
+    world: &World,
+    schema: &Schema,
+    entity: Entity,
+    persistent: &Persistent,
+) -> BTreeMap<SmolStr, Kept> {
+    let keepers = &world.resource::<StateKeepers>().0;
+    let always = keepers.iter().filter(|keeper| keeper.always);
+    let always = always.filter_map(|keeper| Some((schema.component_at(keeper.type_path)?, false)));
+    let listed = persistent.components.iter();
+    let listed = listed.filter_map(|name| Some((schema.component(name)?, true)));
+    let kept = |component: &schema::Component, is_listed: bool| {
+        if is_listed && state::is_removed(world, entity, component) {
+            return Some(Kept::Removed);
+        }
+        let patch = is_listed.then(|| state::changes(world, entity, component));
+        let keeper = keepers.iter().find(|it| it.type_path == component.path);
+        let (patch, state) = (
+            patch.flatten(),
+            keeper.and_then(|keeper| (keeper.save)(world, entity)),
+        );
+        (patch.is_some() || state.is_some()).then_some(Kept::Changed {
+            version: component.version,
+            patch,
+            state,
+        })
+    };
+    // Of two entries for one component, a map keeps the later.
+    let all = always.chain(listed).filter_map(|(component, is_listed)| {
+        Some((component.identity().clone(), kept(component, is_listed)?))
+    });
+    all.collect()
+}
+
+/// Notes the persistent entities of the scene under one root, or else of every scene.
 pub(crate) fn capture(world: &mut World, root: Option<Entity>) {
+    spawned::capture(world, root);
     let schema = world.resource::<Properties>().schema.clone();
     let mut query = world.query::<(Entity, &Persistent, &Filed)>();
     let mut found = Vec::new();
     for (entity, persistent, filed) in query.iter(world) {
-        if root.is_some_and(|root| !is_under(world, filed.root, root)) {
-            continue;
+        if is_under(world, filed.root, root) {
+            found.push((filed.clone(), changes(world, &schema, entity, persistent)));
         }
-        let changed = persistent.components.iter().filter_map(|name| {
-            let component = schema.component(name)?;
-            Some((
-                component.identity().clone(),
-                (component.version, state::changes(world, entity, component)?),
-            ))
-        });
-        found.push((filed.clone(), BTreeMap::from_iter(changed)));
     }
     let mut memory = world.resource_mut::<Memory>();
     for (filed, mut components) in found {
@@ -167,9 +246,9 @@ pub(crate) fn capture(world: &mut World, root: Option<Entity>) {
     memory.rooms.retain(|_, room| !room.is_empty());
 }
 
-fn is_under(world: &World, entity: Entity, root: Entity) -> bool {
-    std::iter::successors(Some(entity), |entity| scene_parent(world, *entity))
-        .any(|above| above == root)
+/// Whether an entity is `root` or under it, if there is one.
+pub(super) fn is_under(world: &World, entity: Entity, root: Option<Entity>) -> bool {
+    root.is_none_or(|root| upwards(world, entity).any(|above| above == root))
 }
 
 pub(super) fn unloading(room: On<RoomUnloaded>, mut commands: Commands) {
@@ -180,9 +259,10 @@ pub(super) fn unloading(room: On<RoomUnloaded>, mut commands: Commands) {
 /// An entity that goes with its scene, or by an edit, is no longer listed by that scene's root.
 pub(super) fn despawned(event: On<Despawn, Filed>, mut world: DeferredWorld) {
     let is_listed = |filed: &&Filed| {
-        world
-            .get::<SceneEntities>(filed.root)
-            .is_some_and(|scene| scene.get(&filed.id) == Some(event.entity))
+        let scene = world.get::<SceneEntities>(filed.root);
+        // A prefab's root lists itself, and what becomes of that is noted with the spawned prefabs.
+        filed.root != event.entity
+            && scene.is_some_and(|scene| scene.get(&filed.id) == Some(event.entity))
     };
     let persistent = world.get::<Persistent>(event.entity).is_some();
     if let Some(filed) = world

@@ -2,17 +2,16 @@
 
 use std::{
     collections::BTreeMap,
-    fs::{self, File},
-    io::{self, ErrorKind, Write},
+    fs,
+    io::{self, ErrorKind},
     path::{Path, PathBuf},
 };
 
 use bevy::prelude::*;
-use dunlin_data::{Diagnostic, Value, text, wording::quoted};
+use dunlin_data::{Diagnostic, ProjectFile, Value, text, wording::quoted};
 use serde::de::DeserializeOwned;
 
-use super::SavedGame;
-use crate::Properties;
+use super::{SavedGame, replace::replace};
 
 /// The folder of the player's saved games and choices. A slot is the file `NAME.save.ron` in it.
 ///
@@ -20,6 +19,8 @@ use crate::Properties;
 #[derive(Resource, Debug)]
 pub struct Saves {
     folder: PathBuf,
+    /// Where earlier exports of the game saved. A file is read from there until the folder has its own.
+    former: Vec<PathBuf>,
     errors: BTreeMap<String, String>,
 }
 
@@ -28,21 +29,18 @@ impl Saves {
     pub fn new(folder: impl Into<PathBuf>) -> Self {
         Self {
             folder: folder.into(),
+            former: Vec::new(),
             errors: BTreeMap::new(),
         }
     }
 
-    /// In the user's data folder, under the game's name.
-    pub(super) fn of_game(title: &str) -> Self {
-        let words = title
-            .split(|letter: char| !letter.is_alphanumeric())
-            .filter(|word| !word.is_empty());
-        let name: String = Vec::from_iter(words).join("-").chars().take(60).collect();
-        Self::new(
-            dirs::data_dir()
-                .unwrap_or_default()
-                .join(if name.is_empty() { "Game" } else { &name }),
-        )
+    /// In the user's data folder.
+    pub(super) fn of_game(ProjectFile { name, saves, .. }: &ProjectFile) -> Self {
+        let data = dirs::data_dir().unwrap_or_default();
+        Self {
+            former: saves.former_folders(name).map(|it| data.join(it)).collect(),
+            ..Self::new(data.join(saves.folder(name)))
+        }
     }
 
     /// Where the files are.
@@ -52,7 +50,7 @@ impl Saves {
 
     /// Whether a slot has a file, sound or not.
     pub fn exists(&self, slot: &str) -> bool {
-        self.file(slot).is_ok_and(|file| file.is_file())
+        file_name(slot).is_ok_and(|name| self.to_read(&name).is_file())
     }
 
     /// Why a slot was not saved, loaded or erased, until that next succeeds.
@@ -62,8 +60,16 @@ impl Saves {
 
     /// Empties a slot. Its file is kept as `NAME.save.ron.erased`, until the slot is erased again.
     pub fn erase(&mut self, slot: &str) {
-        let erased = self.file(slot).and_then(|file| {
-            match fs::rename(&file, file.with_added_extension("erased")) {
+        let erased = file_name(slot).and_then(|name| {
+            let (file, own) = (self.to_read(&name), self.folder.join(name));
+            let kept = own.with_added_extension("erased");
+            // A former folder may be another game's too, so it is only ever read.
+            let outcome = if file == own {
+                fs::rename(&file, kept)
+            } else {
+                fs::read(&file).and_then(|bytes| replace(&kept, &bytes))
+            };
+            match outcome {
                 Err(error) if error.kind() != ErrorKind::NotFound => {
                     Err(failed("erase", &file, &error))
                 }
@@ -81,22 +87,23 @@ impl Saves {
         }
     }
 
-    fn file(&self, slot: &str) -> Result<PathBuf, Diagnostic> {
-        let fits = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | ' ');
-        if slot.is_empty() || !slot.chars().all(fits) {
-            let cause = format!(
-                "a slot's name is made of letters, digits, spaces, _ and -, and {} is not",
-                quoted(slot)
-            );
-            return Err(Diagnostic::error("bad_slot", cause));
-        }
-        Ok(self.folder.join(format!("{slot}.save.ron")))
+    fn to_read(&self, name: &str) -> PathBuf {
+        let own = self.folder.join(name);
+        let former = self.former.iter().map(|folder| folder.join(name));
+        let is_replaced = || own.exists() || own.with_added_extension("erased").exists();
+        (former
+            .filter(|file| file.is_file())
+            .find(|_| !is_replaced()))
+        .unwrap_or(own)
     }
 
-    fn read_slot(file: &Path, world: &World) -> Result<Option<SavedGame>, Diagnostic> {
-        read(file, |bytes| {
-            SavedGame::read(bytes, &world.resource::<Properties>().schema)
-        })
+    fn write_file(&self, name: &str, text: &str) -> Result<(), Diagnostic> {
+        let file = self.folder.join(name);
+        replace(&file, text.as_bytes()).map_err(|error| failed("write", &file, &error))
+    }
+
+    fn read_slot(&self, name: &str, world: &World) -> Result<Option<SavedGame>, Diagnostic> {
+        read(&self.to_read(name), |bytes| SavedGame::read(bytes, world))
     }
 
     pub(crate) fn read(&self, slot: &str, world: &World) -> Result<SavedGame, Diagnostic> {
@@ -106,7 +113,7 @@ impl Saves {
                 format!("no game is saved in the slot {}", quoted(slot)),
             )
         };
-        Self::read_slot(&self.file(slot)?, world)?.ok_or_else(empty)
+        self.read_slot(&file_name(slot)?, world)?.ok_or_else(empty)
     }
 
     pub(crate) fn write(
@@ -115,14 +122,14 @@ impl Saves {
         game: &SavedGame,
         world: &World,
     ) -> Result<(), Diagnostic> {
-        let file = self.file(slot)?;
-        Self::read_slot(&file, world)?;
-        replace(&file, &game.to_text())
+        let name = file_name(slot)?;
+        self.read_slot(&name, world)?;
+        self.write_file(&name, &game.to_text(world))
     }
 
     /// The choices in one file, by name. A problem is logged, and gives none.
     pub(crate) fn read_choices<T: DeserializeOwned>(&self, name: &str) -> BTreeMap<String, T> {
-        let choices = read(&self.folder.join(name), text::read_typed);
+        let choices = read(&self.to_read(name), text::read_typed);
         choices
             .inspect_err(|problem| error!("{problem}"))
             .ok()
@@ -131,6 +138,8 @@ impl Saves {
     }
 
     /// Replaces the choices in one file, which are read as `T`. A problem is logged.
+    ///
+    /// A file that cannot be read so is set aside as `NAME.damaged`.
     pub(crate) fn write_choices<'a, T: DeserializeOwned>(
         &self,
         name: &str,
@@ -140,12 +149,27 @@ impl Saves {
         let text = text::pretty(&Value::map(
             choices.map(|(name, value)| (name.into(), value)),
         )) + "\n";
-        if let Err(problem) =
-            read(&file, text::read_typed::<BTreeMap<String, T>>).and_then(|_| replace(&file, &text))
-        {
+        let made_way = match read(&file, text::read_typed::<BTreeMap<String, T>>) {
+            Ok(_) => Ok(()),
+            Err(_) => fs::rename(&file, file.with_added_extension("damaged"))
+                .map_err(|error| failed("set aside", &file, &error)),
+        };
+        if let Err(problem) = made_way.and_then(|()| self.write_file(name, &text)) {
             error!("{problem}");
         }
     }
+}
+
+fn file_name(slot: &str) -> Result<String, Diagnostic> {
+    let fits = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | '-' | ' ');
+    if slot.is_empty() || !slot.chars().all(fits) {
+        let cause = format!(
+            "a slot's name is made of letters, digits, spaces, _ and -, and {} is not",
+            quoted(slot)
+        );
+        return Err(Diagnostic::error("bad_slot", cause));
+    }
+    Ok(format!("{slot}.save.ron"))
 }
 
 fn failed(verb: &str, file: &Path, error: &io::Error) -> Diagnostic {
@@ -168,19 +192,4 @@ fn read<T>(
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
         Err(error) => Err(failed("read", file, &error)),
     }
-}
-
-fn replace(file: &Path, text: &str) -> Result<(), Diagnostic> {
-    let staged = file.with_added_extension(format!("{}.tmp", std::process::id()));
-    let write = || {
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let mut out = File::create(&staged)?;
-        out.write_all(text.as_bytes())?;
-        out.sync_all()?;
-        fs::rename(&staged, file)
-    };
-    write().map_err(|error| {
-        fs::remove_file(&staged).ok();
-        failed("write", file, &error)
-    })
 }

@@ -259,7 +259,7 @@ impl<'a> Filler<'a> {
         let stamp = is_plain.then(|| kind.stamp(world, catalog, rows, part));
         if let Some(stamped) = stamp.flatten().and_then(|stamp| stamp.with(numbers)) {
             let mut entity = world.get_entity_mut(entity).ok()?;
-            (binding.reflect).insert(&mut entity, stamped, &catalog.registry);
+            binding.insert(&mut entity, stamped, &catalog.registry);
             return Some(());
         }
         let (holder, follow) = (binding.holder(world, entity), |id| rows.follow(&id));
@@ -270,7 +270,7 @@ impl<'a> Filler<'a> {
             resources::claim(world, catalog, binding, entity, built, None);
         } else {
             let mut entity = world.get_entity_mut(entity).ok()?;
-            (binding.reflect).insert(&mut entity, &*built, &catalog.registry);
+            binding.insert(&mut entity, &*built, &catalog.registry);
         }
         Some(())
     }

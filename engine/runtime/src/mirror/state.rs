@@ -37,7 +37,7 @@ pub(crate) fn changes(world: &World, entity: Entity, component: &Component) -> O
             .filter(|other| other.origin.serial == own.origin.serial)
             .map(|other| other.id.clone())
     };
-    let live = binding.reflect.reflect(world.entity(entity))?;
+    let live = (binding.reflect).reflect(world.entity(binding.holder(world, entity)?))?;
     let live = catalog
         .forms
         .read(&binding.form, live.as_partial_reflect(), &id)?;
@@ -52,6 +52,28 @@ pub(crate) fn changes(world: &World, entity: Entity, component: &Component) -> O
         ),
         whole => whole.clone(),
     })
+}
+
+/// Whether the scene gives the entity this component, and the game has taken it away.
+pub(crate) fn is_removed(world: &World, entity: Entity, component: &Component) -> bool {
+    let is_missing = || {
+        let catalog = Catalog::existing(world)?;
+        let binding = catalog.bindings.get(&component.path)?;
+        let held = world.get::<Authored>(entity)?.held();
+        Some(
+            !binding.resource
+                && !world.entity(entity).contains_type_id(binding.id)
+                && held.iter().any(|held| held.path == component.path),
+        )
+    };
+    is_missing().unwrap_or(false)
+}
+
+/// Takes a component away again.
+pub(crate) fn remove(world: &mut World, entity: Entity, component: &Component) {
+    if let Some(binding) = Catalog::of(world).bindings.get(&component.path) {
+        binding.reflect.remove(&mut world.entity_mut(entity));
+    }
 }
 
 /// Lays a patch over the scene's value. An error is the words that follow the component's name.
@@ -81,9 +103,11 @@ pub(crate) fn restore(
             .write_component(&binding.form, &value, live, &mut links)
     });
     let written = written.map_err(|panic| format!(" cannot be built: {panic}"))??;
-    binding
-        .reflect
-        .insert(&mut world.entity_mut(entity), &*written, &catalog.registry);
+    if binding.resource {
+        crate::resources::claim(world, &catalog, binding, entity, written, None);
+    } else {
+        binding.insert(&mut world.entity_mut(entity), &*written, &catalog.registry);
+    }
     Ok(())
 }
 

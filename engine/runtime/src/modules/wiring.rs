@@ -242,7 +242,8 @@ impl Flow {
         }
         let mut copy = reflect.reflect(&entity)?.reflect_clone().ok()?;
         set(&mut *copy)?;
-        reflect.insert(&mut entity, copy.as_partial_reflect(), &catalog.registry);
+        let binding = catalog.bindings.get(copy.reflect_type_path())?;
+        binding.insert(&mut entity, copy.as_partial_reflect(), &catalog.registry);
         Some(())
     }
 }

@@ -1,9 +1,13 @@
 //! A counter.
 
 use bevy::prelude::*;
+use dunlin_data::Value;
 
 use super::{Part, settle};
-use crate::attributes::{FactoryKey, InputField, OutputField};
+use crate::{
+    attributes::{FactoryKey, InputField, OutputField},
+    memory::InnerState,
+};
 
 /// Counts the times that its inputs come on.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -60,5 +64,18 @@ impl Part for Counter {
             };
             counter.reached = counter.count >= counter.goal;
         });
+    }
+}
+
+/// An input that was on has been counted, and the saved inputs say which were.
+impl InnerState for Counter {
+    fn save(_: &World, _: Entity) -> Option<Value> {
+        None
+    }
+
+    fn restore(world: &mut World, entity: Entity, _: Option<&Value>) -> Option<()> {
+        let mut counter = world.get_mut::<Self>(entity)?;
+        counter.were_on = (counter.up, counter.down);
+        Some(())
     }
 }

@@ -13,7 +13,7 @@ pub use mover::{Mover, MoverMode};
 pub use switch::VisibilitySwitch;
 pub use timer::{Timer, TimerMode};
 
-use crate::{Managed, Module, ModulesAppExt, schema::Note};
+use crate::{Managed, Module, ModulesAppExt, memory::keep_state, schema::Note};
 
 /// A component that works out its outputs once a frame.
 trait Part: Component<Mutability = Mutable> + GetTypeRegistration {
@@ -55,6 +55,8 @@ macro_rules! parts {
     ($($part:ty),*) => {
         pub(crate) fn plugin(app: &mut App) {
             $(app.add_module(Parts::<$part>(default()));)*
+            keep_state::<Counter>(app);
+            keep_state::<Mover>(app);
         }
 
         pub(crate) fn notes() -> Vec<Note> {

@@ -1,11 +1,14 @@
 //! Moving along a path.
 
 use bevy::prelude::*;
+use dunlin_data::Value;
 
 use super::{Part, settle};
 use crate::{
     Authored,
     attributes::{Dimension, FactoryKey, FieldHandle, InputField, OutputField, ValueRange},
+    memory::InnerState,
+    reflect::Plain,
 };
 
 /// Moves the entity along a path that starts where it stands: a door, a lift or a patrol.
@@ -89,6 +92,74 @@ impl Journey {
     }
 }
 
+impl Mover {
+    /// The corners of its way from where that starts, in the space of its parent, and its length.
+    fn route(&self, place: &Transform) -> (Vec<Vec3>, f32) {
+        let closing = (self.mode == MoverMode::Loop).then_some(&Vec3::ZERO);
+        let points: Vec<Vec3> = [&Vec3::ZERO]
+            .into_iter()
+            .chain(&self.path)
+            .chain(closing)
+            .map(|point| place.rotation * (place.scale * *point))
+            .collect();
+        let length = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        (points, length)
+    }
+}
+
+/// Where its scene puts an entity.
+fn home(world: &World, entity: Entity) -> Vec3 {
+    let authored = world.get::<Authored>(entity);
+    authored.and_then(Authored::translation).unwrap_or_default()
+}
+
+/// The way is measured from where the scene puts the entity, so a door that the designer moves stays open.
+impl InnerState for Mover {
+    const ALWAYS_KEPT: bool = true;
+
+    fn save(world: &World, entity: Entity) -> Option<Value> {
+        let journey = world.get::<Journey>(entity)?;
+        let moved = journey.start - home(world, entity);
+        (journey.distance > 0.0 || moved != Vec3::ZERO).then(|| {
+            Value::structure([
+                ("distance", journey.distance.to_value()),
+                ("backwards", journey.backwards.to_value()),
+                ("moved", moved.to_value()),
+            ])
+        })
+    }
+
+    fn restore(world: &mut World, entity: Entity, state: Option<&Value>) -> Option<()> {
+        let (mover, place) = (world.get::<Self>(entity)?, world.get::<Transform>(entity)?);
+        let (points, length) = mover.route(place);
+        let (home, saved) = (home(world, entity), |name| state?.field(name));
+        // It is anything but zero only if the entity keeps its transform.
+        let offset = place.translation - home;
+        // A save may have only the fields, which tell the distance too.
+        let distance = match saved("distance") {
+            Some(distance) => distance.as_f32()?,
+            None if mover.progress > 0.0 => mover.progress * length,
+            None => nearest(&points, offset),
+        };
+        let distance = distance.min(length).max(0.0);
+        let way = along(&points, distance);
+        let start = match saved("moved").and_then(Vec3::from_value) {
+            _ if offset == Vec3::ZERO => home,
+            Some(moved) => home + moved,
+            None => place.translation - way,
+        };
+        let put = Some(start + way).filter(|put| put.is_finite());
+        world.get_mut::<Transform>(entity)?.translation = put?;
+        world.entity_mut(entity).insert(Journey {
+            distance,
+            backwards: saved("backwards").and_then(Value::as_bool) == Some(true),
+            start,
+            put,
+        });
+        Some(())
+    }
+}
+
 impl Part for Mover {
     const MODULE: &'static str = "Movers";
 
@@ -98,14 +169,7 @@ impl Part for Mover {
         };
         let mut journey = entity.get::<Journey>().copied().unwrap_or_default();
         journey.follow(place.translation, entity.get());
-        let closing = (mover.mode == MoverMode::Loop).then_some(&Vec3::ZERO);
-        let points: Vec<Vec3> = [&Vec3::ZERO]
-            .into_iter()
-            .chain(&mover.path)
-            .chain(closing)
-            .map(|point| place.rotation * (place.scale * *point))
-            .collect();
-        let length: f32 = points.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        let (points, length) = mover.route(&place);
         let stride = mover.speed.max(0.0) * seconds;
         if !(length > 0.0 && length.is_finite() && stride.is_finite()) {
             return;
@@ -144,4 +208,18 @@ fn along(points: &[Vec3], mut distance: f32) -> Vec3 {
         distance -= length;
     }
     points.last().copied().unwrap_or_default()
+}
+
+/// The distance along `points` at which they come nearest to `point`.
+fn nearest(points: &[Vec3], point: Vec3) -> f32 {
+    let mut before = 0.0;
+    let legs = points.windows(2).map(|leg| {
+        let (direction, length) = (leg[1] - leg[0]).normalize_and_length();
+        let part = (point - leg[0]).dot(direction).max(0.0).min(length);
+        let found = (point.distance(leg[0] + direction * part), before + part);
+        before += length;
+        found
+    });
+    let best = legs.min_by(|a, b| a.0.total_cmp(&b.0));
+    best.map_or(0.0, |(_, distance)| distance)
 }

@@ -50,6 +50,8 @@ pub(crate) fn plugin(app: &mut App) {
         .init_resource::<PhysicsLayers>()
         .add_message::<TriggerEntered>()
         .add_message::<TriggerLeft>();
+    crate::memory::keep_state::<TriggerVolume>(app);
+    crate::memory::keep_state::<crate::shapes::WorldShapeTrigger>(app);
     #[cfg(feature = "physics_2d")]
     flat::add(app);
     #[cfg(feature = "physics_3d")]

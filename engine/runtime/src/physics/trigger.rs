@@ -1,9 +1,11 @@
 //! Triggers, and what is in them.
 
 use bevy::{ecs::system::SystemParam, prelude::*};
+use dunlin_data::Value;
 
 use crate::{
     attributes::{FactoryKey, OutputField},
+    memory::InnerState,
     shapes::WorldShapeTrigger,
 };
 
@@ -43,6 +45,24 @@ pub struct TriggerLeft {
 #[derive(Component, Clone, Debug, Default, PartialEq, Eq, Deref)]
 #[component(storage = "SparseSet")]
 pub struct Occupants(pub(super) Vec<Entity>);
+
+macro_rules! comes_back_empty {
+    ($($trigger:ty),*) => {$(
+        /// A remembered trigger keeps its count, and physics finds anew who is in it.
+        impl InnerState for $trigger {
+            fn save(_: &World, _: Entity) -> Option<Value> {
+                None
+            }
+
+            fn restore(world: &mut World, entity: Entity, _: Option<&Value>) -> Option<()> {
+                world.get_mut::<Self>(entity)?.occupied = false;
+                Some(())
+            }
+        }
+    )*};
+}
+
+comes_back_empty!(TriggerVolume, WorldShapeTrigger);
 
 /// The entities that are triggers.
 pub(super) type IsTrigger = Or<(With<TriggerVolume>, With<WorldShapeTrigger>)>;

@@ -2,7 +2,7 @@
 
 use bevy::{
     prelude::*,
-    reflect::{ReflectFromReflect, TypeRegistry},
+    reflect::{ReflectFromReflect, ReflectPath, TypeRegistry},
 };
 use dunlin_data::{SmolStr, Value};
 
@@ -97,6 +97,25 @@ impl Binding {
         let value = merged
             .as_deref()
             .map_or(new, <dyn Reflect>::as_partial_reflect);
-        self.reflect.insert(holder, value, registry);
+        self.insert(holder, value, registry);
+    }
+
+    /// Inserts the component. A relationship that leads to no entity is left out, since Bevy panics on one.
+    pub fn insert(
+        &self,
+        holder: &mut EntityWorldMut,
+        value: &dyn PartialReflect,
+        registry: &TypeRegistry,
+    ) {
+        let leads_nowhere = self.relationship.as_ref().is_some_and(|field| {
+            let path = format!(".{field}");
+            let target = path.as_str().element::<Entity>(value);
+            target.is_ok_and(|target| holder.world().get_entity(*target).is_err())
+        });
+        if leads_nowhere {
+            self.reflect.remove(holder);
+        } else {
+            self.reflect.insert(holder, value, registry);
+        }
     }
 }

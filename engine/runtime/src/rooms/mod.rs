@@ -1,11 +1,13 @@
 //! Worlds: scenes whose entities place other scenes, the rooms, which stream in and out around a focus.
 
 mod focus;
+mod location;
 mod spawn_points;
 mod streaming;
 
 use bevy::prelude::*;
 use dunlin_data::AssetKind;
+pub(crate) use location::Location;
 pub use spawn_points::{GoTo, SpawnPoint};
 pub(crate) use spawn_points::{GoToPoint, Teleported};
 
@@ -19,6 +21,7 @@ pub(crate) fn plugin(app: &mut App) {
     let systems = (
         focus::appoint,
         spawn_points::go,
+        spawn_points::follow_rooms.run_if(resource_exists::<GoToPoint>),
         spawn_points::go_to_point,
         streaming::stream,
     )

@@ -2,7 +2,7 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*, transform::helper::TransformHelper};
 
-use super::{Room, RoomFocus, streaming::Progress};
+use super::{Location, Room, RoomFocus, streaming::Progress};
 use crate::attributes::FactoryKey;
 
 /// A place that the player can be put at, known by the entity's name. One inside a room is known only while that is loaded.
@@ -20,7 +20,18 @@ pub struct GoTo(pub String);
 
 /// As [`GoTo`], for a point of the world.
 #[derive(Resource)]
-pub(crate) struct GoToPoint(pub Vec3);
+pub(crate) struct GoToPoint {
+    location: Location,
+    /// Whether no room that is yet to load can move it.
+    is_final: bool,
+}
+
+impl GoToPoint {
+    pub fn new(location: Location) -> Self {
+        let is_final = false;
+        Self { location, is_final }
+    }
+}
 
 /// A focus has been put somewhere else.
 #[derive(EntityEvent)]
@@ -111,13 +122,21 @@ pub(super) fn go(
     }
 }
 
+pub(super) fn follow_rooms(world: &mut World) {
+    world.resource_scope(|world, mut request: Mut<GoToPoint>| {
+        request.is_final = request.location.follow_rooms(world);
+    });
+}
+
 pub(super) fn go_to_point(
     request: If<Res<GoToPoint>>,
     focuses: Query<Entity, With<RoomFocus>>,
     mut world: Movable,
 ) {
     for focus in &focuses {
-        world.commands.remove_resource::<GoToPoint>();
-        world.put(focus, request.0.0);
+        if request.is_final {
+            world.commands.remove_resource::<GoToPoint>();
+        }
+        world.put(focus, request.location.point);
     }
 }

@@ -5,6 +5,7 @@ mod edits;
 mod entities;
 mod faults;
 mod properties;
+mod safe_values;
 mod shelf;
 mod spawn;
 
@@ -19,7 +20,8 @@ pub(crate) use spawn::{files_pending, is_waiting, run as spawn_now};
 use crate::{DunlinSystems, Properties};
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_asset::<DunlinScene>()
+    app.add_plugins(safe_values::plugin)
+        .init_asset::<DunlinScene>()
         .register_asset_loader(asset::SceneLoader)
         .init_asset::<properties::PropertyAsset>()
         .register_asset_loader(properties::PropertyLoader)

@@ -28,6 +28,8 @@ pub(crate) struct Binding {
     pub form: Form,
     pub reflect: ReflectComponent,
     pub resource: bool,
+    /// If it is a relationship, the field that holds its target.
+    pub relationship: Option<SmolStr>,
 }
 
 #[derive(Resource)]
@@ -84,6 +86,7 @@ impl Catalog {
                     form,
                     reflect: reflect.clone(),
                     resource,
+                    relationship: None,
                 };
                 bindings.insert(component.path.clone(), binding);
             }
@@ -91,6 +94,8 @@ impl Catalog {
         }
 
         game.modules = crate::modules::of_game(&registry);
+
+        super::relationship::describe(&mut game.components, &mut bindings, &forms, &registry);
 
         let requirements = Requirements::new(&registry, &forms, &bindings);
         for component in builtin.components.iter_mut().chain(&mut game.components) {

@@ -7,6 +7,7 @@ mod interface;
 mod levels;
 mod note;
 mod overlay;
+mod relationship;
 mod requires;
 
 use bevy::reflect::TypeRegistry;

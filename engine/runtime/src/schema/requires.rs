@@ -50,28 +50,15 @@ impl<'a> Requirements<'a> {
             .collect();
         required.sort_by_key(|(path, _)| *path);
 
-        let entity = world.spawn_empty().id();
-        if let Some(start) = self.start(binding).filter(|_| !required.is_empty()) {
-            // A hook that looks for a resource panics here, but only after every component is in place.
-            let _hook = guarded(|| {
-                let quiet = tracing::subscriber::NoSubscriber::new();
-                tracing::subscriber::with_default(quiet, || {
-                    binding.reflect.insert(
-                        &mut world.entity_mut(entity),
-                        start.as_partial_reflect(),
-                        self.registry,
-                    );
-                });
-            });
-        }
+        let start = self.start(binding).filter(|_| !required.is_empty());
+        let entity = start.map(|start| insert_quietly(&mut world, binding, &*start, self.registry));
         let requirement = |(path, needed): (&SmolStr, &Binding)| {
             let read = |value: &dyn Reflect| {
                 self.forms
                     .read(&needed.form, value.as_partial_reflect(), &|_| None)
             };
-            let given = world
-                .get_entity(entity)
-                .ok()
+            let given = entity
+                .and_then(|entity| world.get_entity(entity).ok())
                 .and_then(|entity| read(needed.reflect.reflect(entity)?));
             let default = self.start(needed).and_then(|start| read(&*start));
             Requirement::new(
@@ -87,4 +74,23 @@ impl<'a> Requirements<'a> {
     fn start(&self, binding: &Binding) -> Option<Box<dyn Reflect>> {
         self.forms.get(binding.id)?.start()?.ok()
     }
+}
+
+/// Spawns a component in a world that has nothing else.
+pub(super) fn insert_quietly(
+    world: &mut World,
+    binding: &Binding,
+    value: &dyn Reflect,
+    registry: &TypeRegistry,
+) -> Entity {
+    let entity = world.spawn_empty().id();
+    // A hook that looks for a resource panics here, but only after every component is in place.
+    let _hook = guarded(|| {
+        let quiet = tracing::subscriber::NoSubscriber::new();
+        tracing::subscriber::with_default(quiet, || {
+            let value = value.as_partial_reflect();
+            (binding.reflect).insert(&mut world.entity_mut(entity), value, registry);
+        });
+    });
+    entity
 }

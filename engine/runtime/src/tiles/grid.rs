@@ -7,7 +7,7 @@ use bevy::{
 };
 use dunlin_tiles::{Cell, Chunk, cell_size};
 
-use super::{TileChunk, TileLayer, TileSet, colliders::Basis, look::Look};
+use super::{TileChunk, TileLayer, TileSet, colliders::Basis, edits::Edits, look::Look};
 
 /// The cells of a [`TileLayer`], for gameplay to read and change.
 ///
@@ -15,6 +15,7 @@ use super::{TileChunk, TileLayer, TileSet, colliders::Basis, look::Look};
 #[derive(Component, Default)]
 pub struct TileGrid {
     pub(super) chunks: HashMap<IVec2, Chunk>,
+    pub(super) edits: Edits,
     /// The stored chunks at each place. A merge can leave two at one.
     sources: HashMap<IVec2, Vec<Entity>>,
     /// The chunks that are to be drawn and collided with anew.
@@ -39,6 +40,7 @@ impl TileGrid {
         let at = Chunk::of(cell);
         if Chunk::area(at).is_some() && self.get(cell) != to {
             self.chunks.entry(at).or_default().set(cell, to);
+            self.edits.note(cell, to);
             self.stale.insert(at);
         }
     }
@@ -128,7 +130,7 @@ pub(super) fn read_chunks(
             }
         }
         grid.stale.insert(at);
-        if sources.is_empty() {
+        if !grid.edits.apply(at, &mut chunk) && sources.is_empty() {
             grid.chunks.remove(&at);
         } else {
             grid.chunks.insert(at, chunk);

@@ -6,6 +6,7 @@
 
 mod atlas;
 mod colliders;
+mod edits;
 mod grid;
 mod look;
 mod parallax;
@@ -86,6 +87,7 @@ pub(crate) fn plugin(app: &mut App) {
         (look::animate, colliders::derive).run_if(in_game),
         grid::settle,
     );
+    crate::memory::keep_state::<TileLayer>(app);
     app.add_module(Tiles)
         .add_observer(grid::clear)
         .add_observer(parallax::restore)

@@ -106,7 +106,10 @@ pub struct Bench {
 impl Bench {
     /// With the main scene mirrored. Each of `others` is a prefab's entities or a property's text.
     pub fn new(entities: &str, others: &[(&str, &str)]) -> Self {
-        let mut app = app("no assets", false);
+        Self::in_app(app("no assets", false), entities, others)
+    }
+
+    pub fn in_app(mut app: App, entities: &str, others: &[(&str, &str)]) -> Self {
         let mut library = Library::new(schema_of(&app));
         for (file, text) in others.iter().chain(&[(MAIN, entities)]) {
             if file.ends_with(".prop.ron") {

@@ -86,4 +86,19 @@ fn the_example_game_is_adopted_played_reloaded_and_exported() {
         "",
     )
     .ends(1, &["gone.scene.ron"]);
+
+    let physics = "dunlin_player::engine::physics::avian2d::PhysicsPlugins::default()";
+    project.replace(
+        "src/main.rs",
+        ".run()",
+        &format!(".add_plugins({physics}).run()"),
+    );
+    let source = fs::read_to_string(project.path().join("src/main.rs")).unwrap();
+    let line = source
+        .lines()
+        .position(|line| line.contains(physics))
+        .unwrap()
+        + 1;
+    let place = format!("main.rs:{line} adds avian's PhysicsPlugins");
+    project.run("build", &[]).ends(1, &[&place, "Remove them"]);
 }

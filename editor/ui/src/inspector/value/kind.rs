@@ -15,6 +15,8 @@ const LONGEST_OPEN: usize = 8;
 pub(super) enum Kind<'a> {
     Bool,
     Number,
+    /// Shown as one number of seconds.
+    Duration,
     Text,
     Vector(&'a Type),
     Rotation,
@@ -37,6 +39,7 @@ impl<'a> Kind<'a> {
         match ty {
             Type::Bool => Self::Bool,
             Type::Int(_) | Type::F32 | Type::F64 => Self::Number,
+            _ if ty.is_duration() => Self::Duration,
             Type::Char | Type::String => Self::Text,
             Type::Vector(axis, _) => Self::Vector(axis),
             Type::Quat => Self::Rotation,
@@ -72,6 +75,7 @@ impl Walk<'_> {
         match Kind::of(self.schema, node.ty) {
             Kind::Bool => leaf::truth(ui, node),
             Kind::Number => number::scalar(self, ui, node),
+            Kind::Duration => number::seconds(ui, node),
             Kind::Text => leaf::text(self, ui, node),
             Kind::Vector(axis) => number::vector(self, ui, node, axis),
             Kind::Rotation => rotation::inline(ui, node),

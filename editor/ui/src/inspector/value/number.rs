@@ -2,7 +2,7 @@
 
 use dunlin_data::{
     Value,
-    schema::{Int, Type},
+    schema::{Int, Type, duration},
 };
 use egui::Ui;
 
@@ -56,6 +56,12 @@ const WIDEST: Gauge<u128> = Gauge {
     ends: (None, None),
 };
 
+const SECONDS: Gauge<f64> = Gauge {
+    read: |value, _| duration::to_seconds(value),
+    write: |seconds, _| duration::from_seconds(seconds).unwrap_or(Value::F64(seconds)),
+    ends: (Some(0.0), None),
+};
+
 fn whole(int: Int) -> Gauge<i128> {
     let (least, most) = int.bounds();
     Gauge {
@@ -79,6 +85,10 @@ fn rounded(number: f64, digits: usize) -> f64 {
 
 pub(super) fn scalar(walk: &Walk<'_>, ui: &mut Ui, node: &Node<'_>) -> Outcome {
     show(walk, ui, node, node.ty)
+}
+
+pub(super) fn seconds(ui: &mut Ui, node: &Node<'_>) -> Outcome {
+    SECONDS.show(ui, node, "s", 1.0)
 }
 
 pub(super) fn vector(walk: &Walk<'_>, ui: &mut Ui, node: &Node<'_>, axis: &Type) -> Outcome {

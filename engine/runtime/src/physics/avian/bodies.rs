@@ -1,6 +1,7 @@
 //! avian's bodies, from the authored ones.
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
+use dunlin_data::Value;
 
 use super::{
     super::{Body, Character, api::prelude::*, spin},
@@ -9,10 +10,12 @@ use super::{
 use crate::{
     AppMode,
     components::underive,
+    memory::InnerState,
     physics::{
         BodyKind,
         form::{finite, size},
     },
+    reflect::Plain,
     rooms::Teleported,
 };
 
@@ -117,5 +120,27 @@ pub(super) fn halt(
 ) {
     if let Ok((RigidBody::Dynamic, mut linear, mut angular)) = bodies.get_mut(moved.entity) {
         (*linear, *angular) = default();
+    }
+}
+
+/// A remembered body starts with the velocities that it had.
+impl InnerState for Body {
+    fn save(world: &World, entity: Entity) -> Option<Value> {
+        let body = world.get::<Self>(entity)?;
+        let linear = world.get::<LinearVelocity>(entity)?.0;
+        let angular = world.get::<AngularVelocity>(entity)?.0;
+        (body.kind == BodyKind::Dynamic
+            && (linear, angular) != (body.velocity, body.angular_velocity))
+            .then(|| Value::tuple([linear.to_value(), angular.to_value()]))
+    }
+
+    fn restore(world: &mut World, entity: Entity, state: Option<&Value>) -> Option<()> {
+        let [linear, angular] = state?.items()? else {
+            return None;
+        };
+        let velocities = (Plain::from_value(linear)?, Plain::from_value(angular)?);
+        let body = world.get_mut::<Self>(entity)?.into_inner();
+        (body.velocity, body.angular_velocity) = velocities;
+        Some(())
     }
 }

@@ -86,24 +86,27 @@ impl Carriers<'_, '_> {
 }
 
 pub(super) fn drive(
-    mut characters: Query<(
+    mut characters: Query<
         (
-            Entity,
-            &Character,
-            &Body,
-            &CharacterInput,
-            &mut CharacterState,
-            Has<DropThrough>,
+            (
+                Entity,
+                &Character,
+                &Body,
+                &CharacterInput,
+                &mut CharacterState,
+                Has<DropThrough>,
+            ),
+            (
+                &Collider,
+                &Position,
+                &Rotation,
+                &CollisionLayers,
+                &mut LinearVelocity,
+                &mut GravityScale,
+            ),
         ),
-        (
-            &Collider,
-            &Position,
-            &Rotation,
-            &CollisionLayers,
-            &mut LinearVelocity,
-            &mut GravityScale,
-        ),
-    )>,
+        Without<RigidBodyDisabled>,
+    >,
     obstacles: Query<(&ColliderOf, &CollisionLayers, Option<&Friction>)>,
     mut carriers: Carriers,
     (space, judge): (MoveAndSlide, Judge),

@@ -10,6 +10,7 @@ pub(super) mod hooks;
 mod placement;
 mod sleep;
 mod triggers;
+mod unusable;
 
 use bevy::{prelude::*, time::TimeUpdateStrategy};
 pub use hooks::add_collision_hooks;
@@ -69,7 +70,11 @@ pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
         app.add_plugins(plugins)
             .insert_resource(solver)
             .add_systems(FixedFirst, pull.run_if(resource_exists_and_changed::<Pull>));
+    } else if app.is_plugin_added::<NarrowPhasePlugin<Collider>>() {
+        // It has no hooks of its own, and one-way edges need ours.
+        add_collision_hooks::<()>(app);
     }
+    crate::memory::keep_state::<super::Body>(app);
     for set in [
         PhysicsSystems::First,
         PhysicsSystems::Prepare,
@@ -98,7 +103,15 @@ pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
         .add_systems(
             FixedPostUpdate,
             (
-                (characters::drive, sleep::wake).in_set(PhysicsSystems::First),
+                (unusable::switch_off, (characters::drive, sleep::wake))
+                    .chain()
+                    .in_set(PhysicsSystems::First),
+                (
+                    unusable::switch_off.before(PhysicsTransformSystems::TransformToPosition),
+                    unusable::keep_at_origin.after(PhysicsTransformSystems::TransformToPosition),
+                )
+                    .after(PhysicsTransformSystems::Propagate)
+                    .in_set(PhysicsSystems::Prepare),
                 placement::fit
                     .after(PhysicsSystems::Prepare)
                     .before(PhysicsSystems::StepSimulation)

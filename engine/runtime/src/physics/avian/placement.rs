@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::{
     super::{AXES, api::prelude::*, widen},
     Derived,
+    unusable::Unusable,
 };
 use crate::physics::form::Form;
 
@@ -50,16 +51,15 @@ pub(super) struct Held(Vec<(Entity, Transform, bool)>);
 
 pub(super) fn hold(
     bodies: Query<
-        (Entity, &Transform, &RigidBody),
+        (Entity, &Transform, &RigidBody, Has<Unusable>),
         (With<Derived>, Or<(Changed<Position>, Changed<Rotation>)>),
     >,
     mut held: ResMut<Held>,
 ) {
-    let at_risk = bodies
-        .iter()
-        .filter(|(_, place, body)| body.is_static() || place.scale.yz().min_element() < 0.0);
+    let bodies = (bodies.iter())
+        .map(|(entity, place, body, off)| (entity, *place, !body.is_static() && !off));
     held.0
-        .extend(at_risk.map(|(entity, place, body)| (entity, *place, !body.is_static())));
+        .extend(bodies.filter(|(_, place, moves)| !moves || place.scale.yz().min_element() < 0.0));
 }
 
 /// avian writes back a rotation that suits a mirror in x alone, and rounds the place of what never moved.

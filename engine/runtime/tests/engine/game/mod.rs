@@ -4,6 +4,7 @@ mod animation;
 mod character;
 mod flow;
 mod input;
+mod kept;
 mod memory;
 mod menus;
 mod sound;

@@ -1,0 +1,89 @@
+//! A point of a world that keeps its place in its room when the designer moves that room.
+
+use bevy::prelude::*;
+
+use super::{Room, RoomState};
+use crate::{Authored, stock::global_transform};
+
+/// The part of a room's shorter side by which a point may lie outside and still count as in it, as in a jump.
+const MARGIN: f32 = 0.25;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Location {
+    /// In the world.
+    pub point: Vec3,
+    /// The id of each room that it lies in, outermost first, and the point in that room's space.
+    pub rooms: Vec<(String, Vec3)>,
+}
+
+/// The rooms that lie directly in the room `outer`, or else in no room.
+fn rooms_in(world: &mut World, outer: Option<Entity>) -> Vec<(Entity, String, Room)> {
+    let mut rooms = world.query::<(Entity, &Authored, &Room)>();
+    let parent = |entity: &Entity| Some(world.get::<ChildOf>(*entity)?.parent());
+    let inside = rooms.iter(world).filter(|(entity, ..)| {
+        let mut above = std::iter::successors(parent(entity), parent);
+        above.find(|above| world.get::<Room>(*above).is_some()) == outer
+    });
+    inside
+        .map(|(entity, authored, room)| (entity, authored.id().to_string(), room.clone()))
+        .collect()
+}
+
+impl Location {
+    /// A point that follows no room.
+    pub fn at(point: Vec3) -> Self {
+        let rooms = Vec::new();
+        Self { point, rooms }
+    }
+
+    /// The same point, with the rooms that it lies in.
+    pub fn with_rooms(mut self, world: &mut World) -> Self {
+        if !self.rooms.is_empty() {
+            return self;
+        }
+        let mut outer = None;
+        loop {
+            let rooms = rooms_in(world, outer);
+            // Beside rooms that stream, one that is always loaded holds the player and the HUD, and is no place.
+            let streams = rooms.iter().any(|(.., room)| !room.always_loaded);
+            let near = rooms.into_iter().filter_map(|(entity, id, room)| {
+                let space = global_transform(world, entity);
+                let distance = room.distance(&space, self.point);
+                let local = space.affine().inverse().transform_point3(self.point);
+                let is_near = distance <= room.bounds.size().abs().min_element() * MARGIN;
+                (is_near && local.is_finite() && !(streams && room.always_loaded))
+                    .then_some((distance, id, entity, local))
+            });
+            let Some((_, id, entity, local)) =
+                near.min_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)))
+            else {
+                return self;
+            };
+            self.rooms.push((id, local));
+            outer = Some(entity);
+        }
+    }
+
+    /// Takes the point to where its rooms are now, and says whether that is final: an inner room may be yet to load.
+    pub fn follow_rooms(&mut self, world: &mut World) -> bool {
+        let mut outer = None;
+        for (id, local) in &self.rooms {
+            let mut rooms = rooms_in(world, outer).into_iter();
+            let Some((room, ..)) = rooms.find(|(_, other, _)| other == id) else {
+                let state = outer.and_then(|outer| world.get::<RoomState>(outer));
+                return !matches!(state, Some(RoomState::Unloaded | RoomState::Loading));
+            };
+            let point = global_transform(world, room).transform_point(*local);
+            if !Self::is_same(point, self.point) {
+                self.point = point;
+            }
+            outer = Some(room);
+        }
+        true
+    }
+
+    /// Whether two points differ by no more than the way through a room's space rounds one.
+    pub fn is_same(a: Vec3, b: Vec3) -> bool {
+        a.abs_diff_eq(b, 1e-3 + 1e-6 * a.length())
+    }
+}
