@@ -224,6 +224,9 @@ pub struct Field {
     /// Text of several lines.
     #[serde(default, skip_serializing_if = "is_default")]
     pub multiline: bool,
+    /// A struct whose rows start folded away in the inspector.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub folded: bool,
 }
 
 impl Field {
@@ -243,6 +246,7 @@ impl Field {
             read_only: false,
             hidden: false,
             multiline: false,
+            folded: false,
         }
     }
 }

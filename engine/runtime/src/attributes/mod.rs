@@ -187,6 +187,10 @@ pub struct ReadOnlyField;
 #[derive(Clone, Debug, Reflect)]
 pub struct HiddenField;
 
+/// The field is a struct that is seldom used, so its rows start folded away in the inspector.
+#[derive(Clone, Debug, Reflect)]
+pub struct FoldedField;
+
 /// The field is text of several lines.
 #[derive(Clone, Debug, Reflect)]
 pub struct MultilineText;

@@ -16,8 +16,8 @@ use dunlin_data::{
 use super::{Note, catalog::is_engines, docs::tooltip};
 use crate::{
     attributes::{
-        Dimension, FactoryKey, FieldHandle, FormerName, FormerNames, HiddenField, InputField,
-        Migrations, MultilineText, OutputField, ReadOnlyField, ValueRange,
+        Dimension, FactoryKey, FieldHandle, FoldedField, FormerName, FormerNames, HiddenField,
+        InputField, Migrations, MultilineText, OutputField, ReadOnlyField, ValueRange,
     },
     modules::ManagedBy,
     reflect::{Body, Form, Forms, Member, Members, Named, bounds},
@@ -275,6 +275,7 @@ variant.doc = noted.map_or_else(|| tooltip(info.docs(), brief), |noted| noted.do
         field.read_only = attributes.contains::<ReadOnlyField>();
         field.hidden = attributes.contains::<HiddenField>();
         field.multiline = attributes.contains::<MultilineText>();
+        field.folded = attributes.contains::<FoldedField>();
         field
     }
 }

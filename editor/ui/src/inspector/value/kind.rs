@@ -118,7 +118,10 @@ impl Walk<'_> {
             Kind::Keyed(..) => keyed::length(node).map(|n| n <= LONGEST_OPEN && shallow),
             Kind::Tuple(places) => (!places.is_empty()).then_some(shallow),
             Kind::Newtype(field) => self.folds(&structure::unwrapped(node, field)?),
-            Kind::Struct(fields) => fields.iter().any(|field| !field.hidden).then_some(shallow),
+            Kind::Struct(fields) => {
+                let open = shallow && node.field.is_none_or(|field| !field.folded);
+                fields.iter().any(|field| !field.hidden).then_some(open)
+            }
             Kind::Enum(_) if enumeration::is_measure(node) => None,
             Kind::Enum(variants) => enumeration::body(node, variants).map(|_| shallow),
             _ => None,

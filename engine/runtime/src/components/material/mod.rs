@@ -22,7 +22,7 @@ pub(super) use textures::MaterialTextures;
 use textures::Texture;
 
 use super::Shared;
-use crate::attributes::{Dimension, FactoryKey, LinearImage, ValueRange};
+use crate::attributes::{Dimension, FactoryKey, FoldedField, LinearImage, ValueRange};
 
 /// How the surface of a 3D shape looks. On a model, it takes the place of the model's own materials.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -70,18 +70,24 @@ pub struct PbrMaterial {
     #[reflect(@ValueRange::at_least(1))]
     pub ior: f32,
     /// How its textures lie on the mesh.
+    #[reflect(@FoldedField)]
     pub mapping: TextureMapping,
     /// The textures that follow the second mapping instead.
     pub second_mapping_for: Vec<TextureSlot>,
     /// How those textures lie on the mesh.
+    #[reflect(@FoldedField)]
     pub second_mapping: TextureMapping,
     /// Its reflections, where it is not metal.
+    #[reflect(@FoldedField)]
     pub specular: Specular,
     /// A thin, clear layer over it, such as varnish.
+    #[reflect(@FoldedField)]
     pub clearcoat: Clearcoat,
     /// Light that passes through it, as through glass.
+    #[reflect(@FoldedField)]
     pub transmission: Transmission,
     /// Highlights that are stretched one way, as on brushed metal.
+    #[reflect(@FoldedField)]
     pub anisotropy: Anisotropy,
 }
 
