@@ -20,6 +20,7 @@ pub const ATTRIBUTES: &str = "\
 *.scene.ron merge=dunlin
 *.prop.ron merge=dunlin
 *.world.ron merge=dunlin
+dunlin.ron merge=dunlin
 ";
 
 /// The `.gitignore` of a project.

@@ -6,7 +6,9 @@ mod names;
 use std::{fs, io, path::Path};
 
 pub use adopt::{adoption_steps, init_project};
-use dunlin_data::{Diagnostic, ProjectFile, SceneFile, Value, schema::SchemaFile};
+use dunlin_data::{
+    Diagnostic, Guid, ProjectFile, SaveSettings, SceneFile, Value, schema::SchemaFile,
+};
 pub(crate) use names::file_stem;
 
 use crate::{Project, Result, disk, game::toolkit};
@@ -131,9 +133,10 @@ fn with_type_table(scene: String, game_schema: &str) -> Result<String> {
 
 /// The text of a `dunlin.ron`, with `more` lines at its end.
 fn settings(title: &str, more: &str) -> String {
+    let folder = Value::from(SaveSettings::new_folder(title, Guid::random()).as_str());
     let title = Value::from(title);
     format!(
-        "Project(\n    format: 1,\n    name: {title},\n    start_scene: \"main.scene.ron\",\n{more})\n"
+        "Project(\n    format: 1,\n    name: {title},\n    start_scene: \"main.scene.ron\",\n{more}    saves: (folder: {folder}),\n)\n"
     )
 }
 
