@@ -1,8 +1,10 @@
 //! The game's data as Bevy's default asset source.
 
+mod conversions;
+
 use std::{
     collections::{BTreeMap, BTreeSet},
-    fs,
+    fs, io,
     path::{Path, PathBuf},
     sync::{Arc, Mutex, PoisonError},
     time::{Duration, SystemTime},
@@ -17,7 +19,15 @@ use bevy::{
     prelude::*,
     tasks::futures_lite::{StreamExt, stream},
 };
-use dunlin_data::{AssetPath, pack::Pack, text};
+use conversions::Conversions;
+use dunlin_data::{
+    AssetPath,
+    pack::{
+        Pack,
+        converted::{Meta, is_media},
+    },
+};
+use dunlin_engine::Loaders;
 
 use crate::{content::Content, failure::fail};
 
@@ -50,6 +60,9 @@ pub(crate) struct SourcePlugin(Source);
 struct Source {
     pack: Option<Arc<Packed>>,
     folder: Option<Arc<FileAssetReader>>,
+    /// The folder's files as the editor converts them. Those in a pack are converted already.
+    conversions: Option<Arc<Conversions>>,
+    loaders: Loaders,
     requested: Requested,
 }
 
@@ -98,6 +111,9 @@ impl SourcePlugin {
         };
         Self(Source {
             pack: pack.map(|pack| Arc::new(Packed::new(pack, assets.as_deref()))),
+            conversions: (assets.as_deref().and_then(Path::parent))
+                .map(|project| Arc::new(Conversions::new(project))),
+            loaders: Loaders::default(),
             // The path is absolute, so Bevy's environment variables do not come into it.
             folder: assets.map(|assets| Arc::new(FileAssetReader::new(assets))),
             requested: Requested::default(),
@@ -130,23 +146,30 @@ impl Plugin for SourcePlugin {
                 }
             });
         }
-        app.register_asset_source(AssetSourceId::Default, builder);
+        app.insert_resource(self.0.loaders.clone())
+            .register_asset_source(AssetSourceId::Default, builder);
     }
 }
 
 impl Source {
-    fn packed(&self, path: &Path) -> Option<Box<dyn Reader>> {
+    fn packed(&self, path: &Path) -> Option<Vec<u8>> {
         let (packed, path): (_, AssetPath) = (self.pack.as_ref()?, path.to_str()?.parse().ok()?);
         if self.folder.as_ref().is_some_and(|folder| {
             packed.covered.get(&path) != Some(&modified(&path, folder.root_path()))
         }) {
             return None;
         }
-        let bytes = packed
-            .pack
-            .read(&path)
-            .unwrap_or_else(|problem| fail(problem))?;
-        Some(Box::new(VecReader::new(bytes)))
+        (packed.pack.read(&path)).unwrap_or_else(|problem| fail(problem))
+    }
+
+    /// The `.meta` file beside a file, whichever program wrote it.
+    fn meta(&self, path: &Path) -> Option<Vec<u8>> {
+        let meta = path.with_added_extension("meta");
+        let on_disk = || {
+            let file = self.folder.as_ref()?.root_path().join(&meta);
+            file.is_file().then(|| fs::read(file).ok())?
+        };
+        self.packed(&meta).or_else(on_disk)
     }
 
     fn packed_folder(&self, path: &Path) -> Option<&BTreeSet<PathBuf>> {
@@ -167,33 +190,27 @@ impl AssetReader for Source {
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .insert(path.to_owned());
-        let mut reader: Box<dyn Reader + 'a> = match self.packed(path) {
-            Some(reader) => reader,
-            None => Box::new(self.folder(path)?.read(path).await?),
-        };
-        if path
-            .extension()
-            .is_none_or(|ending| !ending.eq_ignore_ascii_case("gltf"))
-        {
-            return Ok(reader);
+        if let Some(bytes) = self.packed(path) {
+            return Ok(Box::new(VecReader::new(bytes)));
         }
-        // Bevy's loader takes neither a byte order mark nor UTF-16.
+        let mut reader = self.folder(path)?.read(path).await?;
+        let media = path.to_str().and_then(|path| path.parse().ok());
+        let is_custom =
+            |meta: Vec<u8>| Meta::read(&meta).is_some_and(|it| it.is_ok_and(|it| it.is_custom()));
+        let media =
+            media.filter(|media| is_media(media) && !self.meta(path).is_some_and(is_custom));
+        let Some((media, conversions)) = media.zip(self.conversions.as_ref()) else {
+            return Ok(Box::new(reader));
+        };
         let mut bytes = Vec::new();
         Reader::read_to_end(&mut reader, &mut bytes).await?;
-        if let Ok(plain) = text::decode(&bytes) {
-            bytes = plain.into_owned().into_bytes();
-        }
+        let bytes = conversions.get(&media, bytes);
+        let bytes = bytes.map_err(|problem| io::Error::other(problem.message))?;
         Ok(Box::new(VecReader::new(bytes)))
     }
 
-    async fn read_meta<'a>(
-        &'a self,
-        path: &'a Path,
-    ) -> Result<Box<dyn Reader + 'a>, AssetReaderError> {
-        if let Some(reader) = self.packed(&path.with_added_extension("meta")) {
-            return Ok(reader);
-        }
-        Ok(Box::new(self.folder(path)?.read_meta(path).await?))
+    async fn read_meta<'a>(&'a self, path: &'a Path) -> Result<impl Reader + 'a, AssetReaderError> {
+        self.loaders.meta(path, self.meta(path)).await
     }
 
     async fn read_directory<'a>(

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use dunlin_data::{AssetPath, Diagnostic};
+use dunlin_core::media;
+use dunlin_data::AssetPath;
 use egui::{ColorImage, TextureFilter, TextureHandle, TextureOptions};
-use image::{ImageReader, ImageResult};
 
 use crate::Context;
 
@@ -24,9 +24,9 @@ impl Picture {
         ..TextureOptions::LINEAR
     };
 
-    /// Reads `file`, shrunk if a side is longer than `longest`.
-    pub fn read(file: &Path, longest: u32) -> ImageResult<Self> {
-        let mut image = ImageReader::open(file)?.with_guessed_format()?.decode()?;
+    /// Reads `file` as the game draws it, shrunk if a side is longer than `longest`.
+    pub fn read(file: &Path, longest: u32) -> dunlin_core::Result<Self> {
+        let mut image = media::read_picture(file)?;
         let pixels = [image.width(), image.height()];
         if pixels.iter().any(|side| *side > longest) {
             image = image.thumbnail(longest, longest);
@@ -37,11 +37,9 @@ impl Picture {
     }
 }
 
-/// The width and height that an image file's header gives.
+/// The width and height at which the game draws an image file.
 pub(crate) fn size(file: &Path) -> Option<[u32; 2]> {
-    // Opening a pipe would wait for ever.
-    let file = Some(file).filter(|file| file.is_file())?;
-    image::image_dimensions(file).ok().map(Into::into)
+    media::picture_size(file)
 }
 
 /// Reads an image in the job `id`, as large as a texture may be, and gives it to `done`.
@@ -53,9 +51,7 @@ pub(crate) fn load(
 ) {
     let file = image.to_path(&cx.session.project().assets());
     let longest = cx.egui.input(|input| input.max_texture_side).min(4096) as u32;
-    let read = move |_: &_| {
-        Picture::read(&file, longest).map_err(|error| Diagnostic::error("io", error.to_string()))
-    };
+    let read = move |_: &_| Picture::read(&file, longest);
     cx.jobs.start(id, title, read, move |cx, outcome| {
         let loaded = match outcome.result {
             Some(Ok(it)) => Ok((

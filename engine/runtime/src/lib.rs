@@ -71,7 +71,7 @@ mod weak;
 
 pub use assets::{AssetProblem, is_loading};
 #[doc(hidden)]
-pub use assets::{ImageFilters, bevy_path, reload_asset};
+pub use assets::{ImageFilters, Loaders, bevy_path, reload_asset};
 pub use headless::{headless, lockstep};
 #[doc(hidden)]
 pub use mirror::Mirror;

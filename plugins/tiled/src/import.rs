@@ -217,11 +217,15 @@ impl Import<'_> {
             .name(&image.source)
             .map_err(|error| self.skip(format!("an image: {error}")))
             .ok()?;
-        if ![".png", ".jpg", ".jpeg"]
-            .iter()
-            .any(|end| name.to_lowercase().ends_with(end))
+        if ![
+            ".png", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".gif", ".tif", ".tiff",
+        ]
+        .iter()
+        .any(|end| name.to_lowercase().ends_with(end))
         {
-            self.skip(format!("the image {name}, which is neither PNG nor JPEG"));
+            self.skip(format!(
+                "the image {name}, whose format Dunlin does not read"
+            ));
             return None;
         }
         if !self.files.exists(&name) {

@@ -113,6 +113,14 @@ fn print(report: &Report) -> Result {
             DecimalBytes(bytes).to_string()
         ))
     };
+    for file in &report.left_out {
+        terminal::note(format_args!("left out: {file}"));
+    }
+    if !report.left_out.is_empty() {
+        terminal::note(
+            "No scene and no code names those files. If the game needs one, add it to export.include.",
+        );
+    }
     for file in &report.files {
         row(file.bytes, &format!("{}  ({})", file.path, file.reason()))?;
     }

@@ -3,6 +3,7 @@
 mod build;
 mod check;
 mod completions;
+mod convert;
 mod doctor;
 mod exec;
 mod export;
@@ -61,6 +62,8 @@ enum Command {
     Merge(merge::Merge),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
+    #[command(hide = true)]
+    Convert(convert::Convert),
 }
 
 /// Does what the arguments say. `edit_time` adds a custom editor's plugins, if the window opens.
@@ -75,6 +78,7 @@ pub(crate) fn main(edit_time: impl FnOnce(&mut App)) -> ExitCode {
     nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ)
         .thread_block()
         .ok();
+    dunlin_core::media::offer_to_convert();
     let outcome = match (project, command) {
         (project, None) => open::run(project, trust, edit_time),
         (None, Some(command)) => run(command, trust),
@@ -105,6 +109,7 @@ fn run(command: Command, trust: bool) -> Result<ExitCode> {
         Command::Merge(merge) => merge.run(),
         Command::Doctor(doctor) => doctor.run(),
         Command::Completions(completions) => completions.run(),
+        Command::Convert(convert) => convert.run(),
     }
 }
 

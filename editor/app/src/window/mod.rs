@@ -12,7 +12,6 @@ mod windowless;
 use std::{path::PathBuf, rc::Rc};
 
 use bevy::{
-    asset::AssetMetaCheck,
     camera::{
         CompositingSpace,
         visibility::{RenderLayers, VisibilitySystems},
@@ -128,7 +127,6 @@ fn bevy_plugins() -> impl PluginGroup {
         .set(AssetPlugin {
             // The session watches the disk, and says what to reload.
             watch_for_changes_override: Some(false),
-            meta_check: AssetMetaCheck::Never,
             ..default()
         })
         .set(LogPlugin {

@@ -69,6 +69,7 @@ impl Session {
             !json.is_null() && json.as_object().is_none_or(|fields| !fields.is_empty())
         });
         let given = self.with_lasting_links(component, given.map_or(Ok(Value::unit()), read)?);
+        self.require_fitting(component, &Value::unit(), &given)?;
         let slot = self.view(document)?.require(id)?.component(component);
         let patch = schema.merge(
             component.ty(),

@@ -1,4 +1,4 @@
-//! Writing the pack: scenes resolved, properties at their present versions, and other files as they are.
+//! Writing the pack: scenes resolved, properties at their present versions, and other files as Bevy takes them.
 
 use std::{fs::File, io::BufWriter, path::Path};
 
@@ -9,7 +9,7 @@ use dunlin_data::{
 };
 
 use super::{Shipped, reach::Reached};
-use crate::{Result, Session, disk, job::Progress};
+use crate::{Result, Session, disk, job::Progress, media};
 
 pub(super) fn write_pack(
     session: &Session,
@@ -30,7 +30,11 @@ pub(super) fn write_pack(
             "Packing",
             Some(shipped.len() as f32 / reached.files.len() as f32),
         )?;
-        let bytes = match document(session.library(), path) {
+        let cooked = match document(session.library(), path) {
+            None => media::converted(&session.project().assets(), path)?,
+            document => document,
+        };
+        let bytes = match cooked {
             Some(bytes) => pack.add(path, bytes.as_slice()),
             None => {
                 let source = session.project().file(path)?;
@@ -44,6 +48,7 @@ pub(super) fn write_pack(
             path: path.clone(),
             bytes: bytes.map_err(failed)?,
             chain: reached.chain(path),
+            origin: reached.origin(path).to_owned(),
         });
     }
     pack.finish()

@@ -78,6 +78,8 @@ pub struct Report {
     pub archive: Option<PathBuf>,
     /// The files in the pack, sorted.
     pub files: Vec<Shipped>,
+    /// The other files under `assets/`, which nothing refers to.
+    pub left_out: Vec<AssetPath>,
 }
 
 /// One file in the pack.
@@ -88,15 +90,17 @@ pub struct Shipped {
     pub path: AssetPath,
     /// Its size in the pack.
     pub bytes: u64,
-    /// Why it ships: the files that lead to it, from one that `dunlin.ron` names. It is not among them.
+    /// Why it ships: the files that lead to it, from one that `origin` names. It is not among them.
     pub chain: Vec<AssetPath>,
+    /// `dunlin.ron`, or a file of the game's source.
+    pub origin: String,
 }
 
 impl Shipped {
     /// Why it ships, in words: `from dunlin.ron → main.scene.ron`.
     pub fn reason(&self) -> String {
         let chain = self.chain.iter().map(AssetPath::as_str);
-        let way: Vec<_> = [ProjectFile::NAME].into_iter().chain(chain).collect();
+        let way: Vec<_> = [self.origin.as_str()].into_iter().chain(chain).collect();
         format!("from {}", way.join(" → "))
     }
 }
@@ -168,6 +172,7 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
         &staging.path().join(pack::FILE_NAME),
         progress,
     )?;
+    let left_out = reached.not_shipped(&session);
     drop(session);
     progress.step("Assembling", None)?;
     game::place_executable(&player.executable, &staging.path().join(&executable))?;
@@ -220,6 +225,7 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
         executable: out.join(executable),
         archive: archive.map(|archive| out.join(archive)),
         files,
+        left_out,
     })
 }
 
@@ -238,6 +244,7 @@ fn before_building(
             "missing_asset",
             "wrong_case",
             "damaged_asset",
+            "unsupported_asset",
             "unsupported_gltf",
             "syntax",
             "merge_conflict",

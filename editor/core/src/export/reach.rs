@@ -1,4 +1,6 @@
-//! What ships: all that the start scene and the included files refer to, and the problems in it.
+//! What ships: all that the start scene, the game's code and the included files refer to, and the problems in it.
+
+mod named;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -13,6 +15,8 @@ use crate::{Result, Session, job::Progress};
 pub(super) struct Reached {
     /// Each file, with the one that refers to it on the shortest way there.
     pub files: BTreeMap<AssetPath, Option<AssetPath>>,
+    /// The source file that names each of those that only code leads to.
+    named_by_code: BTreeMap<AssetPath, String>,
     problems: Vec<Diagnostic>,
     waiting: VecDeque<AssetPath>,
 }
@@ -27,7 +31,8 @@ pub(super) fn walk(
         ..Reached::default()
     };
     let settings = session.project().settings().clone();
-    if settings.start_scene.is_none() && settings.export.include.is_empty() {
+    let mut named = named::by_code(session.project(), session.assets());
+    if settings.start_scene.is_none() && settings.export.include.is_empty() && named.is_empty() {
         let message = "there is nothing to export: set start_scene, or name the files that code loads in export.include";
         reached
             .problems
@@ -42,13 +47,19 @@ pub(super) fn walk(
     for pattern in &settings.export.include {
         reached.include(session, pattern);
     }
-    while let Some(file) = reached.waiting.pop_front() {
-        let done = reached.files.len() - reached.waiting.len() - 1;
-        progress.step("Checking", Some(done as f32 / reached.files.len() as f32))?;
-        reached.visit(session, &file);
-        reached.problems.extend(left_out.uses(session, &file));
+    reached.follow(session, left_out, progress)?;
+    named.retain(|(file, _)| !reached.files.contains_key(file) && !is_meta(file));
+    for (file, source) in named {
+        reached.add_unchecked(session, &file, None);
+        reached.named_by_code.entry(file).or_insert(source);
     }
+    reached.follow(session, left_out, progress)?;
     Ok(reached)
+}
+
+/// Bevy's `.meta` file ships with the file beside it, and Unity's never does.
+fn is_meta(file: &AssetPath) -> bool {
+    file.extension() == "meta"
 }
 
 impl Reached {
@@ -58,6 +69,27 @@ impl Reached {
             self.files.insert(file.clone(), from.cloned());
             self.waiting.push_back(file.clone());
         }
+    }
+
+    /// Adds a file whose problems no document reports.
+    fn add_unchecked(&mut self, session: &Session, file: &AssetPath, from: Option<&AssetPath>) {
+        if !self.files.contains_key(file) {
+            let found = session.inspect(file);
+            let problems = found.problems.iter().cloned();
+            self.problems
+                .extend(problems.map(|problem| problem.in_asset(file)));
+            self.add(session, file, from);
+        }
+    }
+
+    fn follow(&mut self, session: &mut Session, left_out: &LeftOut, progress: &Progress) -> Result {
+        while let Some(file) = self.waiting.pop_front() {
+            let done = self.files.len() - self.waiting.len() - 1;
+            progress.step("Checking", Some(done as f32 / self.files.len() as f32))?;
+            self.visit(session, &file);
+            self.problems.extend(left_out.uses(session, &file));
+        }
+        Ok(())
     }
 
     fn include(&mut self, session: &Session, pattern: &str) {
@@ -94,14 +126,9 @@ impl Reached {
             (_, false) => {}
         }
         for file in found {
-            self.problems.extend(
-                session
-                    .inspect(file)
-                    .problems
-                    .iter()
-                    .map(|problem| problem.clone().in_asset(file)),
-            );
-            self.add(session, file, None);
+            if !is_meta(file) || file.as_str() == literal {
+                self.add_unchecked(session, file, None);
+            }
         }
     }
 
@@ -122,13 +149,11 @@ impl Reached {
             self.add(session, &target, Some(file));
             targets.extend((!problems.is_empty()).then_some((reference.place, target)));
         }
-        // Bevy reads a file's loader settings from beside it.
-        let settings = format!("{file}.meta")
-            .parse()
-            .ok()
-            .filter(|meta| session.assets().files().contains(meta));
-        for side_file in session.inspect(file).side_files.iter().chain(&settings) {
+        for side_file in &session.inspect(file).side_files {
             self.add(session, side_file, Some(file));
+        }
+        for named in named::by_asset(session.project(), session.assets(), file) {
+            self.add_unchecked(session, &named, Some(file));
         }
         let way = self.chain(file);
         for mut problem in problems {
@@ -152,6 +177,21 @@ impl Reached {
         let mut chain: Vec<_> = std::iter::successors(referrer(file), referrer).collect();
         chain.reverse();
         chain
+    }
+
+    /// What names the first file of a chain: `dunlin.ron`, or a file of the game's source.
+    pub(super) fn origin(&self, file: &AssetPath) -> &str {
+        let source = self
+            .named_by_code
+            .get(self.chain(file).first().unwrap_or(file));
+        source.map_or(ProjectFile::NAME, String::as_str)
+    }
+
+    /// The files under `assets/` that do not ship.
+    pub(super) fn not_shipped(&self, session: &Session) -> Vec<AssetPath> {
+        let files = session.assets().files().iter();
+        let left = files.filter(|file| !self.files.contains_key(*file) && !is_meta(file));
+        left.cloned().collect()
     }
 
     /// Reports the problems that `counts`, and fails if there is an error among them.

@@ -50,6 +50,10 @@ impl Session {
         self.live.wake.is_some()
     }
 
+    pub(crate) fn window_waker(&self) -> Option<&Arc<dyn Fn() + Send + Sync>> {
+        self.live.wake.as_ref()
+    }
+
     /// The game that was started last, which may have ended.
     pub fn game(&self) -> Option<&Link> {
         self.live.game.as_ref().map(|game| &game.link)

@@ -7,7 +7,10 @@ use std::{
     process::{Command, Stdio},
 };
 
-use dunlin_data::{AssetPath, Diagnostic, ProjectFile, link, pack::PackWriter};
+use dunlin_data::{
+    AssetPath, Diagnostic, ProjectFile, link,
+    pack::{PackWriter, converted::EDITOR_VARIABLE},
+};
 use tempfile::TempPath;
 
 use super::{
@@ -17,6 +20,7 @@ use super::{
 use crate::{
     Project, Result, Session, disk,
     job::{Event, Progress},
+    media,
 };
 
 // The player is told these through its environment, which leaves the command line to the game.
@@ -99,6 +103,7 @@ fn run(project: &Project, options: &PlayOptions, progress: &Progress) -> Result 
         .then(|| pack_unsaved(project, &options.unsaved))
         .transpose()?;
     game.envs(unsaved.iter().map(|file| (UNSAVED_VARIABLE, file)));
+    game.envs(media::converter().map(|editor| (EDITOR_VARIABLE, editor)));
     if options.capture {
         process::piped(&mut game).current_dir(match options.trusted {
             true => project.root().to_owned(),

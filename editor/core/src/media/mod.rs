@@ -1,12 +1,32 @@
-//! Looks inside models, images, sounds and fonts for what would keep Bevy from loading them.
+//! Images, sounds, fonts and models: whether the game can use each, and converting those that Bevy cannot take.
+//!
+//! Each file is decoded once, with the decoder that the game uses. The verdict and any converted file
+//! go into one cache, which `check`, the viewport, Play and the cook all read.
 
+mod cache;
+mod color;
+mod fit;
+mod font;
+mod inspections;
+mod ktx;
+mod labels;
 mod model;
+mod model_data;
+mod model_textures;
 mod picture;
+mod sound;
+mod tiffs;
+mod wave;
 
-use std::{cell::RefCell, rc::Rc};
-
-use dunlin_data::{AssetKind, AssetPath, Diagnostic, text::is_lfs_pointer};
-use foldhash::HashMap;
+pub(crate) use cache::{converted, converter};
+pub use cache::{load, offer_to_convert, serve};
+use dunlin_data::{
+    AssetKind, AssetPath, Diagnostic,
+    pack::converted::{Meta, Refusal, TextureKind, is_media},
+};
+pub(crate) use inspections::Inspections;
+pub use labels::Label;
+pub use picture::{picture_size, read_picture};
 
 use crate::{AssetIndex, Project, Result, disk};
 
@@ -14,7 +34,7 @@ use crate::{AssetIndex, Project, Result, disk};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Inspection {
-    /// The files that it cannot be loaded without: a model's buffers and textures.
+    /// The files that are loaded with it: a model's buffers and textures, and Bevy's `.meta` file.
     pub side_files: Vec<AssetPath>,
     /// What is wrong with it or with them. Each message names the file.
     pub problems: Vec<Diagnostic>,
@@ -22,22 +42,43 @@ pub struct Inspection {
     pub parts: Vec<(String, &'static str)>,
     /// The clips in a model, each by its name or else its number.
     pub clips: Vec<String>,
+    /// The assets in a model that a field can refer to.
+    pub labels: Vec<Label>,
+    texture: TextureKind,
+    /// The files among it and its side files that there was no time to decode.
+    undecoded: Vec<AssetPath>,
+}
+
+/// What decoding one file gave.
+#[derive(Default)]
+struct Decoded {
+    texture: TextureKind,
+    /// What Bevy gets in place of the file, if it cannot take that.
+    converted: Option<Vec<u8>>,
+}
+
+impl Decoded {
+    fn converted(bytes: Vec<u8>) -> Self {
+        Self {
+            converted: Some(bytes),
+            ..Self::default()
+        }
+    }
+}
+
+type Decoding<T = Decoded> = std::result::Result<T, Refusal>;
+
+fn damaged(cause: impl std::fmt::Display) -> Refusal {
+    Refusal::Damaged(cause.to_string())
+}
+
+fn cut_short() -> Refusal {
+    damaged("it is cut short")
 }
 
 /// Inspects a file. There is nothing to tell about a document, or a file of an unknown kind.
 pub fn inspect(project: &Project, assets: &AssetIndex, path: &AssetPath) -> Inspection {
-    let mut found = Inspection::default();
-    let outcome = match path.kind() {
-        AssetKind::Model => read(project, path)
-            .map(plain_model)
-            .and_then(|bytes| model::inspect(project, assets, path, &bytes, &mut found)),
-        AssetKind::Image => read(project, path).and_then(|bytes| picture::check(path, &bytes)),
-        AssetKind::Sound => read(project, path).and_then(|bytes| check_sound(path, &bytes)),
-        AssetKind::Font => read(project, path).and_then(|bytes| check_font(path, &bytes)),
-        _ => Ok(()),
-    };
-    found.problems.extend(outcome.err());
-    found
+    Inspector::run(project, assets, path, false)
 }
 
 /// A model as glTF parsers want it: one that was saved with a byte order mark becomes plain UTF-8.
@@ -50,73 +91,71 @@ pub fn plain_model(bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// The inspections made so far, since one image may be used by thousands of entities.
-#[derive(Debug, Default)]
-pub(crate) struct Inspections(RefCell<HashMap<AssetPath, Rc<Inspection>>>);
-
-impl Inspections {
-    pub(crate) fn get(
-        &self,
-        project: &Project,
-        assets: &AssetIndex,
-        path: &AssetPath,
-    ) -> Rc<Inspection> {
-        let mut known = self.0.borrow_mut();
-        known
-            .entry(path.clone())
-            .or_insert_with(|| Rc::new(inspect(project, assets, path)))
-            .clone()
-    }
-
-    /// Forgets what was learnt from a file.
-    pub(crate) fn forget(&mut self, changed: &AssetPath) {
-        self.0
-            .get_mut()
-            .retain(|path, known| path != changed && !known.side_files.contains(changed));
-    }
+struct Inspector<'a> {
+    project: &'a Project,
+    assets: &'a AssetIndex,
+    path: &'a AssetPath,
+    /// Whether to pass over a large file that is not in the cache.
+    hurry: bool,
+    found: Inspection,
 }
 
-fn read(project: &Project, path: &AssetPath) -> Result<Vec<u8>> {
-    let bytes = disk::read(&project.file(path)?)?;
-    if is_lfs_pointer(&bytes) {
-        let message =
-            format!("{path} is a Git LFS pointer, not the file itself; run `git lfs pull`");
-        return Err(Diagnostic::error("lfs_pointer", message));
+impl Inspector<'_> {
+    fn run(project: &Project, assets: &AssetIndex, path: &AssetPath, hurry: bool) -> Inspection {
+        let mut inspector = Inspector {
+            project,
+            assets,
+            path,
+            hurry,
+            found: Inspection::default(),
+        };
+        let outcome = inspector.file();
+        inspector.found.problems.extend(outcome.err());
+        inspector.found
     }
-    if bytes.is_empty() {
-        return Err(damaged(path, "the file is empty"));
-    }
-    Ok(bytes)
-}
 
-fn damaged(path: &AssetPath, cause: impl std::fmt::Display) -> Diagnostic {
-    Diagnostic::error(
-        "damaged_asset",
-        format!("the {} {path} is damaged: {cause}", path.kind().noun()),
-    )
-}
-
-/// Bevy panics on a sound that it cannot decode, so this is the only warning there is.
-fn check_sound(path: &AssetPath, bytes: &[u8]) -> Result {
-    let start = bytes.get(..512).unwrap_or(bytes);
-    let holds = |mark: &[u8]| start.windows(mark.len()).any(|window| window == mark);
-    match bytes {
-        [b'O', b'g', b'g', b'S', ..] if holds(b"\x01vorbis") => Ok(()),
-        [b'O', b'g', b'g', b'S', ..] if holds(b"OpusHead") || holds(b"\x7fFLAC") => {
-            let message = format!(
-                "the sound {path} is Opus or FLAC, which Bevy does not play here; convert it to Vorbis"
-            );
-            Err(Diagnostic::error("unsupported_asset", message))
+    fn file(&mut self) -> Result {
+        let meta = self.meta()?;
+        if !is_media(self.path) || meta.as_ref().is_some_and(Meta::is_custom) {
+            return Ok(());
         }
-        [b'R', b'I', b'F', b'F', ..] if holds(b"WAVE") => Ok(()),
-        _ => Err(damaged(path, "it is neither Ogg Vorbis nor WAV")),
+        if self.path.kind() == AssetKind::Model {
+            return self.model();
+        }
+        self.found.texture = self.verdict(self.path)?;
+        if meta.is_some_and(|meta| meta.reshapes()) {
+            self.found.texture = TextureKind::Other("reshaped by its .meta file".into());
+        }
+        Ok(())
     }
-}
 
-fn check_font(path: &AssetPath, bytes: &[u8]) -> Result {
-    let marks: [&[u8]; 4] = [b"\0\x01\0\0", b"OTTO", b"true", b"ttcf"];
-    let known = marks.iter().any(|mark| bytes.starts_with(mark));
-    known
-        .then_some(())
-        .ok_or_else(|| damaged(path, "it is neither TrueType nor OpenType"))
+    fn verdict(&mut self, file: &AssetPath) -> Result<TextureKind> {
+        self.project.file(file)?;
+        let verdict = cache::verdict(&self.project.assets(), file, self.hurry)?;
+        let undecoded = verdict.is_none().then(|| file.clone());
+        self.found.undecoded.extend(undecoded);
+        let verdict = verdict.unwrap_or(Ok(TextureKind::Flat));
+        verdict.map_err(|refusal| refusal.of(file))
+    }
+
+    /// Bevy's `.meta` file beside the file. Another program's is not the game's concern.
+    fn meta(&mut self) -> Result<Option<Meta>> {
+        let file = format!("{}.meta", self.path).parse().ok();
+        let Some(file) = file.filter(|file| self.assets.files().contains(file)) else {
+            return Ok(None);
+        };
+        let Some(meta) = Meta::read(&disk::read(&self.project.file(&file)?)?) else {
+            return Ok(None);
+        };
+        self.found.side_files.push(file.clone());
+        let complete = |meta: Meta| {
+            let needed = ["format", "is_srgb", "sampler", "asset_usage"].into_iter();
+            let mut needed = needed.filter(|_| meta.loader == Meta::IMAGE_LOADER);
+            match needed.find(|name| meta.settings.field(name).is_none()) {
+                Some(name) => Err(format!("its settings lack {name}")),
+                None => Ok(Some(meta)),
+            }
+        };
+        (meta.and_then(complete)).map_err(|cause| damaged(cause).of(&file))
+    }
 }

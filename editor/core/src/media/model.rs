@@ -1,22 +1,15 @@
 //! glTF files: their side files, and the features in them that Bevy lacks.
 
 use dunlin_data::{
-    AssetPath, Diagnostic,
+    AssetKind, AssetPath, Diagnostic,
+    pack::converted::Refusal,
     wording::{quoted, shortened},
 };
-use gltf::{
-    Document, Gltf,
-    json::{
-        Root,
-        mesh::{Mode, Semantic},
-        validation::Checked,
-    },
-};
-use image::ImageFormat;
+use gltf::json::Root;
 use percent_encoding::percent_decode_str;
 
-use super::{Inspection, damaged, picture};
-use crate::{AssetIndex, Project, Result};
+use super::{Inspector, cache::require_content, damaged, labels, model_data};
+use crate::{Result, disk};
 
 /// Extensions that Bevy reads as long as a file does not insist on them.
 const READ_IF_OPTIONAL: [&str; 4] = [
@@ -26,64 +19,51 @@ const READ_IF_OPTIONAL: [&str; 4] = [
     "KHR_materials_volume",
 ];
 
-pub(super) fn inspect(
-    project: &Project,
-    assets: &AssetIndex,
-    path: &AssetPath,
-    bytes: &[u8],
-    found: &mut Inspection,
-) -> Result {
-    // The parser subtracts the header's size from this length without looking.
-    if let [b'g', b'l', b'T', b'F', _, _, _, _, 0..12, 0, 0, 0, ..] = bytes {
-        return Err(damaged(path, "its header gives it no length"));
+impl Inspector<'_> {
+    pub(super) fn model(&mut self) -> Result {
+        let bytes = self.read(self.path)?;
+        let (gltf, _) = model_data::parse(&bytes).map_err(|refusal| refusal.of(self.path))?;
+        let root = gltf.as_json();
+        let meshes = root.meshes.iter().map(|mesh| (&mesh.name, "mesh"));
+        let nodes = root.nodes.iter().filter(|node| node.mesh.is_some());
+        let nodes = nodes.map(|node| (&node.name, "node"));
+        let materials = root.materials.iter().map(|it| (&it.name, "material"));
+        let named = meshes.chain(nodes).chain(materials);
+        self.found.parts = named
+            .filter_map(|(name, kind)| Some((name.clone()?, kind)))
+            .collect();
+        let clips = root.animations.iter().enumerate();
+        self.found.clips = clips
+            .map(|(at, clip)| clip.name.clone().unwrap_or_else(|| at.to_string()))
+            .collect();
+        self.found.labels = labels::of(root);
+        for uri in root.buffers.iter().filter_map(|it| it.uri.as_ref()) {
+            let outcome = self.buffer(uri);
+            self.found.problems.extend(outcome.err());
+        }
+        let has_buffers = self.found.problems.is_empty();
+        for uri in root.images.iter().filter_map(|it| it.uri.as_ref()) {
+            let outcome = self.image(uri);
+            self.found.problems.extend(outcome.err());
+        }
+        self.extensions(root)?;
+        if has_buffers {
+            self.verdict(self.path)?;
+        }
+        match root.scenes.is_empty() {
+            true => Err(damaged("it has no scene to draw").of(self.path)),
+            false => Ok(()),
+        }
     }
-    let gltf = Gltf::from_slice_without_validation(bytes)
-        .map_err(|error| damaged(path, shortened(&error.to_string())))?;
-    let root = gltf.as_json();
-    let meshes = root.meshes.iter().map(|mesh| (&mesh.name, "mesh"));
-    let nodes = root.nodes.iter().filter(|node| node.mesh.is_some());
-    let nodes = nodes.map(|node| (&node.name, "node"));
-    let materials = root.materials.iter().map(|it| (&it.name, "material"));
-    let named = meshes.chain(nodes).chain(materials);
-    found.parts = named
-        .filter_map(|(name, kind)| Some((name.clone()?, kind)))
-        .collect();
-    let clips = root.animations.iter().enumerate();
-    found.clips = clips
-        .map(|(at, clip)| clip.name.clone().unwrap_or_else(|| at.to_string()))
-        .collect();
-    let mut model = Model {
-        project,
-        assets,
-        path,
-        found,
-    };
-    for (index, buffer) in root.buffers.iter().enumerate() {
-        let outcome = model.buffer(buffer, gltf.blob.as_deref().filter(|_| index == 0));
-        model.found.problems.extend(outcome.err());
-    }
-    for image in &root.images {
-        let outcome = model.image(root, image, gltf.blob.as_deref());
-        model.found.problems.extend(outcome.err());
-    }
-    model.extensions(root)?;
-    model.structure(root)
-}
 
-struct Model<'a> {
-    project: &'a Project,
-    assets: &'a AssetIndex,
-    path: &'a AssetPath,
-    found: &'a mut Inspection,
-}
+    fn read(&self, file: &AssetPath) -> Result<Vec<u8>> {
+        let bytes = disk::read(&self.project.file(file)?)?;
+        require_content(&bytes).map_err(|refusal| refusal.of(file))?;
+        Ok(bytes)
+    }
 
-impl Model<'_> {
     fn lacking(&self, feature: &str, remedy: &str) -> Diagnostic {
-        let message = format!(
-            "the model {} needs {feature}, which Bevy does not support; {remedy}",
-            self.path
-        );
-        Diagnostic::error("unsupported_gltf", message)
+        model_data::lacking(feature, remedy).of(self.path)
     }
 
     /// Says which model a side file's problem is a problem of.
@@ -101,8 +81,8 @@ impl Model<'_> {
             return Ok(None);
         }
         let name = percent_decode_str(uri).decode_utf8();
-        let name =
-            name.map_err(|_| damaged(self.path, format!("the URI {} is not UTF-8", quoted(uri))))?;
+        let name = name
+            .map_err(|_| damaged(format!("the URI {} is not UTF-8", quoted(uri))).of(self.path))?;
         if name.contains("://") || name.contains(['#', '\\']) {
             let feature = format!(
                 "the side file {}, a web address or a name with # or \\ in it",
@@ -124,68 +104,24 @@ impl Model<'_> {
             .map_or(Ok(Some(file)), |fault| Err(self.because_of(fault)))
     }
 
-    fn buffer(&mut self, buffer: &gltf::json::Buffer, blob: Option<&[u8]>) -> Result {
-        let (holder, length) = match buffer
-            .uri
-            .as_deref()
-            .map(|uri| self.side_file(uri))
-            .transpose()?
-        {
-            None => ("its binary chunk".to_owned(), blob.map_or(0, <[u8]>::len)),
-            Some(None) => return Ok(()),
-            Some(Some(file)) => {
-                let bytes =
-                    super::read(self.project, &file).map_err(|problem| self.because_of(problem))?;
-                (file.to_string(), bytes.len())
-            }
-        };
-        let wanted = buffer.byte_length.0;
-        // A compressed file declares an empty buffer to unpack into, and is refused for its extension.
-        if (length as u64) < wanted && buffer.extensions.is_none() {
-            return Err(damaged(
-                self.path,
-                format!("{holder} has {length} bytes, and {wanted} are needed"),
-            ));
-        }
-        Ok(())
+    fn buffer(&mut self, uri: &str) -> Result {
+        let read = self
+            .side_file(uri)?
+            .map(|file| self.read(&file))
+            .transpose();
+        read.map(drop).map_err(|problem| self.because_of(problem))
     }
 
-    fn image(&mut self, root: &Root, image: &gltf::json::Image, blob: Option<&[u8]>) -> Result {
-        if let Some(uri) = &image.uri {
-            let Some(file) = self.side_file(uri)? else {
-                return Ok(());
-            };
-            let checked =
-                super::read(self.project, &file).and_then(|bytes| picture::check(&file, &bytes));
-            return checked.map_err(|problem| self.because_of(problem));
-        }
-        let embedded = || {
-            let view = root
-                .get(image.buffer_view?)
-                .filter(|view| view.buffer.value() == 0)?;
-            let start = usize::try_from(view.byte_offset.map_or(0, |offset| offset.0)).ok()?;
-            let bytes = blob?
-                .get(start..)?
-                .get(..usize::try_from(view.byte_length.0).ok()?)?;
-            Some((
-                ImageFormat::from_mime_type(&image.mime_type.as_ref()?.0)?,
-                bytes,
-            ))
+    fn image(&mut self, uri: &str) -> Result {
+        let verdict = match self.side_file(uri)? {
+            None => return Ok(()),
+            Some(file) if file.kind() == AssetKind::Image => self.verdict(&file).map(drop),
+            Some(file) => {
+                let words = "is no image that Dunlin reads; save it as PNG";
+                Err(Refusal::Unsupported(words.into()).of(&file))
+            }
         };
-        match embedded() {
-            Some((format @ (ImageFormat::Png | ImageFormat::Jpeg), bytes)) => {
-                picture::check_as(format, bytes).map_err(|cause| {
-                    damaged(
-                        self.path,
-                        format!("a texture in it cannot be read: {cause}"),
-                    )
-                })
-            }
-            _ if image.buffer_view.is_none() || image.mime_type.is_none() => {
-                Err(damaged(self.path, "an image in it has no source"))
-            }
-            _ => Ok(()),
-        }
+        verdict.map_err(|problem| self.because_of(problem))
     }
 
     fn extensions(&mut self, root: &Root) -> Result {
@@ -221,51 +157,6 @@ impl Model<'_> {
             self.found
                 .problems
                 .push(Diagnostic::warning("unsupported_gltf", message));
-        }
-        Ok(())
-    }
-
-    fn structure(&self, root: &Root) -> Result {
-        let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
-        let modes = [
-            (Mode::LineLoop, "LINE_LOOP (line loops)"),
-            (Mode::TriangleFan, "TRIANGLE_FAN (triangle fans)"),
-        ];
-        let used = modes.iter().filter(|(mode, _)| {
-            primitives().any(|primitive| primitive.mode == Checked::Valid(*mode))
-        });
-        let used: Vec<_> = used.map(|(_, name)| *name).collect();
-        if !used.is_empty() {
-            return Err(self.lacking(
-                &format!("the primitive mode {}", used.join(" and ")),
-                "export it as lines and triangles",
-            ));
-        }
-        // The validator follows this index before it checks it.
-        let mut positions = primitives().filter_map(|primitive| {
-            primitive
-                .attributes
-                .get(&Checked::Valid(Semantic::Positions))
-        });
-        if positions.any(|index| root.get(*index).is_none()) {
-            return Err(damaged(
-                self.path,
-                "a mesh takes its positions from an accessor that is not there",
-            ));
-        }
-        let document = Document::from_json(root.clone())
-            .map_err(|error| damaged(self.path, shortened(&error.to_string())))?;
-        if document
-            .views()
-            .any(|view| view.offset().saturating_add(view.length()) > view.buffer().length())
-        {
-            return Err(damaged(
-                self.path,
-                "a buffer view reaches past the end of its buffer",
-            ));
-        }
-        if document.scenes().len() == 0 {
-            return Err(damaged(self.path, "it has no scene to draw"));
         }
         Ok(())
     }

@@ -6,6 +6,8 @@ use dunlin_data::{AssetKind, AssetPath, Diagnostic, wording::did_you_mean};
 use foldhash::HashMap;
 use walkdir::WalkDir;
 
+use super::names::{self, folded};
+
 /// The files and folders under `assets/` when they were last listed. Hidden ones are left out, and
 /// so is a folder that a link leads out of the project to.
 ///
@@ -14,7 +16,8 @@ use walkdir::WalkDir;
 pub struct AssetIndex {
     files: BTreeSet<AssetPath>,
     folders: BTreeSet<AssetPath>,
-    by_lower_case: HashMap<String, AssetPath>,
+    by_folded_name: HashMap<String, AssetPath>,
+    unportable: Vec<Diagnostic>,
 }
 
 impl AssetIndex {
@@ -38,20 +41,58 @@ impl AssetIndex {
             .filter_entry(shown)
             .flatten()
         {
+            let name = entry
+                .file_name()
+                .to_str()
+                .ok_or_else(|| "it is not Unicode".to_owned());
+            if let Some(fault) = name
+                .map_or_else(Some, names::name_fault)
+                .filter(|_| entry.depth() > 0)
+            {
+                let path = entry.path().strip_prefix(assets).unwrap_or(entry.path());
+                index
+                    .unportable
+                    .push(names::warning(&path.to_string_lossy(), &fault));
+            }
             match AssetPath::under(assets, entry.path()) {
                 Some(path) if entry.file_type().is_dir() => drop(index.folders.insert(path)),
                 Some(path) => index.add(path),
                 None => {}
             }
         }
+        index.note_clashes();
+        index.unportable.sort();
         index
+    }
+
+    /// Finds the files and folders that are one on some systems.
+    fn note_clashes(&mut self) {
+        let files_clash = self.by_folded_name.len() < self.files.len();
+        let mut seen = HashMap::default();
+        for path in self
+            .folders
+            .iter()
+            .chain(self.files.iter().filter(|_| files_clash))
+        {
+            let name = folded(path.as_str());
+            let file = self.by_folded_name.get(&name).filter(|_| !files_clash);
+            if let Some(other) = seen.insert(name, path).or(file) {
+                self.unportable
+                    .push(names::warning(path.as_str(), &names::clash(other)));
+            }
+        }
+    }
+
+    /// A warning for each name that not every system can hold.
+    pub(crate) fn unportable(&self) -> &[Diagnostic] {
+        &self.unportable
     }
 
     pub(crate) fn add(&mut self, file: AssetPath) {
         self.folders
             .extend(std::iter::successors(file.parent(), AssetPath::parent));
-        self.by_lower_case
-            .insert(file.as_str().to_lowercase(), file.clone());
+        self.by_folded_name
+            .insert(folded(file.as_str()), file.clone());
         self.files.insert(file);
     }
 
@@ -74,7 +115,7 @@ impl AssetIndex {
     pub fn spelling(&self, path: &AssetPath) -> Option<&AssetPath> {
         self.files
             .get(path)
-            .or_else(|| self.by_lower_case.get(&path.as_str().to_lowercase()))
+            .or_else(|| self.by_folded_name.get(&folded(path.as_str())))
     }
 
     /// The error for using a file that is not there under exactly this name.

@@ -3,6 +3,7 @@
 mod index;
 mod links;
 mod move_log;
+pub(crate) mod names;
 
 use std::{
     fs,

@@ -2,21 +2,15 @@
 
 use std::{io, path::Path};
 
-use crate::game::{package_names, toolkit};
+use crate::{
+    game::{package_names, toolkit},
+    project::names::is_device,
+};
 
 /// Names that Rust, cargo or Windows keep for themselves.
 const RESERVED: &str = "abstract alloc as async aux await become box break build con const continue core crate deps do dyn else \
     enum examples extern false final fn for gen if impl in incremental let loop macro match mod move mut nul override priv prn \
     proc_macro pub ref return self static std struct super test trait true try type typeof unsafe unsized use virtual where while yield";
-
-fn is_device(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let numbered = matches!(
-        name.as_bytes(),
-        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-    );
-    numbered || ["aux", "con", "nul", "prn"].contains(&name.as_str())
-}
 
 /// The runs of characters that `keep`, joined by `separator` and cut to a length that any system takes.
 fn words(title: &str, keep: impl Fn(char) -> bool, separator: char) -> String {

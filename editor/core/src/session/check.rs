@@ -14,10 +14,10 @@ impl Session {
     /// Every problem in the project, in order of file and line. It opens every scene.
     pub fn check(&mut self) -> Vec<Diagnostic> {
         self.rescan();
-        self.inspections = Default::default();
+        self.inspections.clear();
         let mut files = self.assets.files().clone();
         files.extend(self.documents.keys().cloned());
-        let mut found = self.check_project();
+        let mut found = self.patiently(|session| session.check_project());
         for file in &files {
             found.extend(self.check_file(file));
         }
@@ -26,9 +26,18 @@ impl Session {
         found
     }
 
+    /// Waits for files to be decoded, which a window otherwise does not.
+    fn patiently<T>(&mut self, work: impl FnOnce(&Self) -> T) -> T {
+        self.inspections.patient = true;
+        let result = work(self);
+        self.inspections.patient = false;
+        result
+    }
+
     /// The problems that belong to no document.
     pub fn check_project(&self) -> Vec<Diagnostic> {
         let mut found = self.check_settings();
+        found.extend_from_slice(self.assets.unportable());
         let documents = self.documents.iter();
         found.extend(
             documents.filter_map(|(path, document)| Some(document.clash()?.diagnostic(path))),
@@ -59,7 +68,7 @@ impl Session {
                     );
                     vec![Diagnostic::error("wrong_asset_kind", message)]
                 }
-                Some(path) => self.faults_of(path),
+                Some(path) => self.faults_of(path, |found| found.wrong_texture(path, false)),
                 None => Vec::new(),
             };
             faults
@@ -72,6 +81,7 @@ impl Session {
             .chain(types)
             .chain(faults)
             .chain(self.check_resources())
+            .chain(self.check_resource_files())
             .collect()
     }
 
@@ -83,10 +93,10 @@ impl Session {
         if let Err(problem) = self.open_document(path) {
             return vec![problem.in_asset(path)];
         }
-        let mut found = match self.library.view(path) {
-            Some(view) => self.check_scene(view),
-            None => self.check_property(path),
-        };
+        let mut found = self.patiently(|session| match session.library.view(path) {
+            Some(view) => session.check_scene(view),
+            None => session.check_property(path),
+        });
         found.extend(self.validate(path));
         let text = self.present_text(path).filter(|_| !found.is_empty());
         for problem in &mut found {
@@ -134,7 +144,7 @@ impl Session {
                 reference.place.key.as_deref() == Some("prefab") && fault.code == "missing_asset"
             };
             let faults = self
-                .faults_of(asset)
+                .faults_of(asset, |found| found.misfit(asset, reference))
                 .into_iter()
                 .filter(move |fault| !reported(fault));
             Some(faults.map(|fault| fault.in_asset(path).on(reference.place.clone())))
@@ -142,14 +152,35 @@ impl Session {
         faults.flatten().collect()
     }
 
-    fn faults_of(&self, asset: &AssetPath) -> Vec<Diagnostic> {
-        self.asset_fault(asset)
-            .map_or_else(|| self.inspect(asset).problems.clone(), |fault| vec![fault])
+    /// What is wrong with a file, and what `misfit` finds wrong with one use of it.
+    fn faults_of(
+        &self,
+        asset: &AssetPath,
+        misfit: impl FnOnce(&Inspection) -> Option<Diagnostic>,
+    ) -> Vec<Diagnostic> {
+        if let Some(fault) = self.asset_fault(asset) {
+            return vec![fault];
+        }
+        let found = self.inspect(asset);
+        found
+            .problems
+            .iter()
+            .cloned()
+            .chain(misfit(&found))
+            .collect()
     }
 
     /// What is in a model, image, sound or font. It is read once, and again after it has changed.
+    ///
+    /// With a window, a large file is decoded on another thread, and its faults are known only once
+    /// [`Self::take_decoded`] has given it.
     pub fn inspect(&self, asset: &AssetPath) -> Rc<Inspection> {
-        self.inspections.get(&self.project, &self.assets, asset)
+        (self.inspections).get(&self.project, &self.assets, asset, self.window_waker())
+    }
+
+    /// The files that have been decoded on another thread since this was last called.
+    pub fn take_decoded(&self) -> Vec<AssetPath> {
+        self.inspections.take_finished()
     }
 
     /// Why a reference to this file leads nowhere. A new document counts as there, though it is not yet saved.

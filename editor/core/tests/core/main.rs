@@ -8,6 +8,7 @@ mod connections;
 mod entities;
 mod history;
 mod known_names;
+mod media;
 mod migrations;
 mod prefabs;
 mod properties;

@@ -57,6 +57,7 @@ impl LiveProblems {
 
     pub(super) fn update(&mut self, session: &Session, changes: &Changes) {
         self.unchecked.absorb(changes.clone());
+        self.unchecked.assets.extend(session.take_decoded());
         if session.in_gesture() {
             return;
         }

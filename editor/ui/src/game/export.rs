@@ -257,6 +257,13 @@ fn show_report(
                     file.reason()
                 )
             });
+            if !report.left_out.is_empty() {
+                let files = count(report.left_out.len(), "file");
+                ui.weak(format!("Left out: {files} that no scene and no code names"));
+                ui.push_id("left out", |ui| {
+                    list(ui, &report.left_out, ToString::to_string)
+                });
+            }
             dialog_buttons(ui, |ui| {
                 let done = ui.add(Button::primary("Done")).clicked() || entered(ui);
                 if ui

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use dunlin_core::media::Label;
 use dunlin_data::{
     AssetKind, AssetPath, EntityId, PropertyNode, PropertyRef, Value,
     schema::{AssetRef, Type},
@@ -131,16 +132,17 @@ pub(super) fn asset(
         });
     }
 
-    let fits = |path: &&AssetPath| kind == AssetKind::Other || path.kind() == kind;
-    let refer = |path: &AssetPath| AssetRef::new(path.clone(), None).to_value();
-    let choice = |path: &AssetPath| crate::dialogs::asset_choice(refer(path), path);
     let files = cx.session.assets().files();
     let choices = || {
-        optional
-            .then(nothing)
-            .into_iter()
-            .chain(files.iter().filter(fits).map(choice))
-            .collect()
+        let offered = files.iter().flat_map(|path| offers(cx, kind, path));
+        let offered = offered.map(|(asset, name)| match name {
+            Some(name) => Choice::new(asset.to_value(), name)
+                .icon(icons::CUBE_TRANSPARENT)
+                .detail(asset.path.as_str())
+                .keywords(asset.path.as_str()),
+            None => crate::dialogs::asset_choice(asset.to_value(), &asset.path),
+        });
+        optional.then(nothing).into_iter().chain(offered).collect()
     };
     let mut thumbnail = |value: &Value| cx.thumbnails.get(&AssetRef::from_value(value)?.path);
     let search = "Search for a file";
@@ -148,14 +150,29 @@ pub(super) fn asset(
         .thumbnails(&mut thumbnail)
         .popup(&field, choices);
     let accepts = |dragged: &DraggedAssets| {
-        dragged
-            .0
-            .iter()
-            .filter(fits)
-            .find(|path| files.contains(*path))
-            .map(refer)
+        let known = dragged.0.iter().filter(|path| files.contains(*path));
+        let first = known.flat_map(|path| offers(cx, kind, path)).next();
+        first.map(|(asset, _)| asset.to_value())
     };
     picked.or_else(|| dropped(ui, &field, accepts))
+}
+
+/// What a file has for a field of this kind: itself, or those of a model's parts that fit, with their names.
+fn offers(cx: &Context, kind: AssetKind, path: &AssetPath) -> Vec<(AssetRef, Option<String>)> {
+    if kind.is_part() && path.kind() == AssetKind::Model {
+        let found = cx.session.inspect(path);
+        let fitting = found.labels.iter().filter(|part| part.kind == kind);
+        let offer = |part: &Label| {
+            let asset = AssetRef::new(path.clone(), Some(part.label.as_str().into()));
+            (
+                asset,
+                Some(part.name.as_ref().unwrap_or(&part.label).clone()),
+            )
+        };
+        return fitting.map(offer).collect();
+    }
+    let fits = kind == AssetKind::Other || path.kind() == kind;
+    Vec::from_iter(fits.then(|| (AssetRef::new(path.clone(), None), None)))
 }
 
 fn entity(ui: &mut Ui, cx: &mut Context, reference: &Reference<'_>) -> Option<Value> {

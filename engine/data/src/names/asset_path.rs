@@ -18,7 +18,7 @@ pub struct AssetPath(SmolStr);
 
 super::text_name!(AssetPath);
 
-/// What a file holds, as its extension tells.
+/// What a file holds, as its extension tells; or what a field takes, which may be a part of a model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum AssetKind {
     /// A scene, a prefab or a world.
@@ -36,6 +36,15 @@ pub enum AssetKind {
     Font,
     /// Any other file. As the kind that a field allows: any file at all.
     Other,
+
+    /// One primitive of a model's mesh.
+    Mesh,
+    /// A model's material.
+    Material,
+    /// A model's animation clip.
+    Animation,
+    /// A model's scene.
+    ModelScene,
 }
 
 impl AssetKind {
@@ -54,9 +63,16 @@ impl AssetKind {
             Self::Scene => &[".scene.ron", WORLD],
             Self::Property => &[".prop.ron"],
 
-            Self::Image => &[".png", ".jpg", ".jpeg", ".hdr", ".ktx2"],
-            Self::Model => &[".glb", ".gltf"],
-            Self::Sound => &[".ogg", ".oga", ".wav"],
+            Self::Image => &[
+                ".png", ".jpg", ".jpeg", ".jfif", ".webp", ".bmp", ".tga", ".gif", ".tif", ".tiff",
+                ".hdr", ".ktx2",
+            ],
+            Self::Model | Self::Mesh | Self::Material | Self::Animation | Self::ModelScene => {
+                &[".glb", ".gltf"]
+            }
+            Self::Sound => &[
+                ".ogg", ".oga", ".wav", ".mp3", ".flac", ".aif", ".aiff", ".aifc", ".m4a", ".aac",
+            ],
             Self::Font => &[".ttf", ".otf"],
             Self::Other => &[],
         }
@@ -73,7 +89,20 @@ impl AssetKind {
             Self::Sound => "sound",
             Self::Font => "font",
             Self::Other => "file",
+
+            Self::Mesh => "mesh",
+            Self::Material => "material",
+            Self::Animation => "animation clip",
+            Self::ModelScene => "glTF scene",
         }
+    }
+
+    /// Whether it is a part of a model, which a label names, and never a whole file.
+    pub fn is_part(self) -> bool {
+        matches!(
+            self,
+            Self::Mesh | Self::Material | Self::Animation | Self::ModelScene
+        )
     }
 }
 
@@ -102,6 +131,12 @@ impl AssetPath {
             Some((_, length)) => &name[..name.len() - length],
             None => name.rsplit_once('.').map_or(name, |(stem, _)| stem),
         }
+    }
+
+    /// What follows the last dot, in lower case.
+    pub fn extension(&self) -> String {
+        let parts = self.file_name().rsplit_once('.');
+        parts.map_or("", |(_, end)| end).to_ascii_lowercase()
     }
 
     /// The folder that holds this, unless that is `assets/` itself.

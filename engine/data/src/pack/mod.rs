@@ -9,8 +9,9 @@
 //!
 //! Numbers are little-endian. Nothing in a pack depends on the time or the machine, so the same
 //! files give the same bytes. Scenes are stored as [`cook`] gives them, properties as [`encode`] does,
-//! and other files as they are.
+//! and other files as they are, or as the editor has [`converted`] them.
 
+pub mod converted;
 mod reader;
 mod scene;
 mod value;

@@ -83,7 +83,7 @@ impl Library {
     fn check_reference(
         &self,
         view: Option<&View<'_>>,
-        Reference { target, place }: &Reference,
+        Reference { target, place, .. }: &Reference,
     ) -> Option<Diagnostic> {
         let field = || {
             place

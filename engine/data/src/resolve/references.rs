@@ -2,7 +2,7 @@
 
 use super::{Library, View};
 use crate::{
-    AssetPath, Entity, EntityId, FieldPath, Place, PropertyRef, Value,
+    AssetKind, AssetPath, Entity, EntityId, FieldPath, Place, PropertyRef, SmolStr, Value,
     schema::{AssetRef, Component, Source, Type},
 };
 
@@ -14,6 +14,24 @@ pub struct Reference {
     pub target: Target,
     /// Where in the document.
     pub place: Place,
+    /// What the field takes, if it takes an asset.
+    pub kind: Option<AssetKind>,
+    /// The part of the file that is used.
+    pub label: Option<SmolStr>,
+    /// The key of the component that has the field, if that is one of the engine's.
+    pub builtin: Option<SmolStr>,
+}
+
+impl Reference {
+    fn new(target: Target, place: Place) -> Self {
+        Self {
+            target,
+            place,
+            kind: None,
+            label: None,
+            builtin: None,
+        }
+    }
 }
 
 /// What a [`Reference`] leads to.
@@ -23,7 +41,7 @@ pub enum Target {
     /// A prefab, an image or any other file.
     Asset(AssetPath),
     /// A property, and the name of the base that it must descend from, if any.
-    Property(PropertyRef, Option<crate::SmolStr>),
+    Property(PropertyRef, Option<SmolStr>),
     /// An entity of the same scene.
     Entity(EntityId),
 }
@@ -42,9 +60,8 @@ impl Library {
                 ..Place::default()
             };
             let parent = node.parent.and_then(|parent| self.properties().get(parent));
-            found.extend(parent.map(|parent| Reference {
-                target: Target::Property(parent.reference(), None),
-                place: at("parent"),
+            found.extend(parent.map(|parent| {
+                Reference::new(Target::Property(parent.reference(), None), at("parent"))
             }));
             if let Some((component, value)) = self.properties().resolve(node, self.schema()) {
                 // No other file stands for the type's default, which may itself name one.
@@ -76,21 +93,27 @@ impl Library {
         } else {
             Vec::new()
         };
-        let target = |ty: Type, value: &Value| match ty {
+        let target = |ty: &Type, value: &Value| match ty {
             Type::Entity => value.as_str()?.parse().ok().map(Target::Entity),
-            Type::Property(base) => {
-                Some(Target::Property(value.as_str()?.parse().ok()?, Some(base)))
-            }
+            Type::Property(base) => Some(Target::Property(
+                value.as_str()?.parse().ok()?,
+                Some(base.clone()),
+            )),
             _ => AssetRef::from_value(value).map(|asset| Target::Asset(asset.path)),
         };
         let reference = |(field, ty, value): (FieldPath, Type, Value)| {
-            Some(Reference {
-                target: target(ty, &value)?,
-                place: Place {
-                    field,
-                    ..place.clone()
-                },
-            })
+            let place = Place {
+                field,
+                ..place.clone()
+            };
+            let mut reference = Reference::new(target(&ty, &value)?, place);
+            if let Type::Asset(kind) = ty {
+                reference.kind = Some(kind);
+                reference.label = AssetRef::from_value(&value).and_then(|asset| asset.label);
+                reference.builtin =
+                    (component.source() == Source::Builtin).then(|| component.identity().clone());
+            }
+            Some(reference)
         };
         found.extend(references.into_iter().filter_map(reference));
     }
@@ -111,23 +134,20 @@ impl View<'_> {
                 key: Some("prefab".into()),
                 ..Place::default()
             };
-            found.push(Reference {
-                target: Target::Asset(prefab.clone()),
-                place,
-            });
+            found.push(Reference::new(Target::Asset(prefab.clone()), place));
         }
         for (inner, layer) in entity.layers() {
-            let place = |key: &str, name: &crate::SmolStr| Place {
+            let place = |key: &str, name: &SmolStr| Place {
                 entity: Some(inner.map_or_else(|| id.clone(), |inner| id.join(inner))),
                 key: Some(key.into()),
                 component: Some(name.clone()),
                 field: FieldPath::default(),
             };
             for (name, property) in layer.properties.iter() {
-                found.push(Reference {
-                    target: Target::Property(property.clone(), None),
-                    place: place("properties", name),
-                });
+                found.push(Reference::new(
+                    Target::Property(property.clone(), None),
+                    place("properties", name),
+                ));
             }
             for (name, stored) in layer.components.iter() {
                 let Some((component, version)) = library.usable_type(&self.scene().header, name)
@@ -137,10 +157,10 @@ impl View<'_> {
                 if component.source() == Source::Property
                     && let Ok(declaration) = component.path.parse()
                 {
-                    found.push(Reference {
-                        target: Target::Property(declaration, None),
-                        place: place("components", name),
-                    });
+                    found.push(Reference::new(
+                        Target::Property(declaration, None),
+                        place("components", name),
+                    ));
                 }
                 if component.refers() {
                     // Laid over the default, since a game's default may itself name a file.

@@ -160,8 +160,9 @@ fn reference(ty: &Type, target: &Value) -> Result<Value, Misfit> {
                 .parse()
                 .map_err(invalid)?;
             let asset = AssetRef::from_value(target).unwrap_or_else(|| AssetRef::new(path, None));
-            // A label picks an asset of any kind out of the file.
-            if *kind != AssetKind::Other && asset.label.is_none() && asset.path.kind() != *kind {
+            // Whether a file has the part that a field takes is known only to the editor, which reads it.
+            let is_whole = *kind != AssetKind::Other && !kind.is_part();
+            if is_whole && asset.label.is_none() && asset.path.kind() != *kind {
                 return Err(mismatch(
                     &format!("a file that ends in {}", kind.extensions().join(" or ")),
                     target,

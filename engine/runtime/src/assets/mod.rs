@@ -1,6 +1,8 @@
 //! The files that components refer to: naming them, loading them, and knowing when they are there.
 
 mod filter;
+mod image_loader;
+mod meta;
 mod pending;
 
 use std::{any::TypeId, path::PathBuf};
@@ -15,13 +17,15 @@ use bevy::{
 };
 use dunlin_data::{AssetKind, AssetPath, Diagnostic, schema::AssetRef};
 pub use filter::ImageFilters;
+pub use meta::Loaders;
 pub use pending::is_loading;
 pub(crate) use pending::{Pending, Preparing, WaitForFiles, wait_for_files};
 
 use crate::reflect::AssetForm;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_message::<AssetProblem>()
+    app.add_plugins(meta::LoadersPlugin)
+        .add_message::<AssetProblem>()
         .init_resource::<Pending>()
         .add_systems(
             Last,
@@ -85,12 +89,19 @@ pub(crate) fn project_path(path: &bevy::asset::AssetPath) -> Option<AssetPath> {
     path.path().to_str()?.parse().ok()
 }
 
+/// The label that a field was given, which is not the one that [`load`] adds.
+pub(crate) fn authored_label<'a>(path: &'a bevy::asset::AssetPath) -> Option<&'a str> {
+    path.label().filter(|label| *label != image_loader::FLAT)
+}
+
 /// Loads a file again, if anything uses it. That also mends one that was missing or damaged.
 pub fn reload_asset(world: &mut World, path: &AssetPath) {
     let Some(server) = world.get_resource::<AssetServer>().cloned() else {
         return;
     };
-    server.reload(bevy_path(path));
+    let file = path.as_str();
+    let file = file.strip_suffix(".meta").unwrap_or(file);
+    server.reload(bevy::asset::AssetPath::from_path_buf(file.into()));
     // A glTF file's buffers are part of its own asset, and only Bevy's file watcher knows whose they are.
     #[cfg(feature = "3d")]
     if path.as_str().to_lowercase().ends_with(".bin") {
@@ -152,6 +163,12 @@ pub(crate) fn load(
     let mut path = bevy_path(&file.path);
     if let Some(label) = &file.label {
         path = path.with_label(label.to_string());
+    } else if form.flat
+        && file.path.extension() == "ktx2"
+        && world.contains_resource::<meta::ReadsMeta>()
+    {
+        // A cube map or a volume lacks this label, so it fails to load where it would end the renderer.
+        path = path.with_label(image_loader::FLAT);
     }
     let request = server.load_builder();
     let request = match file.path.kind() {
@@ -161,7 +178,7 @@ pub(crate) fn load(
             settings.load_cameras = false;
             settings.include_source = true;
         }),
-        AssetKind::Image if form.linear && !file.path.as_str().ends_with(".hdr") => {
+        AssetKind::Image if form.linear && file.path.extension() != "hdr" => {
             request.with_settings(|settings: &mut ImageLoaderSettings| settings.is_srgb = false)
         }
         _ => request,
@@ -186,6 +203,10 @@ pub(crate) fn failure_cause(error: &AssetLoadError) -> Diagnostic {
     let message = match error {
         AssetLoadError::AssetReaderError(AssetReaderError::NotFound(_)) => {
             return Diagnostic::error("missing_asset", "there is no such file");
+        }
+        AssetLoadError::AssetReaderError(AssetReaderError::Io(cause)) => cause.to_string(),
+        AssetLoadError::MissingLabel { label, .. } if label == image_loader::FLAT => {
+            "it is not one picture, so only a sky or a game's own shader can draw it".to_owned()
         }
         AssetLoadError::AssetLoaderPanic { .. } => {
             "the file is damaged in a way that Bevy's loader cannot get past".to_owned()

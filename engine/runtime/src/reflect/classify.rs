@@ -29,6 +29,7 @@ impl Forms {
         Classifier {
             forms: self,
             registry,
+            flat: false,
         }
         .form(info, None)
     }
@@ -37,6 +38,8 @@ impl Forms {
 struct Classifier<'a> {
     forms: &'a mut Forms,
     registry: &'a TypeRegistry,
+    /// Whether the type whose fields are being classified [`draws_flat`].
+    flat: bool,
 }
 
 impl Classifier<'_> {
@@ -71,10 +74,14 @@ impl Classifier<'_> {
             return Some(Form::Property(base.map_or("", |base| base.0)));
         }
         if let Some(handle) = self.registry.get_type_data::<ReflectHandle>(id) {
+            let own = asset_kind(handle.asset_type_id());
+            // A part of a model says more than `AssetOf(Model)` does.
+            let kind = kind.filter(|kind| !(own.is_part() && *kind == AssetKind::Model));
             return Some(Form::Asset(Box::new(AssetForm {
                 handle: handle.clone(),
                 name: info.generics().first()?.ty().ident()?,
-                kind: kind.unwrap_or_else(|| asset_kind(handle.asset_type_id())),
+                kind: kind.unwrap_or(own),
+                flat: self.flat && own == AssetKind::Image,
                 linear: around.is_some_and(CustomAttributes::contains::<LinearImage>),
             })));
         }
@@ -163,6 +170,7 @@ impl Classifier<'_> {
             self.forms
                 .0
                 .insert(id, named(Body::Struct(Members::default())));
+            let outer = std::mem::replace(&mut self.flat, draws_flat(info));
             let body = match info {
                 TypeInfo::Struct(fields) => Body::Struct(self.by_name(fields.iter(), note)),
                 TypeInfo::TupleStruct(fields) => Body::Struct(self.by_number(fields.iter(), note)),
@@ -179,6 +187,7 @@ impl Classifier<'_> {
                     )
                 }
             };
+            self.flat = outer;
             self.forms.0.insert(id, named(body));
         }
         Form::Named(id)
@@ -252,12 +261,27 @@ impl Classifier<'_> {
     }
 }
 
+/// Whether a type's images are drawn as single pictures. What a game's own types do is not known.
+fn draws_flat(info: &TypeInfo) -> bool {
+    #[cfg(feature = "3d")]
+    if info.is::<crate::components::Sky>() {
+        return false;
+    }
+    let drawn = ["bevy_sprite", "bevy_ui", env!("CARGO_CRATE_NAME")];
+    (info.ty().crate_name()).is_some_and(|name| drawn.contains(&name))
+}
+
 fn asset_kind(asset: TypeId) -> AssetKind {
     let known = [
         (TypeId::of::<Image>(), AssetKind::Image),
         (TypeId::of::<Font>(), AssetKind::Font),
         (TypeId::of::<AudioSource>(), AssetKind::Sound),
         (TypeId::of::<DunlinScene>(), AssetKind::Scene),
+        (TypeId::of::<Mesh>(), AssetKind::Mesh),
+        (TypeId::of::<AnimationClip>(), AssetKind::Animation),
+        (TypeId::of::<WorldAsset>(), AssetKind::ModelScene),
+        #[cfg(feature = "3d")]
+        (TypeId::of::<StandardMaterial>(), AssetKind::Material),
         #[cfg(feature = "3d")]
         (TypeId::of::<Gltf>(), AssetKind::Model),
     ];

@@ -47,6 +47,8 @@ pub(crate) struct AssetForm {
     pub name: &'static str,
     pub kind: AssetKind,
     pub linear: bool,
+    /// Whether the engine draws it as one picture, which a cube map or a volume is not.
+    pub flat: bool,
 }
 
 /// The structs and enums that have been classified.

@@ -44,7 +44,7 @@ impl Forms {
                 let file = handle.path().and_then(|path| {
                     Some(AssetRef::new(
                         project_path(path)?,
-                        path.label().map(Into::into),
+                        crate::assets::authored_label(path).map(Into::into),
                     ))
                 });
                 file.map_or(Value::NONE, |file| file.to_value())

@@ -135,7 +135,7 @@ fn a_faulty_file_is_an_error_for_check_and_for_export() {
             "a.png is damaged: it is cut short",
         ),
         ("a.png", "a.png", b"", "a.png is damaged: the file is empty"),
-        ("a.jpg", "a.jpg", &png, "holds a png picture"),
+        ("a.hdr", "a.hdr", &png, "holds a png picture"),
         ("a.png", "a.png", lfs, "git lfs pull"),
         ("a.ogg", "a.ogg", b"silence", "a.ogg is damaged"),
         (

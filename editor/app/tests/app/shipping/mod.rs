@@ -8,6 +8,7 @@ mod existing_game;
 mod export;
 mod game_crate;
 mod installed;
+pub mod media;
 pub mod models;
 mod physics;
 mod player;

@@ -12,8 +12,11 @@ use super::{
     picture::{Picture, difference},
 };
 use crate::{
-    shipping::models::scale,
-    support::{Project, test_data},
+    shipping::{
+        media::{gallery, ktx, sprite},
+        models::scale,
+    },
+    support::{MAIN, Project, test_data},
 };
 
 /// The scene's pixels that are not its background, without the controls in the corners.
@@ -180,4 +183,30 @@ fn models_sky_and_fog_look_the_same_in_the_editor_and_in_the_player() {
         window.keys("ctrl+s");
         window.click_at(window.find("Scene").left_top() + Vec2::splat(20.0));
     });
+}
+
+#[test]
+fn converted_images_are_drawn_and_no_image_ends_the_editor() {
+    let (project, _) = gallery();
+    project.write("cube.ktx2", ktx(6));
+    let wide = image::RgbImage::new(20_000, 1);
+    wide.save(project.asset("wide.png")).expect("an image");
+    let refused = [
+        ("cube", sprite("cube.ktx2", -100.0)),
+        ("wide", sprite("wide.png", -200.0)),
+    ];
+    project.add(MAIN, &refused);
+
+    let mut window = Window::open(project.path());
+    let grey = window.see([100; 3], |rect| rect.width() > 10.0);
+    // The five green ones reach from 60 to 540.
+    window.see([0, 200, 0], |rect| {
+        (rect.width() / rect.height() - 6.0).abs() < 0.3
+    });
+    assert!(grey.height() > 10.0);
+    window.screenshot("converted-images");
+
+    project.write("flat.ktx2", ktx(6));
+    project.paint("a.tga", 4, [200, 0, 200]);
+    window.see([200, 0, 200], |rect| rect.width() > 10.0);
 }

@@ -125,6 +125,7 @@ impl Command for PropertySet {
                 .and_then(|file| session.library().upgraded_property(file));
             let stored = record.as_ref().map(|record| &record.values);
             let values = field::set(&schema, component, &value, stored, &self.field, &self.value)?;
+            session.require_fitting(component, &value, &values)?;
             Ok(session.with_lasting_links(component, values))
         });
         session.edit_property(&node, |record| {

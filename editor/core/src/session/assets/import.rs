@@ -1,7 +1,7 @@
 //! Copying files into the project.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, BTreeSet},
     fs,
     path::{Component, Path, PathBuf},
 };
@@ -9,10 +9,11 @@ use std::{
 use dunlin_data::{AssetKind, AssetPath, Diagnostic};
 use walkdir::WalkDir;
 
-use super::{child, in_project, model_uris::ModelUris};
+use super::{child, in_project, model_uris::ModelUris, unportable, within};
 use crate::{
     Result, Session,
     disk::{self, Plan},
+    project::names::{self, folded, portable_name},
 };
 
 /// The new files, and what each holds.
@@ -54,14 +55,18 @@ impl Session {
             let own = real.and_then(|real| AssetPath::under(&self.project.assets(), &real));
             imported.push(match own {
                 Some(own) => own,
-                None => {
-                    self.place_import(&source, child(folder, name_of(&source)?)?, &mut copies)?
-                }
+                None => self.place_import(
+                    &source,
+                    child(folder, &portable_name(name_of(&source)?))?,
+                    &mut copies,
+                )?,
             });
         }
+        refuse_clashes(&copies)?;
         let mut plan = Plan::default();
         for (path, bytes) in copies {
             if !self.project.file(&path)?.exists() {
+                self.check_new_path(&path, None)?;
                 plan.create(in_project(&path), bytes);
             }
         }
@@ -93,7 +98,18 @@ impl Session {
                 }
                 (None, None) => true,
             };
-            if new.iter().all(fits) {
+            // What is there, or what this import brings, may have a name in another letter case.
+            let brought = copies.keys().flat_map(with_folders);
+            let brought: BTreeMap<_, _> = brought.map(|it| (folded(it.as_str()), it)).collect();
+            let parts: BTreeSet<_> = new.keys().flat_map(with_folders).collect();
+            let is_chosen = |part: &AssetPath| *part != wanted && within(&wanted, part);
+            let is_free = parts.iter().filter(|part| !is_chosen(part)).all(|part| {
+                let other = brought.get(&folded(part.as_str())).cloned();
+                other
+                    .or_else(|| self.holder_of(part))
+                    .is_none_or(|other| other == *part)
+            });
+            if is_free && new.iter().all(fits) {
                 copies.extend(new);
                 break;
             }
@@ -107,6 +123,22 @@ impl Session {
         }
         Ok(path)
     }
+}
+
+fn with_folders(path: &AssetPath) -> impl Iterator<Item = AssetPath> {
+    std::iter::successors(Some(path.clone()), AssetPath::parent)
+}
+
+/// The files in an imported folder may refer to one another, so none of them is renamed.
+fn refuse_clashes(copies: &Copies) -> Result {
+    let mut seen = BTreeMap::new();
+    for path in copies.keys().flat_map(with_folders) {
+        let other = seen.insert(folded(path.as_str()), path.clone());
+        if let Some(other) = other.filter(|other| *other != path) {
+            return Err(unportable(&path, &names::clash(other)));
+        }
+    }
+    Ok(())
 }
 
 /// The files that importing `source` as `path` makes.
@@ -167,6 +199,10 @@ fn side_file_place(model: &AssetPath, side: &str) -> Result<(AssetPath, bool)> {
     let climbs = side
         .components()
         .any(|part| part != Component::CurDir && name(part).is_none());
-    let names: Vec<_> = side.components().filter_map(name).collect();
+    let names: Vec<_> = side
+        .components()
+        .filter_map(name)
+        .map(portable_name)
+        .collect();
     Ok((child(model.parent().as_ref(), &names.join("/"))?, climbs))
 }

@@ -16,7 +16,10 @@ pub use moving::Move;
 pub use usages::Usage;
 
 use super::Session;
-use crate::{Result, disk};
+use crate::{
+    Result, disk,
+    project::names::{self, folded, portable_name},
+};
 
 /// A path from the project's folder, as a [`Plan`](crate::disk::Plan) takes it.
 pub(super) fn in_project(path: &AssetPath) -> String {
@@ -30,6 +33,13 @@ pub(super) fn refuse_hidden(path: &AssetPath) -> Result {
         return Err(Diagnostic::error("bad_arguments", message));
     }
     Ok(())
+}
+
+fn unportable(path: &AssetPath, fault: &str) -> Diagnostic {
+    Diagnostic::error(
+        "unportable_name",
+        format!("nothing can be named {path}: {fault}"),
+    )
 }
 
 /// `name` in `folder`, which is `assets/` itself if it is `None`.
@@ -49,10 +59,10 @@ fn within(path: &AssetPath, outer: &AssetPath) -> bool {
 impl Session {
     /// The file, folder or unsaved document that has this name in any letter case.
     fn holder_of(&self, path: &AssetPath) -> Option<AssetPath> {
-        let lower = path.as_str().to_lowercase();
+        let name = folded(path.as_str());
         let mut others = self.assets.folders().iter().chain(self.documents.keys());
         (self.assets.spelling(path))
-            .or_else(|| others.find(|other| other.as_str().to_lowercase() == lower))
+            .or_else(|| others.find(|other| folded(other.as_str()) == name))
             .or_else(|| {
                 path.to_path(&self.project.assets())
                     .symlink_metadata()
@@ -60,6 +70,26 @@ impl Session {
                     .then_some(path)
             })
             .cloned()
+    }
+
+    /// Refuses a path that the list of assets would leave out, or that not every system can hold.
+    /// Folders that are there already do not count, and nor does `leaving`, which moves to this path.
+    pub(in crate::session) fn check_new_path(
+        &self,
+        path: &AssetPath,
+        leaving: Option<&AssetPath>,
+    ) -> Result {
+        refuse_hidden(path)?;
+        let parts = std::iter::successors(Some(path.clone()), AssetPath::parent);
+        for part in parts.take_while(|part| !self.assets.folders().contains(part)) {
+            let other = self
+                .holder_of(&part)
+                .filter(|other| *other != part && Some(other) != leaving);
+            if let Some(fault) = names::name_fault(part.file_name()).or(other.map(names::clash)) {
+                return Err(unportable(&part, &fault));
+            }
+        }
+        Ok(())
     }
 
     /// A free name beside `path`: `main.scene.ron` gives `main WORD.scene.ron`, then `main WORD 2.scene.ron`.
@@ -77,7 +107,7 @@ impl Session {
                 1 => format!("{stem} {word}{extension}"),
                 _ => format!("{stem} {word} {count}{extension}"),
             };
-            let name = child(folder.as_ref(), &name)?;
+            let name = child(folder.as_ref(), &portable_name(&name))?;
             if self.holder_of(&name).is_none() {
                 return Ok(name);
             }
@@ -86,13 +116,13 @@ impl Session {
 
     /// Makes a folder, with any that are missing above it.
     pub(crate) fn create_folder(&mut self, folder: &AssetPath) -> Result {
-        refuse_hidden(folder)?;
         let path = self.project.file(folder)?;
         self.rescan();
         if let Some(taken) = self.holder_of(folder) {
             let message = format!("{taken} exists already");
             return Err(Diagnostic::error("already_exists", message));
         }
+        self.check_new_path(folder, None)?;
         fs::create_dir_all(&path).map_err(|error| disk::io_error("make", &path, &error))?;
         self.rescan();
         Ok(())

@@ -281,6 +281,21 @@ fn an_asset_is_picked_or_dropped_if_it_is_of_the_right_kind() {
 }
 
 #[test]
+fn the_picker_of_a_clip_offers_the_clips_in_each_model() {
+    let schema = include_str!("game.schema.ron").replace("Asset(Image)", "Asset(Animation)");
+    let clip = |name| json!({ "name": name, "channels": [], "samplers": [] });
+    let fox = json!({ "asset": { "version": "2.0" }, "animations": [clip("Walk"), clip("Run")] });
+    let files = [
+        ("../dunlin.schema.ron", schema),
+        ("fox.gltf", fox.to_string()),
+    ];
+    let mut desk = Desk::with_files(LINK, &files);
+    desk.pick("Icon", "run");
+    let picked = json!({ "path": "fox.gltf", "label": "Animation1" });
+    assert_eq!(desk.field("a", "Link.icon"), picked);
+}
+
+#[test]
 fn an_entity_is_picked_dropped_or_taken_with_the_eyedropper() {
     let mut desk = Desk::new(LINK);
     desk.pick("Target", "gate");

@@ -104,7 +104,10 @@ fn the_selection_is_animated_until_that_is_switched_off() {
 #[test]
 fn the_asset_browser_plays_and_stops_a_sound_and_refuses_a_damaged_one() {
     let files = [
-        ("assets/horn.wav", "RIFF....WAVE"),
+        (
+            "assets/horn.wav",
+            "RIFF(\0\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\0\x10\0\0\0\x10\0\0\x01\0\x08\0data\x04\0\0\0horn",
+        ),
         ("assets/junk.ogg", "junk"),
     ];
     let mut rig = Rig::with_files(&[], &files);
