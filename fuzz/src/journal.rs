@@ -103,7 +103,7 @@ fn run(input: &[u8]) {
         let bytes = session.bytes(path).unwrap();
         if path.kind() == AssetKind::Property {
             PropertyFile::read(bytes).unwrap();
-        } else {
+        } else if path.kind() == AssetKind::Scene {
             SceneFile::read(bytes).unwrap();
             session.view(path).unwrap().dump();
         }

@@ -54,9 +54,10 @@ impl Content {
         let root = candidates
             .filter(|_| !was_exported)
             .find(|folder| folder.join(ProjectFile::NAME).is_file());
+        let unsaved = env::var_os("DUNLIN_UNSAVED").map(|file| verified(Path::new(&file)));
         let settings = match root {
             _ if flags.schema => ProjectFile::default(),
-            Some(root) => settings_in(root),
+            Some(root) => settings_in(root, unsaved.as_ref()),
             None => fail(format_args!(
                 "the game's data is missing: there is no pack {}, and no project in the working folder",
                 pack_file.display()
@@ -64,7 +65,6 @@ impl Content {
         };
         let assets = std::path::absolute(root.unwrap_or(Path::new(".")).join("assets"))
             .unwrap_or_else(|error| fail(error));
-        let unsaved = env::var_os("DUNLIN_UNSAVED").map(|file| verified(Path::new(&file)));
         Self::Project {
             assets,
             settings: Box::new(settings),
@@ -115,9 +115,10 @@ impl Content {
     }
 }
 
-fn settings_in(root: &Path) -> ProjectFile {
+fn settings_in(root: &Path, unsaved: Option<&Pack>) -> ProjectFile {
     let file = root.join(ProjectFile::NAME);
-    let bytes = fs::read(&file)
+    let edited = unsaved.and_then(|pack| pack.read(&ProjectFile::NAME.parse().ok()?).ok()?);
+    let bytes = (edited.map_or_else(|| fs::read(&file), Ok))
         .unwrap_or_else(|error| fail(format_args!("cannot read {}: {error}", file.display())));
     ProjectFile::read(&bytes).unwrap_or_else(|problem| fail(problem))
 }

@@ -35,10 +35,11 @@ impl Command for AssetMove {
 
     fn run(self, session: &mut Session) -> Result<Relocated> {
         let Self { from, to } = self;
-        let (moved, rewritten) =
-            session.with_write_lock(|session| session.move_asset(Move { from, to }))?;
-        session.log_moves(&moved);
-        Ok(Relocated { moved, rewritten })
+        session.with_write_lock(|session| {
+            let (moved, rewritten) = session.move_asset(Move { from, to })?;
+            session.log_moves(&moved);
+            Ok(Relocated { moved, rewritten })
+        })
     }
 }
 

@@ -50,7 +50,7 @@ impl Session {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentSave {
-    /// The scene or property file, by its path under assets/.
+    /// The scene or property file, by its path under assets/, or `dunlin.ron` for the settings.
     pub document: AssetPath,
 }
 
@@ -105,7 +105,7 @@ impl Command for DocumentSaveAs {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentUndo {
-    /// The scene or property file, by its path under assets/.
+    /// The scene or property file, by its path under assets/, or `dunlin.ron` for the settings.
     pub document: AssetPath,
 }
 
@@ -124,7 +124,7 @@ impl Command for DocumentUndo {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentRedo {
-    /// The scene or property file, by its path under assets/.
+    /// The scene or property file, by its path under assets/, or `dunlin.ron` for the settings.
     pub document: AssetPath,
 }
 
@@ -143,7 +143,7 @@ impl Command for DocumentRedo {
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct DocumentStatus {
-    /// The scene or property file, by its path under assets/.
+    /// The scene or property file, by its path under assets/, or `dunlin.ron` for the settings.
     pub document: AssetPath,
 }
 

@@ -59,7 +59,6 @@ pub struct ResourceSet {
 impl Command for ResourceSet {
     const NAME: &str = "resource.set";
     const TITLE: &str = "Set a project resource";
-    const EFFECT: Effect = Effect::Control;
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
@@ -95,7 +94,6 @@ pub struct ResourceRevert {
 impl Command for ResourceRevert {
     const NAME: &str = "resource.revert";
     const TITLE: &str = "Reset a project resource";
-    const EFFECT: Effect = Effect::Control;
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
@@ -124,7 +122,6 @@ pub struct ModuleEnable {
 impl Command for ModuleEnable {
     const NAME: &str = "module.enable";
     const TITLE: &str = "Switch a module on or off";
-    const EFFECT: Effect = Effect::Control;
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {

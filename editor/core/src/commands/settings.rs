@@ -1,13 +1,13 @@
 //! Changing `dunlin.ron`.
 
-use dunlin_data::{Diagnostic, ProjectFile, RecordFile, Value, text, wording::quoted};
+use dunlin_data::{Diagnostic, ProjectFile, wording::quoted};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use crate::{Command, Done, Effect, Result, Session, disk};
+use crate::{Command, Done, Result, Session};
 
-/// Changes settings in dunlin.ron and writes it at once. Its comments and other settings stay as they are.
+/// Changes settings in dunlin.ron and writes it at once. Its comments and other settings stay as they are. `document.undo` on `dunlin.ron` takes it back.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ProjectConfigure {
@@ -18,25 +18,13 @@ pub struct ProjectConfigure {
 impl Command for ProjectConfigure {
     const NAME: &str = "project.configure";
     const TITLE: &str = "Change project settings";
-    const EFFECT: Effect = Effect::Control;
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
-        session.with_write_lock(|session| self.write(session))
-    }
-}
-
-impl ProjectConfigure {
-    fn write(self, session: &mut Session) -> Result<Done> {
-        let file = session.project().root().join(ProjectFile::NAME);
-        let bytes = session.project().settings_bytes()?;
-        let old = ProjectFile::read(&bytes)?;
-        let mut json = serde_json::to_value(&old).map_err(refused)?;
+        let old = session.project().settings();
+        let mut json = serde_json::to_value(old).map_err(refused)?;
         patch(&mut json, self.settings.into());
         let new: ProjectFile = serde_path_to_error::deserialize(json).map_err(refused)?;
-        if new == old {
-            return Ok(Done {});
-        }
         let mut added = (new.plugin_folders.iter()).filter(|it| !old.plugin_folders.contains(it));
         if let Some(folder) = added.find(|folder| !session.project().holds(folder)) {
             let message = format!(
@@ -45,11 +33,8 @@ impl ProjectConfigure {
             );
             return Err(Diagnostic::error("outside_project", message));
         }
-        let (stored, text) = RecordFile::read(bytes)?;
-        let bytes = text.write(&rewritten(&stored, &spelt(&old)?, &spelt(&new)?));
-        ProjectFile::read(&bytes)?;
-        disk::write(&file, &bytes)?;
-        session.reload_settings();
+        session.put_settings(&new)?;
+        session.save_settings_on_commit();
         Ok(Done {})
     }
 }
@@ -71,33 +56,4 @@ fn patch(target: &mut Json, change: Json) {
         }
         (_, change) => *target = change,
     }
-}
-
-fn spelt(settings: &ProjectFile) -> Result<Value> {
-    text::parse(&ron::to_string(settings).map_err(refused)?)
-}
-
-/// What the file says, with only the fields that differ between `old` and `new` replaced.
-fn rewritten(stored: &Value, old: &Value, new: &Value) -> Value {
-    if let Some((name, Some(body))) = stored.variant() {
-        return Value::named(name.clone(), rewritten(body, old, new));
-    }
-    let mut fields = stored.fields().unwrap_or_default().to_vec();
-    for (key, new) in new.fields().unwrap_or_default() {
-        let Some(old) = old.field(key).filter(|old| *old != new) else {
-            continue;
-        };
-        let at = fields.iter().position(|(other, _)| other == key);
-        let value = match new {
-            Value::Struct(_) => rewritten(at.map_or(&Value::unit(), |at| &fields[at].1), old, new),
-            // People write an optional setting without `Some`.
-            Value::Option(Some(inner)) => Value::clone(inner),
-            _ => new.clone(),
-        };
-        match at {
-            Some(at) => fields[at].1 = value,
-            None => fields.push((key.clone(), value)),
-        }
-    }
-    Value::structure(fields)
 }

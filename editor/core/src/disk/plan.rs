@@ -49,12 +49,12 @@ struct Written {
 }
 
 impl Plan {
-    /// The code of the error for a file that is not as [expected](Self::expect).
+    /// The code of the error for a file that is not as [required](Self::require).
     pub const CHANGED: &'static str = "changed_on_disk";
 
     /// Refuses the plan if, at the last moment, this file is there and holds anything else. Other
     /// programs take no [`WriteLock`], and a large file takes a while to prepare.
-    pub fn expect(&mut self, path: impl Into<String>, content: Option<Digest>) {
+    pub fn require(&mut self, path: impl Into<String>, content: Option<Digest>) {
         self.expected.push((path.into(), content));
     }
 

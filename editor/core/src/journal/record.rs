@@ -17,7 +17,7 @@ use crate::session::Op;
 pub(crate) struct Unsaved {
     /// Whether it has never been written.
     pub created: bool,
-    /// One operation for each entity, and under `None` one for the header or the property.
+    /// One operation for each entity, and under `None` one for the header, the property or the settings.
     pub ops: BTreeMap<Option<EntityId>, Op>,
     /// Its parts of the unsaved steps that changed other documents too, oldest first.
     pub shared: Vec<Share>,
@@ -172,6 +172,9 @@ fn spell((path, entry): &(AssetPath, Entry)) -> Value {
             "Property",
             states([old.as_ref(), new.as_ref()], Property::to_value),
         ),
+        Entry::Changed(Op::Settings { old, new }) => {
+            ("Settings", states([Some(old), Some(new)], Value::clone))
+        }
     };
     Value::named(name, Value::tuple([path.into()].into_iter().chain(parts)))
 }
@@ -216,6 +219,10 @@ fn read(entry: &Value) -> Option<(AssetPath, Entry)> {
         ("Property", [old, new]) => Entry::Changed(Op::Property {
             old: state(old, Property::from_value)?,
             new: state(new, Property::from_value)?,
+        }),
+        ("Settings", [old, new]) => Entry::Changed(Op::Settings {
+            old: old.clone().into(),
+            new: new.clone().into(),
         }),
         _ => return None,
     };

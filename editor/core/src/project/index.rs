@@ -96,6 +96,28 @@ impl AssetIndex {
         self.files.insert(file);
     }
 
+    /// Lists a file that has come, or drops one that has gone. Returns false, and does neither, if the
+    /// warnings about names may change, which takes a new listing.
+    pub(crate) fn toggle(&mut self, file: &AssetPath) -> bool {
+        let name = folded(file.as_str());
+        if self.files.contains(file) {
+            let is_plain = self.unportable.is_empty();
+            if is_plain {
+                self.files.remove(file);
+                self.by_folded_name.remove(&name);
+            }
+            return is_plain;
+        }
+        let is_plain = names::name_fault(file.file_name()).is_none()
+            && !self.by_folded_name.contains_key(&name)
+            && file.parent().is_none_or(|it| self.folders.contains(&it))
+            && self.folders.iter().all(|it| folded(it.as_str()) != name);
+        if is_plain {
+            self.add(file.clone());
+        }
+        is_plain
+    }
+
     /// Every file, sorted.
     pub fn files(&self) -> &BTreeSet<AssetPath> {
         &self.files

@@ -1,7 +1,7 @@
 //! Where files have moved to. A move rewrites the project's files, and cannot reach a path that is on
 //! the clipboard or in an extension's settings.
 
-use std::cell::OnceCell;
+use std::{cell::OnceCell, path::PathBuf};
 
 use dunlin_data::{
     AssetPath, Value,
@@ -22,9 +22,13 @@ pub struct MoveLog<'a> {
 }
 
 impl MoveLog<'_> {
-    fn moves(&self) -> &[Move] {
+    pub(crate) fn file(&self) -> PathBuf {
+        self.session.project().private().join(FILE)
+    }
+
+    pub(crate) fn moves(&self) -> &[Move] {
         self.moves.get_or_init(|| {
-            let bytes = disk::read(&self.session.project().private().join(FILE));
+            let bytes = disk::read(&self.file());
             serde_json::from_slice(&bytes.unwrap_or_default()).unwrap_or_default()
         })
     }
@@ -37,17 +41,12 @@ impl MoveLog<'_> {
         if exists(old) {
             return None;
         }
-        let after = |path: &AssetPath, Move { from, to }: &Move| {
-            let rest = path.as_str().strip_prefix(from.as_str());
-            let rest = rest.filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-            format!("{to}{rest}").parse::<AssetPath>().ok()
-        };
         // Several files may have had the path in turn, and the latest is meant.
         let moves = self.moves();
         (0..moves.len()).rev().find_map(|at| {
-            let moved = after(old, &moves[at])?;
+            let moved = moves[at].after(old)?;
             let later = moves[at + 1..].iter();
-            Some(later.fold(moved, |path, step| after(&path, step).unwrap_or(path))).filter(exists)
+            Some(later.fold(moved, |path, step| step.after(&path).unwrap_or(path))).filter(exists)
         })
     }
 

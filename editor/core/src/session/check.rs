@@ -7,7 +7,7 @@ use dunlin_data::{
     resolve::{Reference, Target, View},
 };
 
-use super::{Session, document::Text};
+use super::{Session, document::Text, settings::is_settings};
 use crate::{Project, examine, extensions::Entry, game, media::Inspection};
 
 impl Session {
@@ -175,7 +175,12 @@ impl Session {
     /// With a window, a large file is decoded on another thread, and its faults are known only once
     /// [`Self::take_decoded`] has given it.
     pub fn inspect(&self, asset: &AssetPath) -> Rc<Inspection> {
-        (self.inspections).get(&self.project, &self.assets, asset, self.window_waker())
+        self.note_inspected(asset);
+        let found = (self.inspections).get(&self.project, &self.assets, asset, self.window_waker());
+        for file in &found.side_files {
+            self.note_inspected(file);
+        }
+        found
     }
 
     /// The files that have been decoded on another thread since this was last called.
@@ -187,7 +192,7 @@ impl Session {
     pub fn asset_fault(&self, asset: &AssetPath) -> Option<Diagnostic> {
         self.assets
             .fault(asset)
-            .filter(|_| !self.documents.contains_key(asset))
+            .filter(|_| is_settings(asset) || !self.documents.contains_key(asset))
             .map(|fault| self.project.file(asset).err().unwrap_or(fault))
     }
 
@@ -207,6 +212,7 @@ impl Session {
                 Some(text.clone())
             }
             Text::Scene(_) => Some(Text::Scene(SceneFile::read(self.bytes(path).ok()?).ok()?.1)),
+            Text::Settings(_) => None,
             Text::Property(_) => Some(Text::Property(
                 PropertyFile::read(self.bytes(path).ok()?).ok()?.1,
             )),

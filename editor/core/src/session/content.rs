@@ -3,12 +3,18 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, Entity, EntityId, Property, PropertyFile, Scene, SceneFile,
+    AssetKind, AssetPath, Diagnostic, Entity, EntityId, ProjectFile, Property, PropertyFile,
+    RecordFile, Scene, SceneFile, Value,
     merge::{self, Conflict, Sides},
     schema::Schema,
 };
 
-use super::{Edit, Op, Session, document::Text, open::not_a_document};
+use super::{
+    Edit, Op, Session,
+    document::Text,
+    open::not_a_document,
+    settings::{about, is_settings},
+};
 use crate::Result;
 
 #[derive(Clone, Debug)]
@@ -16,6 +22,7 @@ pub(super) enum Content {
     Scene(Arc<Scene>),
     /// `None` until the property has been made.
     Property(Option<Arc<Property>>),
+    Settings(Arc<Value>),
 }
 
 impl Content {
@@ -23,6 +30,7 @@ impl Content {
     pub(super) fn blank(path: &AssetPath) -> Self {
         match path.kind() {
             AssetKind::Property => Self::Property(None),
+            _ if is_settings(path) => Self::Settings(Value::unit().into()),
             _ => Self::Scene(Arc::default()),
         }
     }
@@ -33,9 +41,12 @@ impl Content {
                 .map(|(scene, file)| (Self::Scene(scene.into()), Text::Scene(file))),
             AssetKind::Property => PropertyFile::read(bytes)
                 .map(|(record, file)| (Self::Property(Some(record.into())), Text::Property(file))),
+            _ if is_settings(path) => ProjectFile::read(&bytes)
+                .and_then(|_| RecordFile::read(bytes))
+                .map(|(record, file)| (Self::Settings(record.into()), Text::Settings(file))),
             _ => return Err(not_a_document(path)),
         };
-        read.map_err(|problem| problem.in_asset(path))
+        read.map_err(|problem| about(path, problem))
     }
 
     /// The bytes of a file that holds this, where `ops` is how it differs from `text`.
@@ -58,6 +69,7 @@ impl Content {
                     Arc::make_mut(scene).header = Arc::unwrap_or_clone(new);
                 }
                 (Self::Property(record), Op::Property { new, .. }) => *record = new,
+                (Self::Settings(record), Op::Settings { new, .. }) => *record = new,
                 _ => {}
             }
         }
@@ -94,6 +106,10 @@ impl Content {
                 let (old, new) = (old.clone(), new.clone());
                 vec![Op::Property { old, new }]
             }
+            (Self::Settings(old), Self::Settings(new)) => {
+                let (old, new) = (old.clone(), new.clone());
+                vec![Op::Settings { old, new }]
+            }
             _ => Vec::new(),
         };
         ops.retain(|op| !op.changes_nothing());
@@ -115,6 +131,10 @@ impl Content {
                     Self::Property(Some(merged.document.into())),
                     merged.conflicts,
                 ))
+            }
+            (Self::Settings(base), Self::Settings(ours), Self::Settings(theirs)) => {
+                let merged = merge::records(Sides { base, ours, theirs }.map(|it| &**it));
+                Ok((Self::Settings(merged.document.into()), merged.conflicts))
             }
             (_, Self::Property(Some(_)), _) => Ok((sides.ours.clone(), Vec::new())),
             _ => Ok((sides.theirs.clone(), Vec::new())),
@@ -140,6 +160,7 @@ impl Content {
             Self::Scene(scene) => Arc::make_mut(scene).header.conflicts.retain(is_older),
             Self::Property(Some(record)) => Arc::make_mut(record).conflicts.retain(is_older),
             Self::Property(None) => {}
+            Self::Settings(record) => *record = Conflict::list_in(record, &self.conflicts()).into(),
         }
         Ok(merged)
     }
@@ -179,10 +200,11 @@ impl Content {
     }
 
     /// The conflicts that it lists.
-    pub(super) fn conflicts(&self) -> &[Conflict] {
+    pub(super) fn conflicts(&self) -> Vec<Conflict> {
         match self {
-            Self::Scene(scene) => &scene.header.conflicts,
-            Self::Property(record) => record.as_ref().map_or(&[], |record| &record.conflicts),
+            Self::Scene(scene) => scene.header.conflicts.clone(),
+            Self::Property(record) => record.iter().flat_map(|it| it.conflicts.clone()).collect(),
+            Self::Settings(record) => Conflict::listed_in(record).unwrap_or_default(),
         }
     }
 }
@@ -198,6 +220,7 @@ impl Session {
         let content = document.and_then(|document| match document.text {
             Text::Scene(_) => self.library.scene(path).cloned().map(Content::Scene),
             Text::Property(_) => Some(Content::Property(self.library.property(path).cloned())),
+            Text::Settings(_) => Some(Content::Settings(self.settings.clone())),
         });
         content.ok_or_else(|| Diagnostic::error("not_open", format!("{path} is not open")))
     }

@@ -5,12 +5,12 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use dunlin_data::{EntityId, Place, Position, PropertyFile, SceneFile, schema::Schema};
+use dunlin_data::{EntityId, Place, Position, PropertyFile, RecordFile, SceneFile, schema::Schema};
 
 use super::{Clash, history::Step, safety::OnDisk};
 use crate::journal::Unsaved;
 
-/// An open scene or property. Its content is in the session's library.
+/// An open scene or property, whose content is in the session's library, or the project's settings.
 #[derive(Debug)]
 pub struct Document {
     pub(super) text: Text,
@@ -18,6 +18,8 @@ pub struct Document {
     pub(super) touched: BTreeSet<EntityId>,
     pub(super) done: Vec<Arc<Step>>,
     pub(super) undone: Vec<Arc<Step>>,
+    /// How many steps the session had made when one was last undone here.
+    pub(super) undone_at: u64,
     pub(super) revision: u64,
     /// The state that the file holds, or `None` if it has never been written.
     pub(super) saved: Option<u64>,
@@ -33,6 +35,7 @@ pub struct Document {
 pub(super) enum Text {
     Scene(SceneFile),
     Property(PropertyFile),
+    Settings(RecordFile),
 }
 
 impl Document {
@@ -43,6 +46,7 @@ impl Document {
             touched: BTreeSet::new(),
             done: Vec::new(),
             undone: Vec::new(),
+            undone_at: 0,
             revision,
             saved,
             unsaved: Unsaved::default(),
@@ -87,6 +91,7 @@ impl Text {
         match self {
             Self::Scene(file) => file.locate(place),
             Self::Property(file) => file.locate(place),
+            Self::Settings(file) => file.locate(place),
         }
     }
 }

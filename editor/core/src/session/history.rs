@@ -55,6 +55,7 @@ impl Session {
             false => Diagnostic::error("nothing_to_undo", format!("{path} has nothing to undo")),
         })?;
         let step = self.rejoin(step, forward)?;
+        let was_saved = self.documents.get(path).is_some_and(|it| !it.is_dirty());
         let entries = self.take_step(&step, forward);
         self.journal_step(step.id, entries);
         // Back at its file, a document holds no part of any step.
@@ -65,7 +66,10 @@ impl Session {
         });
         let settled = at_file.map(|path| (path.clone(), Entry::Settled)).collect();
         self.journal(settled);
-        Ok(())
+        match was_saved && step.is_of_settings() {
+            true => self.save_settings_after(step, forward),
+            false => Ok(()),
+        }
     }
 
     /// The step that a document would redo, or undo.
@@ -99,6 +103,9 @@ impl Session {
             if let Some(document) = self.documents.get_mut(path) {
                 let [from, to] = document.stacks(forward);
                 to.extend(from.pop());
+                if !forward {
+                    document.undone_at = self.steps_made;
+                }
                 document.revision += 1;
             }
             self.open_prefabs(path);

@@ -11,6 +11,7 @@ mod open;
 mod resources;
 mod safety;
 mod save;
+mod settings;
 mod transaction;
 
 use std::{collections::BTreeMap, path::Path, sync::Arc};
@@ -19,7 +20,7 @@ pub use ahead::ReadAhead;
 pub use assets::{Move, Usage};
 pub use document::Document;
 use dunlin_data::{
-    AssetPath, Diagnostic,
+    AssetPath, Diagnostic, Value,
     resolve::{Changes, Library, View},
     schema::{Schema, SchemaFile},
     wording::{did_you_mean, quoted},
@@ -37,6 +38,8 @@ pub struct Session {
     assets: AssetIndex,
     inspections: crate::media::Inspections,
     library: Library,
+    /// The record of `dunlin.ron`, which `project` has as typed settings.
+    settings: Arc<Value>,
     documents: BTreeMap<AssetPath, Document>,
     /// Scene and property files that were wanted and could not be read, and why.
     unreadable: BTreeMap<AssetPath, Diagnostic>,
@@ -69,6 +72,7 @@ impl Session {
             assets: AssetIndex::default(),
             inspections: Default::default(),
             library: Library::new(Project::schema_with(&SchemaFile::default())?),
+            settings: Value::unit().into(),
             documents: BTreeMap::new(),
             unreadable: BTreeMap::new(),
             schema_problem: None,
@@ -82,6 +86,7 @@ impl Session {
             open: None,
             steps_made: 0,
         };
+        session.open_settings()?;
         session.reload_schema();
         session.rescan();
         session.take_changes();
@@ -121,8 +126,10 @@ impl Session {
     }
 
     /// The open documents: every property, the scenes that were asked for, and the prefabs that they use.
+    /// The [settings](Self::settings_document) are among them while they are unsaved.
     pub fn documents(&self) -> impl Iterator<Item = (&AssetPath, &Document)> {
-        self.documents.iter()
+        let documents = self.documents.iter();
+        documents.filter(|(path, document)| !settings::is_settings(path) || document.is_dirty())
     }
 
     /// What has changed since this was last called, by any command, undo or reload.
@@ -144,14 +151,6 @@ impl Session {
             .game_schema()
             .and_then(|game| Project::schema_with(&game));
         self.schema_problem = schema.map(|schema| self.library.set_schema(schema)).err();
-    }
-
-    /// Reads `dunlin.ron` again. If it cannot be read the present settings stay.
-    pub fn reload_settings(&mut self) {
-        match Project::open(self.project.root()) {
-            Ok(project) => self.project = project,
-            Err(problem) => tracing::error!("{problem}"),
-        }
     }
 
     /// Works with these settings, in place of those in `dunlin.ron`.

@@ -20,6 +20,11 @@ pub(crate) enum Op {
         old: Option<Arc<Property>>,
         new: Option<Arc<Property>>,
     },
+    /// The record in `dunlin.ron`.
+    Settings {
+        old: Arc<Value>,
+        new: Arc<Value>,
+    },
 }
 
 impl Op {
@@ -57,6 +62,7 @@ impl Op {
             },
             Self::Header { old, new } => Self::Header { old: new, new: old },
             Self::Property { old, new } => Self::Property { old: new, new: old },
+            Self::Settings { old, new } => Self::Settings { old: new, new: old },
         }
     }
 
@@ -65,6 +71,7 @@ impl Op {
             Self::Entity { old, new, .. } => old == new,
             Self::Header { old, new } => old == new,
             Self::Property { old, new } => old == new,
+            Self::Settings { old, new } => old == new,
         }
     }
 
@@ -78,6 +85,7 @@ impl Op {
             Self::Entity { old, new, .. } => same(old, new, Entity::to_value),
             Self::Header { old, new } => merge::same(&old.to_value(), &new.to_value()),
             Self::Property { old, new } => same(old, new, Property::to_value),
+            Self::Settings { old, new } => merge::same(old, new),
         }
     }
 
@@ -87,6 +95,7 @@ impl Op {
             (Self::Entity { new, .. }, Self::Entity { new: last, .. }) => *new = last,
             (Self::Header { new, .. }, Self::Header { new: last, .. }) => *new = last,
             (Self::Property { new, .. }, Self::Property { new: last, .. }) => *new = last,
+            (Self::Settings { new, .. }, Self::Settings { new: last, .. }) => *new = last,
             _ => {}
         }
     }

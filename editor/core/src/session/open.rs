@@ -6,7 +6,7 @@ use dunlin_data::{
     AssetKind, AssetPath, Diagnostic, Property, PropertyFile, SceneFile, resolve::View,
 };
 
-use super::{Document, Session, document::Text, safety::OnDisk};
+use super::{Document, Session, document::Text, safety::OnDisk, settings::is_settings};
 use crate::{AssetIndex, Result, disk, journal::Entry};
 
 impl Session {
@@ -140,6 +140,9 @@ impl Session {
 
     /// Takes a document out of the session, and returns what the journal is to say of that.
     pub(super) fn remove_document(&mut self, path: &AssetPath) -> Option<(AssetPath, Entry)> {
+        if is_settings(path) {
+            return None;
+        }
         let document = self.documents.remove(path)?;
         self.revisions.insert(path.clone(), document.revision);
         let closed = self.safety.closed.entry(path.clone()).or_default();
@@ -147,6 +150,7 @@ impl Session {
         match document.text {
             Text::Scene(_) => self.library.set_scene(path, None),
             Text::Property(_) => self.library.set_properties([(path.clone(), None)]),
+            Text::Settings(_) => {}
         }
         (!document.unsaved.is_empty()).then(|| (path.clone(), Entry::Settled))
     }

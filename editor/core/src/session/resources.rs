@@ -56,7 +56,7 @@ impl Session {
     }
 
     /// The properties that project-wide resources name.
-    pub(crate) fn resource_links(&self) -> impl Iterator<Item = PropertyRef> {
+    fn resource_links(&self) -> impl Iterator<Item = PropertyRef> {
         let links = self
             .resource_references()
             .filter(|(ty, _)| matches!(ty, Type::Property(_)));

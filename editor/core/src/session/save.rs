@@ -4,7 +4,12 @@ use std::collections::BTreeSet;
 
 use dunlin_data::{AssetPath, Diagnostic, wording::shortened};
 
-use super::{Session, assets::in_project, document::Text, safety::OnDisk};
+use super::{
+    Session,
+    document::Text,
+    safety::OnDisk,
+    settings::{about, is_settings, stored_at},
+};
 use crate::{
     Result,
     disk::Plan,
@@ -23,6 +28,7 @@ impl Session {
             .and_then(|document| match &document.text {
                 Text::Scene(file) => Some(file.write(self.library.scene(path)?, &document.touched)),
                 Text::Property(file) => Some(file.write(self.library.property(path)?)),
+                Text::Settings(file) => Some(file.write(&self.settings)),
             });
         bytes.ok_or_else(|| Diagnostic::error("not_open", format!("{path} is not open")))
     }
@@ -38,19 +44,26 @@ impl Session {
     /// Writes a document, unless its file holds that already. Half of a step that spans documents is
     /// nobody's work, so those that share an unsaved step with it are written too, all or none.
     pub(crate) fn save_document(&mut self, path: &AssetPath) -> Result {
-        self.save_documents(&self.saved_together(path))
+        self.with_write_lock(|session| {
+            session.follow_foreign_moves();
+            session.save_documents(&session.saved_together(&session.present_name(path)))
+        })
     }
 
     /// Writes every dirty document. If one cannot be written, those that share no unsaved step with it
     /// are saved all the same.
     pub(crate) fn save_all(&mut self) -> Result {
-        let documents = self.documents.iter();
-        let dirty = documents.filter(|(_, it)| it.is_dirty() || !it.unsaved.shared.is_empty());
-        let dirty: Vec<_> = dirty.map(|(path, _)| path.clone()).collect();
-        if dirty.is_empty() {
+        let unsaved = |session: &Self| {
+            let documents = session.documents.iter();
+            let found = documents.filter(|(_, it)| it.is_dirty() || !it.unsaved.shared.is_empty());
+            Vec::from_iter(found.map(|(path, _)| path.clone()))
+        };
+        if unsaved(self).is_empty() {
             return Ok(());
         }
         self.with_write_lock(|session| {
+            session.follow_foreign_moves();
+            let dirty = unsaved(session);
             let saved = session.save_documents(&dirty);
             saved.or_else(|_| session.save_separately(&dirty))
         })
@@ -101,20 +114,26 @@ impl Session {
         for path in paths {
             self.sync_document(path, true);
             self.open_document(path)?;
-            self.project.file(path)?;
+            self.file_of(path)?;
             let Some(document) = self.documents.get(path) else {
                 continue;
             };
             if let Some(clash) = document.clash() {
                 return Err(clash.diagnostic(path));
             }
+            // A scene's file can list conflicts, and the game cannot read settings that do.
+            if is_settings(path)
+                && let Some(conflict) = self.conflicts(path).first()
+            {
+                return Err(about(path, conflict.diagnostic()));
+            }
             if document.is_dirty() {
                 let bytes = self.bytes(path)?;
                 written.push((path, OnDisk::holding(&bytes)));
-                plan.expect(in_project(path), document.disk.digest);
+                plan.require(stored_at(path), document.disk.digest);
                 match document.saved {
-                    Some(_) => plan.write(in_project(path), bytes),
-                    None => plan.create(in_project(path), bytes),
+                    Some(_) => plan.write(stored_at(path), bytes),
+                    None => plan.create(stored_at(path), bytes),
                 }
             }
         }
@@ -123,7 +142,7 @@ impl Session {
             if let Some(document) = self.documents.get_mut(path) {
                 (document.saved, document.disk) = (Some(document.state()), on_disk);
             }
-            if !self.assets.files().contains(path) {
+            if !is_settings(path) && !self.assets.files().contains(path) {
                 self.assets.add(path.clone());
                 self.library.touch_asset(path.clone());
             }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 
 use super::{
     Op, Session, assets::refuse_hidden, document::Text, open::not_a_document, safety::OnDisk,
+    settings::is_settings,
 };
 use crate::{Result, journal::Entry};
 
@@ -28,6 +29,8 @@ pub(super) struct Open {
     created: Vec<(AssetPath, bool)>,
     /// Where it began.
     start: Mark,
+    /// Whether the settings are written on commit, if it changes nothing else.
+    saves_settings: bool,
     gesture: bool,
     depth: usize,
 }
@@ -195,6 +198,7 @@ impl Session {
             title,
             edits,
             created,
+            saves_settings,
             ..
         }) = self.open.take()
         else {
@@ -218,10 +222,43 @@ impl Session {
         let created = created.into_iter().map(|(path, _)| (path, Entry::Created));
         let entries = created.chain(starts.iter().chain(&kept).map(|edit| edit.entry(true)));
         let entries = entries.filter(|(path, _)| !to_save.contains(path));
-        let entries = entries.collect();
+        let entries: Vec<_> = entries.collect();
+        let is_alone = !entries.is_empty() && entries.iter().all(|(path, _)| is_settings(path));
+        if saves_settings && is_alone {
+            return self.commit_settings(title, kept, entries);
+        }
         self.push_step(title, kept);
         self.journal_step(self.steps_made, entries);
         Ok(())
+    }
+
+    /// Makes a step of the settings alone and writes them, or changes nothing.
+    fn commit_settings(
+        &mut self,
+        title: String,
+        edits: Vec<Edit>,
+        entries: Vec<(AssetPath, Entry)>,
+    ) -> Result {
+        let path = Self::settings_document();
+        let undone = self.documents.get(&path).map(|it| it.undone.clone());
+        self.push_step(title, edits);
+        self.journal(entries);
+        let Some(step) = self.next_step(&path, false) else {
+            return Ok(());
+        };
+        self.save_settings_after(step, true).inspect_err(|_| {
+            if let Some((document, undone)) = self.documents.get_mut(&path).zip(undone) {
+                document.undone = undone;
+            }
+        })
+    }
+
+    /// Has the open transaction write the settings when it commits. If it changes other documents
+    /// too, the settings are saved with those instead.
+    pub(crate) fn save_settings_on_commit(&mut self) {
+        if let Some(open) = &mut self.open {
+            open.saves_settings = true;
+        }
     }
 
     /// Applies an operation as part of the open transaction.
@@ -269,6 +306,7 @@ impl Session {
             Op::Property { old, new } => self
                 .library
                 .set_properties([(path.clone(), if forward { new } else { old }.clone())]),
+            Op::Settings { old, new } => self.set_settings(if forward { new } else { old }.clone()),
         }
     }
 

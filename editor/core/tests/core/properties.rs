@@ -423,17 +423,19 @@ fn a_resource_keeps_its_link_to_a_property_that_is_renamed() {
     );
     project.reopen();
     let rename = json!({"property": "ice", "name": "frost"});
-    let message = project.refused("property.rename", rename.clone(), "in_use");
-    assert!(message.contains(guid.as_str().unwrap()), "{message}");
-    project.ok(
-        "resource.set",
-        json!({"resource": "Marker", "field": "ground", "value": "ice"}),
-    );
     project.ok("property.rename", rename);
     assert_eq!(
         project.ok("resource.list", json!({}))["resources"]["Marker"]["ground"],
         guid
     );
+    let (property, settings) = (json!({"document": "ice.prop.ron"}), "../dunlin.ron");
+    let typed_in = project.read(settings);
+    assert!(typed_in.contains("\"ice\""));
+    project.ok("document.save", property.clone());
+    assert!(project.read(settings).contains(guid.as_str().unwrap()));
+    project.ok("document.undo", property.clone());
+    project.ok("document.save", property);
+    assert_eq!(project.read(settings), typed_in);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Undo, and the changes that apply to whatever is selected.
 
 use dunlin_core::{
-    Document,
+    Session,
     commands::{
         DocumentRedo, DocumentUndo, EntityDelete, EntityDuplicate, EntityEnable, EntityGroup,
         EntityUngroup,
@@ -19,21 +19,39 @@ use crate::{
     theme::{Tone, icons},
 };
 
-fn edited(cx: &Context) -> Option<&Document> {
-    cx.session.document(cx.edited_document()?)
+/// The document that Redo, or Undo, acts on, and the title of the step.
+fn next_step(cx: &Context, forward: bool) -> Option<(AssetPath, String)> {
+    let path = cx.session.next_in_history(cx.edited_document(), forward)?;
+    let document = cx.session.document(&path)?;
+    let title = match forward {
+        true => document.undone().next()?,
+        false => document.done().next_back()?,
+    };
+    let title = title.to_lowercase();
+    Some((path, title))
+}
+
+fn travel(cx: &mut Context, forward: bool) {
+    let Some((document, title)) = next_step(cx, forward) else {
+        return;
+    };
+    // A setting is seldom in sight.
+    let is_unseen =
+        document == Session::settings_document() && *cx.documents.subject() != Subject::Project;
+    let (outcome, word) = match forward {
+        true => (cx.run(DocumentRedo { document }), "Redone"),
+        false => (cx.run(DocumentUndo { document }), "Undone"),
+    };
+    if is_unseen && outcome.is_some() {
+        cx.toast(Tone::Info, format!("{word}: {title}"));
+    }
 }
 
 pub(super) fn history() -> Vec<Action> {
-    let last = |cx: &Context| Some(edited(cx)?.done().next_back()?.to_lowercase());
-    let next = |cx: &Context| Some(edited(cx)?.undone().next()?.to_lowercase());
-    let undo = |cx: &mut Context| {
-        let document = cx.edited_document().cloned();
-        document.and_then(|document| cx.run(DocumentUndo { document }));
-    };
-    let redo = |cx: &mut Context| {
-        let document = cx.edited_document().cloned();
-        document.and_then(|document| cx.run(DocumentRedo { document }));
-    };
+    let last = |cx: &Context| Some(next_step(cx, false)?.1);
+    let next = |cx: &Context| Some(next_step(cx, true)?.1);
+    let undo = |cx: &mut Context| travel(cx, false);
+    let redo = |cx: &mut Context| travel(cx, true);
     vec![
         Action::new("edit.undo", "Undo", undo)
             .icon(icons::ARROW_U_UP_LEFT)

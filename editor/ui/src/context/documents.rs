@@ -274,7 +274,9 @@ impl Documents {
             self.vanished.push(document);
         }
         for (path, _) in session.documents().filter(|(_, it)| it.is_dirty()) {
-            self.add_tab(path);
+            if *path != Session::settings_document() {
+                self.add_tab(path);
+            }
         }
         if let Subject::Property(guid) = self.subject
             && session.library().properties().get(guid).is_none()

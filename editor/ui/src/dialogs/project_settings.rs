@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Context,
+    shell::press,
     theme::Tone,
     widgets::{
         Button, Choice, Dialog, NumberField, Picker, PickerField, PropertyRow, Segment, TextField,
@@ -23,6 +24,10 @@ use crate::{
 pub(crate) struct Draft {
     opened_with: ProjectFile,
     edited: ProjectFile,
+    /// The last state that was complete, and not the middle of a drag.
+    settled: ProjectFile,
+    done: Vec<ProjectFile>,
+    undone: Vec<ProjectFile>,
 }
 
 impl Draft {
@@ -31,11 +36,46 @@ impl Draft {
         Self {
             opened_with: settings.clone(),
             edited: settings.clone(),
+            settled: settings.clone(),
+            done: Vec::new(),
+            undone: Vec::new(),
+        }
+    }
+
+    /// Makes a step of what has just been changed, and answers the keys of Undo and Redo.
+    fn follow_history(&mut self, ui: &Ui, cx: &Context) {
+        if ui.input(|input| input.pointer.any_down()) {
+            return;
+        }
+        if self.edited != self.settled {
+            let before = std::mem::replace(&mut self.settled, self.edited.clone());
+            self.done.push(before);
+            self.undone.clear();
+        }
+        // Text that is being typed has its own undo.
+        if ui.ctx().text_edit_focused() {
+            return;
+        }
+        let is_pressed = |id: &str| {
+            let action = cx.actions.iter().find(|action| action.id == id);
+            let keys = action.map(|action| action.keys(cx)).unwrap_or_default();
+            let is_one = |event| press(event).is_some_and(|(it, _)| keys.contains(&it));
+            ui.input(|input| input.events.clone()).iter().any(is_one)
+        };
+        let (from, to) = match (is_pressed("edit.undo"), is_pressed("edit.redo")) {
+            (true, _) => (&mut self.done, &mut self.undone),
+            (_, true) => (&mut self.undone, &mut self.done),
+            _ => return,
+        };
+        if let Some(state) = from.pop() {
+            self.edited = state.clone();
+            to.push(std::mem::replace(&mut self.settled, state));
         }
     }
 
     /// Shows the rows that decide how an export looks and what it holds.
     pub(crate) fn show_for_export(&mut self, ui: &mut Ui, cx: &Context) {
+        self.follow_history(ui, cx);
         ui.spacing_mut().item_spacing.y = 0.0;
         game_fields(ui, cx, &mut self.edited);
         export_fields(ui, &mut self.edited);
@@ -76,6 +116,7 @@ impl Modal for Form {
         let shown = Dialog::new("Project settings")
             .width(520.0)
             .show(ctx, |ui| {
+                self.draft.follow_history(ui, cx);
                 let pages = [Segment::new(false, "General"), Segment::new(true, "Input")];
                 let page = ui.horizontal(|ui| segmented(ui, &self.on_input, pages));
                 self.on_input = page.inner.unwrap_or(self.on_input);

@@ -1,12 +1,16 @@
 //! The undo steps of the document that is being edited.
 
-use dunlin_core::commands::{DocumentRedo, DocumentUndo};
+use dunlin_core::{
+    Session,
+    commands::{DocumentRedo, DocumentUndo},
+};
 use dunlin_data::AssetPath;
 use egui::{Frame, ScrollArea, Ui};
 
 use super::{Panel, Side, ids, scrolling};
 use crate::{
     Context,
+    context::Subject,
     theme::{icons, size, space},
     widgets::{ListRow, caption, empty_state},
 };
@@ -35,7 +39,10 @@ impl Panel for History {
     }
 
     fn ui(&mut self, ui: &mut Ui, cx: &mut Context) {
-        let edited = cx.edited_document().cloned();
+        let edited = match cx.documents.subject() {
+            Subject::Project => Some(Session::settings_document()),
+            _ => cx.session.next_in_history(cx.edited_document(), false),
+        };
         let found = edited.and_then(|path| Some((cx.session.document(&path)?, path)));
         let found = found.filter(|(it, _)| it.done().len() + it.undone().len() > 0);
         let Some((document, path)) = found else {

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use dunlin_core::{Clash, commands::DocumentResolve};
+use dunlin_core::{Clash, Session, commands::DocumentResolve};
 use dunlin_data::{
-    AssetPath,
+    AssetKind, AssetPath,
     merge::{Conflict, Side},
     resolve::View,
     wording::quoted,
@@ -29,6 +29,9 @@ fn is_undecided(cx: &Context, document: &AssetPath) -> bool {
         // With nothing unsaved there is nothing to choose: the file only has to be mended.
         Some(Clash::Unreadable(_)) => cx.is_dirty(document),
         Some(_) => true,
+        None if *document == Session::settings_document() => {
+            !cx.session.conflicts(document).is_empty()
+        }
         None => {
             library
                 .scene(document)
@@ -40,9 +43,11 @@ fn is_undecided(cx: &Context, document: &AssetPath) -> bool {
     }
 }
 
-/// The documents with a tab that need a decision, the edited one first.
+/// The documents with a tab that need a decision, the edited one first, and then the settings.
 fn undecided(cx: &Context) -> impl Iterator<Item = &AssetPath> {
     let documents = cx.edited_document().into_iter().chain(cx.documents.tabs());
+    let settings = cx.unsaved().filter(|it| it.kind() == AssetKind::Other);
+    let documents = documents.chain(settings);
     documents.filter(|document| is_undecided(cx, document))
 }
 

@@ -1,6 +1,9 @@
 //! The offer to bring back what a crash left unsaved.
 
-use dunlin_core::commands::{DocumentDiscardRecovery, DocumentRecover};
+use dunlin_core::{
+    Session,
+    commands::{DocumentDiscardRecovery, DocumentRecover},
+};
 use dunlin_data::AssetPath;
 
 use crate::{
@@ -68,7 +71,9 @@ fn recover_all(cx: &mut Context, documents: &[AssetPath]) {
         let Some(recovered) = cx.run(DocumentRecover { document }) else {
             continue;
         };
-        cx.open(&recovered.document);
+        if recovered.document != Session::settings_document() {
+            cx.open(&recovered.document);
+        }
         if recovered.document != *wanted {
             let text = format!(
                 "{wanted} cannot be read, so its work is in {}",

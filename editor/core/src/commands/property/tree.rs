@@ -77,7 +77,7 @@ impl Command for PropertyClone {
     }
 }
 
-/// Changes a user property's name. Wherever a scene or a property has the old name typed in, that becomes its GUID, in the same undo step.
+/// Changes a user property's name. Wherever a scene, a property or dunlin.ron has the old name typed in, that becomes its GUID, in the same undo step.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PropertyRename {
@@ -123,18 +123,7 @@ impl Command for PropertyRename {
         {
             session.redirect_links(user, &lasting)?;
         }
-        // An undo step cannot hold a change to dunlin.ron.
-        if session
-            .resource_links()
-            .any(|link| lasting(&link).is_some())
-        {
-            let message = format!(
-                "a resource in dunlin.ron has the name {} typed in; write its GUID there first, which is {}",
-                quoted(&node.name),
-                node.guid
-            );
-            return Err(Diagnostic::error("in_use", message));
-        }
+        session.redirect_links_in_settings(&lasting)?;
         Ok(Done {})
     }
 }
@@ -303,6 +292,9 @@ impl Command for PropertyRepair {
             if session.redirect_links(document, &to)? && !documents.contains(document) {
                 documents.push(document.clone());
             }
+        }
+        if session.redirect_links_in_settings(&to)? {
+            documents.push(Session::settings_document());
         }
         Ok(Changed { documents })
     }

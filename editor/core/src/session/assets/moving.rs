@@ -11,7 +11,7 @@ use crate::{
     Result, Session,
     disk::{self, Digest, Plan},
     journal::{self, Orphan, Unsaved, Work},
-    session::{Edit, content::Content, history::Step},
+    session::{Edit, content::Content, history::Step, settings::is_settings},
 };
 
 /// The old and the new path of a file or folder.
@@ -33,6 +33,13 @@ fn refuse<T>(code: &'static str, message: String) -> Result<T> {
 }
 
 impl Move {
+    /// Where it takes `path`, if that is the file or lies in the folder.
+    pub(crate) fn after(&self, path: &AssetPath) -> Option<AssetPath> {
+        let rest = path.as_str().strip_prefix(self.from.as_str());
+        let rest = rest.filter(|_| within(path, &self.from))?;
+        format!("{}{rest}", self.to).parse().ok()
+    }
+
     fn check_kind(&self) -> Result {
         let Self { from, to } = self;
         if from.kind() == to.kind() || from.kind() == AssetKind::Other {
@@ -68,6 +75,7 @@ impl Session {
             }
         }
         let rewritten = self.relocate(&moves, plan, &models)?;
+        self.note_own_moves(&moves);
         Ok((moves, rewritten))
     }
 
@@ -201,6 +209,13 @@ impl Session {
 
     /// Adds the rewriting of references to `plan`, runs it, and then brings the session into line.
     fn relocate(&mut self, moves: &[Move], mut plan: Plan, models: &Models) -> Result<Vec<String>> {
+        if moves
+            .iter()
+            .any(|step| is_settings(&step.from) || is_settings(&step.to))
+        {
+            let message = "dunlin.ron names the project's settings, which cannot be moved";
+            return refuse("bad_arguments", message.into());
+        }
         let (remap, root) = (self.remap(moves), self.project.root());
         let (mut digests, mut names) = (BTreeMap::new(), Vec::new());
         for path in self.assets.files() {
@@ -388,6 +403,7 @@ impl Session {
                 self.library.set_scene(&to, Some(scene));
             }
             Content::Property(record) => self.library.set_properties([(from, None), (to, record)]),
+            Content::Settings(_) => {}
         }
         self.moved.push(step);
         Ok(())

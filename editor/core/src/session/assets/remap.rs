@@ -203,6 +203,11 @@ impl Remap<'_> {
                 let old = old.clone();
                 Vec::from_iter(new.is_some().then_some(Op::Property { old, new }))
             }
+            Content::Settings(old) => {
+                let new = self.record(old).map(Arc::new);
+                let old = old.clone();
+                Vec::from_iter(new.map(|new| Op::Settings { old, new }))
+            }
         }
     }
 
@@ -228,6 +233,9 @@ impl Remap<'_> {
                 });
             }
             Op::Header { old, new } => update([old, new], |header| self.header(header)),
+            Op::Settings { old, new } => {
+                update([old, new], |record| self.record(record).map(Arc::new));
+            }
             Op::Property { old, new } => {
                 update(old.iter_mut().chain(new), |record| {
                     self.property(file, record)

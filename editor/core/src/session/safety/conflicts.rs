@@ -14,6 +14,7 @@ use crate::{
     session::{
         assets::{child, in_project},
         content::Content,
+        settings::stored_at,
     },
 };
 
@@ -24,7 +25,7 @@ impl Session {
         match self.document(path).and_then(|document| document.clash()) {
             Some(Clash::Overlap(conflicts)) => conflicts.clone(),
             Some(Clash::Unreadable(_)) => Vec::new(),
-            None => (self.content(path)).map_or(Vec::new(), |content| content.conflicts().to_vec()),
+            None => (self.content(path)).map_or(Vec::new(), |content| content.conflicts()),
         }
     }
 
@@ -87,11 +88,11 @@ impl Session {
     fn set_aside(&mut self, path: &AssetPath) -> Result {
         let aside = self.unused_name(&child(None, &format!("{path}.txt"))?, "unreadable")?;
         let mut plan = disk::Plan::default();
-        plan.rename(in_project(path), in_project(&aside));
-        plan.run(self.project.root())?;
+        plan.rename(stored_at(path), in_project(&aside));
+        self.with_write_lock(|session| plan.run(session.project.root()))?;
         tracing::warn!("the file that could not be read is kept as {aside}");
         if let Some(document) = self.documents.get_mut(path) {
-            document.saved = None;
+            (document.saved, document.disk) = (None, Default::default());
         }
         self.save_document(path)
     }
@@ -102,6 +103,15 @@ fn settle(content: Content, chosen: &[&Conflict], side: Side, schema: &Schema) -
     let open = |conflict: &Conflict| !settled.contains(&conflict.at);
     match content {
         Content::Property(None) => Ok(content),
+        Content::Settings(ref stored) => {
+            let mut record = Value::clone(stored);
+            for conflict in chosen {
+                let value = conflict.choose(side, Some(&record), |value, _| Ok(value.clone()))?;
+                record = value.unwrap_or_else(Value::unit);
+            }
+            let left = Vec::from_iter(content.conflicts().into_iter().filter(open));
+            Ok(Content::Settings(Conflict::list_in(&record, &left).into()))
+        }
         Content::Property(Some(record)) => {
             let mut record = Arc::unwrap_or_clone(record);
             for conflict in chosen {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     Result, Session,
     journal::{Entry, Share},
-    session::{Edit, Op, content::Content, history::Step},
+    session::{Edit, Op, content::Content, history::Step, settings::is_settings},
 };
 
 const RELOAD: &str = "Reload from disk";
@@ -31,6 +31,9 @@ impl Session {
 
     /// Closes a document without saving it.
     pub(in crate::session) fn drop_and_close(&mut self, path: &AssetPath) -> Result {
+        if is_settings(path) {
+            return self.reload(path);
+        }
         if self.shares(path).is_empty() {
             return self.close_with(path, &Withdrawal::default());
         }

@@ -4,6 +4,7 @@ mod change_queue;
 mod conflicts;
 mod dropping;
 mod folders;
+mod foreign_moves;
 mod journaling;
 mod outside;
 mod recovery;
@@ -30,6 +31,7 @@ pub(super) struct Safety {
     /// The documents that were recovered along with another, each with the one that holds its work.
     brought_along: BTreeMap<AssetPath, AssetPath>,
     pub(super) closed: BTreeMap<AssetPath, rejoin::Closed>,
+    seen_moves: foreign_moves::SeenMoves,
     first_mark: u32,
     write_lock: Option<disk::lock::WriteLock>,
 }
@@ -43,6 +45,7 @@ impl Safety {
             claim: None,
             brought_along: BTreeMap::new(),
             closed: BTreeMap::new(),
+            seen_moves: Default::default(),
             first_mark: fastrand::u32(..),
             write_lock: None,
         }

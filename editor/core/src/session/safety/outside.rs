@@ -16,6 +16,7 @@ use crate::{
         Edit, Op,
         content::{Content, touched_by},
         document::Text,
+        settings::{about, is_settings},
     },
 };
 
@@ -74,9 +75,7 @@ impl Clash {
                     it is not overwritten until a side is chosen (Resolve conflicts, or document.resolve)"
                 );
                 let place = first.map(Conflict::place).unwrap_or_default();
-                Diagnostic::error("conflict", message)
-                    .in_asset(path)
-                    .on(place)
+                about(path, Diagnostic::error("conflict", message)).on(place)
             }
         }
     }
@@ -86,7 +85,7 @@ pub(super) type Read = (Content, Text, OnDisk);
 
 impl Session {
     pub(in crate::session) fn read_from_disk(&self, path: &AssetPath) -> Result<Read> {
-        let bytes = disk::read(&self.project.file(path)?)?;
+        let bytes = disk::read(&self.file_of(path)?)?;
         let on_disk = OnDisk::holding(&bytes);
         Content::read(path, bytes).map(|(content, text)| (content, text, on_disk))
     }
@@ -94,7 +93,10 @@ impl Session {
     /// Compares a document with its file, and reloads, merges or notes a clash. Unless it is
     /// `thorough`, a file whose stamp is unchanged is not read.
     pub(in crate::session) fn sync_document(&mut self, path: &AssetPath, thorough: bool) {
-        let file = path.to_path(&self.project.assets());
+        let file = match is_settings(path) {
+            true => self.project.root().join(path.as_str()),
+            false => path.to_path(&self.project.assets()),
+        };
         let Some(document) = self.documents.get_mut(path).filter(|_| self.open.is_none()) else {
             return;
         };
@@ -109,13 +111,15 @@ impl Session {
             return;
         }
         let before = document.disk.clash.take();
-        let clash = if !file.exists() {
+        // A project needs its settings, so their loss is reported, as a file that cannot be read is.
+        let is_needed = is_settings(path) && document.saved.is_some();
+        let clash = if !file.exists() && !is_needed {
             self.vanished(path);
             None
         } else if Digest::of_file(&file).is_ok_and(|now| Some(now) == document.disk.digest) {
             None
         } else {
-            let unreadable = |problem: Diagnostic| Some(Clash::Unreadable(problem.in_asset(path)));
+            let unreadable = |problem: Diagnostic| Some(Clash::Unreadable(about(path, problem)));
             self.merge_from_disk(path).unwrap_or_else(unreadable)
         };
         if clash != before {
@@ -126,7 +130,8 @@ impl Session {
         }
         if let Some(document) = self.documents.get_mut(path) {
             (document.disk.compared, document.disk.clash) = (now, clash);
-            document.disk.unwatched = is_hidden(path) || Stamp::has_other_names(&file);
+            document.disk.unwatched =
+                is_settings(path) || is_hidden(path) || Stamp::has_other_names(&file);
         }
     }
 
@@ -199,7 +204,9 @@ impl Session {
         let (elsewhere, mut entries) = self.withdraw(withdrawal)?;
         let document = self.documents.get(path);
         let has_history = document.is_some_and(|d| d.done.len() + d.undone.len() > 0);
-        if !elsewhere.is_empty() || (has_history && !edits.is_empty()) {
+        // Undo writes the settings at once, so it must never take back what another program set.
+        let is_step = has_history && !(is_settings(path) && title == TAKE_IN);
+        if !elsewhere.is_empty() || (is_step && !edits.is_empty()) {
             edits.extend(elsewhere);
             self.push_step(title.into(), edits);
         }

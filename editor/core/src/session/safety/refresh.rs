@@ -1,6 +1,7 @@
 //! Noticing that files have changed.
 
 use std::{
+    cell::RefCell,
     collections::{BTreeMap, BTreeSet},
     path::{Path, PathBuf},
 };
@@ -22,7 +23,8 @@ pub(super) struct Lookout {
     folders: Folders,
     /// The files that could not be read, which are tried again when they change.
     unreadable: BTreeMap<AssetPath, Option<Stamp>>,
-    settings: Tracked,
+    /// The images, models, sounds and fonts that have been inspected, as they were then.
+    inspected: RefCell<BTreeMap<AssetPath, Option<Stamp>>>,
     schema: Tracked,
 }
 
@@ -58,7 +60,7 @@ impl Lookout {
             watcher: None,
             folders: Folders::default(),
             unreadable: BTreeMap::new(),
-            settings: Tracked::new(root.join(ProjectFile::NAME)),
+            inspected: RefCell::default(),
             schema: Tracked::new(root.join(Project::SCHEMA)),
         }
     }
@@ -129,17 +131,17 @@ impl Session {
         if self.open.is_some() {
             return;
         }
-        if self.safety.lookout.settings.changed() {
-            self.reload_settings();
-        }
         if self.safety.lookout.schema.changed() {
             self.reload_schema();
         }
+        self.follow_foreign_moves();
         let assets = self.project.assets();
         let changed = self.safety.lookout.folders.changed_files(&assets);
-        if !changed.is_some_and(|files| self.take_in_files(&files)) {
+        let changed = changed.filter(|files| self.take_in_files(files));
+        if changed.is_none() {
             self.look_at_everything();
         }
+        self.forget_stale_inspections(changed);
         let stamp = |path: &AssetPath| (path.clone(), Stamp::of(&path.to_path(&assets)));
         let stamps: BTreeMap<_, _> = self.unreadable.keys().map(stamp).collect();
         let known = &mut self.safety.lookout.unreadable;
@@ -151,10 +153,36 @@ impl Session {
         }
     }
 
+    /// Notes that what is known of a file lasts only until it changes.
+    pub(in crate::session) fn note_inspected(&self, file: &AssetPath) {
+        let mut inspected = self.safety.lookout.inspected.borrow_mut();
+        if !inspected.contains_key(file) {
+            let stamp = Stamp::of(&file.to_path(&self.project.assets()));
+            inspected.insert(file.clone(), stamp);
+        }
+    }
+
+    /// `changed` is the only files that have changed, if that is known.
+    fn forget_stale_inspections(&mut self, changed: Option<BTreeSet<AssetPath>>) {
+        let (assets, inspected) = (
+            self.project.assets(),
+            self.safety.lookout.inspected.get_mut(),
+        );
+        let changed = changed.unwrap_or_else(|| {
+            let all = inspected.iter();
+            let changed = all.filter(|(path, it)| !Stamp::unchanged(**it, &path.to_path(&assets)));
+            changed.map(|(path, _)| path.clone()).collect()
+        });
+        // A file that has come or gone may be one that a model needs.
+        for file in changed.iter().chain(&self.library.changes().assets) {
+            inspected.remove(file);
+            self.inspections.forget(file);
+        }
+    }
+
     /// Takes in the only files that have changed. Returns false if that takes a look at everything.
     fn take_in_files(&mut self, files: &BTreeSet<AssetPath>) -> bool {
-        let (assets, mut new) = (self.project.assets(), Vec::new());
-        let mut is_any_gone = false;
+        let (assets, mut come_or_gone) = (self.project.assets(), Vec::new());
         for path in files {
             let about = path.to_path(&assets).metadata().ok();
             // A link to a folder is reported as a file.
@@ -162,10 +190,8 @@ impl Session {
             {
                 return false;
             }
-            match (about.is_some(), self.assets.files().contains(path)) {
-                (true, false) => new.push(path),
-                (false, true) => is_any_gone = true,
-                _ => {}
+            if about.is_some() != self.assets.files().contains(path) {
+                come_or_gone.push(path);
             }
         }
         let documents = self.documents.iter();
@@ -174,20 +200,22 @@ impl Session {
         for path in changed.map(|(path, _)| path.clone()).collect::<Vec<_>>() {
             self.sync_document(&path, false);
         }
-        if is_any_gone || new.len() > MANY {
-            self.relist();
-        } else if !new.is_empty() {
-            for path in new {
-                self.assets.add(path.clone());
-                self.library.touch_asset(path.clone());
-                if path.kind() == AssetKind::Property
-                    && let Err(problem) = self.open_document(path)
-                {
-                    tracing::debug!("{problem}");
-                }
-            }
-            self.open_missing_prefabs();
+        if come_or_gone.is_empty() {
+            return true;
         }
+        if come_or_gone.len() > MANY || !come_or_gone.iter().all(|it| self.assets.toggle(it)) {
+            self.rescan();
+        }
+        for path in come_or_gone {
+            self.library.touch_asset(path.clone());
+            if path.kind() == AssetKind::Property
+                && self.assets.files().contains(path)
+                && let Err(problem) = self.open_document(path)
+            {
+                tracing::debug!("{problem}");
+            }
+        }
+        self.open_missing_prefabs();
         true
     }
 

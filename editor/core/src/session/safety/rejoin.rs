@@ -12,7 +12,9 @@ use crate::{
     Result, Session,
     disk::Digest,
     journal::Entry,
-    session::{Document, Edit, Op, content::Content, document::Text, history::Step},
+    session::{
+        Document, Edit, Op, content::Content, document::Text, history::Step, settings::is_settings,
+    },
 };
 
 /// What is remembered of a document that has been closed, in place of its history.
@@ -42,6 +44,16 @@ struct Part {
     ops: Vec<Op>,
     /// Where the step lies among those that it has done, and what the disk has changed since.
     buried: Option<(usize, Vec<Op>)>,
+}
+
+/// What redoing, or undoing, a step does to one document.
+fn ops_of(step: &Step, path: &AssetPath, forward: bool) -> Vec<Op> {
+    let own = step.edits.iter().filter(|edit| edit.document == *path);
+    let ops = own.map(|edit| edit.op.clone());
+    match forward {
+        true => ops.collect(),
+        false => ops.rev().map(Op::reversed).collect(),
+    }
 }
 
 fn edits_of(path: &AssetPath, ops: Vec<Op>) -> impl Iterator<Item = Edit> {
@@ -77,6 +89,8 @@ impl Session {
         for path in &step.documents {
             if (self.next_step(path, forward)).is_none_or(|next| next.id != step.id) {
                 parts.extend(self.part(&step, path, forward)?);
+            } else if is_settings(path) {
+                parts.push(self.part_of_settings(&step, path, forward)?);
             }
         }
         if parts.is_empty() {
@@ -107,13 +121,23 @@ impl Session {
         Ok(joined)
     }
 
+    /// A change from the disk is no step in the settings' history, so any step may be out of date.
+    fn part_of_settings(&self, step: &Step, path: &AssetPath, forward: bool) -> Result<Part> {
+        let (now, ops) = (self.content(path)?, ops_of(step, path, forward));
+        let target = match &ops[..] {
+            [Op::Settings { old, new }] if *old == self.settings => Content::Settings(new.clone()),
+            _ => now.clone().replay(path, &ops, self.schema())?,
+        };
+        Ok(Part {
+            path: path.clone(),
+            ops: difference(&now, &target, forward),
+            buried: None,
+        })
+    }
+
     /// There is none if the document is gone, and the step has nothing to put into it.
     fn part(&mut self, step: &Step, path: &AssetPath, forward: bool) -> Result<Option<Part>> {
-        let own = step.edits.iter().filter(|edit| edit.document == *path);
-        let mut ops: Vec<_> = own.map(|edit| edit.op.clone()).collect();
-        if !forward {
-            ops = ops.into_iter().rev().map(Op::reversed).collect();
-        }
+        let mut ops = ops_of(step, path, forward);
         if !self.documents.contains_key(path) && !self.project.file(path)?.exists() {
             // What the step takes out of the other documents needs a place, so the scene is made anew.
             let adds = ops.iter().any(|op| op.added().is_some());
@@ -174,6 +198,9 @@ impl Session {
     /// Puts the step into one document's history.
     fn join(&mut self, part: Part, step: &Arc<Step>, forward: bool) {
         let path = &part.path;
+        if (self.next_step(path, forward)).is_some_and(|next| next.id == step.id) {
+            return;
+        }
         if !self.documents.contains_key(path) {
             self.library.set_scene(path, Some(Arc::default()));
             self.adopt(path, Text::Scene(SceneFile::default()), OnDisk::default());
@@ -185,6 +212,10 @@ impl Session {
         };
         if forward {
             document.undone = vec![step.clone()];
+            // Its file may hold what the step once led to, which is not what it leads to now.
+            if document.saved == Some(step.id) {
+                document.saved = Some(UNREACHABLE);
+            }
             return;
         }
         let was_saved = !document.is_dirty();

@@ -108,6 +108,28 @@ fn a_change_among_more_than_the_system_queues_is_seen() {
     assert_eq!(project.get("i", "Enemy")["hp"], 7);
 }
 
+#[test]
+fn a_model_is_inspected_again_when_it_changes() {
+    for folders in [0, 300] {
+        let mut project = project(folders);
+        for (text, is_sound) in [
+            ("{", false),
+            (
+                r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": []}]}"#,
+                true,
+            ),
+            ("[", false),
+        ] {
+            project.write("deep/a.gltf", text);
+            assert!(project.lists("deep/a.gltf"));
+            let found = project.session.inspect(&path("deep/a.gltf"));
+            assert_eq!(found.problems.is_empty(), is_sound, "{:?}", found.problems);
+            project.session.take_changes();
+            project.session.inspect(&path("deep/a.gltf"));
+        }
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_change_through_a_link_is_seen() {

@@ -2,4 +2,5 @@
 
 mod current_files;
 mod second_process;
+mod settings;
 mod shared_steps;

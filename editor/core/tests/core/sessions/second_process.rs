@@ -144,3 +144,22 @@ fn save_all_says_what_it_saved_when_it_can_keep_no_record() {
     );
     assert!(project.read(MAIN).contains("Second"));
 }
+
+#[test]
+fn unsaved_work_follows_the_files_that_another_session_moves() {
+    let mut project = Fixture::new(&[("a.png", "image")]);
+    let sprite = json!({"id": "s", "name": "S", "components": {"Sprite": {"image": "a.png"}}});
+    project.ok("entity.create", sprite);
+    let mut other = Session::open(project.folder.path()).unwrap();
+    for (from, to) in [
+        ("a.png", "b.png"),
+        (MAIN, "level.scene.ron"),
+        ("b.png", "c.png"),
+    ] {
+        let moving = json!({"from": from, "to": to});
+        other.execute("asset.move", moving).unwrap();
+    }
+    project.ok("document.save", json!({}));
+    assert!(project.read("level.scene.ron").contains("c.png"));
+    assert!(!project.file(MAIN).exists());
+}

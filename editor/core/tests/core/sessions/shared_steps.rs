@@ -367,3 +367,16 @@ fn whatever_is_done_the_files_hold_a_moved_entity_exactly_once() {
         }
     }
 }
+
+#[test]
+fn deleting_a_room_leaves_an_entity_that_was_just_moved_in_the_other() {
+    for (deleted, holder) in [(CAVE, MAIN), (MAIN, CAVE)] {
+        let mut project = rooms();
+        project.transfer("crate", MAIN, CAVE);
+        // With no file left, nothing goes to the system's trash.
+        fs::remove_file(project.file(deleted)).unwrap();
+        project.ok("asset.delete", json!({"assets": [deleted], "force": true}));
+        project.ok("project.save", json!({}));
+        assert_eq!(project.files_with("Crate"), [holder]);
+    }
+}

@@ -132,3 +132,49 @@ fn project_settings_change_only_their_own_lines() {
     assert_eq!(desk.read("../dunlin.ron"), expected);
     assert_eq!(desk.cx().session.project().settings().window.width, 640);
 }
+
+#[test]
+fn undo_takes_back_edits_and_settings_in_the_order_in_which_they_were_made() {
+    let mut desk = yard();
+    let original = desk.read("../dunlin.ron");
+    desk.click("Wall");
+    desk.chord(Modifiers::COMMAND, Key::D);
+    desk.act("project.settings");
+    desk.enter("Width", "640");
+    desk.click("Save settings");
+    desk.act("edit.duplicate");
+    let mut states = Vec::new();
+    for key in [Key::Z, Key::Z, Key::Z, Key::Y, Key::Y, Key::Y] {
+        desk.chord(Modifiers::COMMAND, key);
+        let walls = desk.tree().matches("Wall").count();
+        states.push((walls, desk.read("../dunlin.ron") != original));
+    }
+    let expected = [
+        (2, true),
+        (2, false),
+        (1, false),
+        (2, false),
+        (2, true),
+        (3, true),
+    ];
+    assert_eq!(states, expected);
+    assert!(desk.mentions("Undone: change project settings"));
+}
+
+#[test]
+fn undo_in_the_settings_dialog_takes_back_one_field_at_a_time() {
+    let mut desk = yard();
+    desk.act("project.settings");
+    desk.enter("Width", "640");
+    desk.enter("Height", "400");
+    desk.click("Full screen");
+    for key in [Key::Z, Key::Z, Key::Y] {
+        desk.chord(Modifiers::COMMAND, key);
+    }
+    desk.click("Save settings");
+    let window = desk.cx().session.project().settings().window.clone();
+    assert_eq!(
+        (window.width, window.height, window.fullscreen),
+        (640, 400, false)
+    );
+}
