@@ -8,6 +8,7 @@ mod document;
 mod history;
 mod op;
 mod open;
+mod property_copies;
 mod resources;
 mod safety;
 mod save;

@@ -111,12 +111,13 @@ impl Session {
             .cloned()
             .collect();
         let records: Vec<_> = new
-            .into_iter()
-            .filter_map(|path| Some((path.clone(), Some(self.read_property(&path).ok()?))))
+            .iter()
+            .filter_map(|path| Some((path.clone(), Some(self.read_property(path).ok()?))))
             .collect();
         if !records.is_empty() {
             self.library.set_properties(records);
         }
+        self.separate_copies(&new);
     }
 
     /// Drops a document with its history and its unsaved edits. If others need it, it is read again.

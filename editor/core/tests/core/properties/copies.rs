@@ -50,3 +50,30 @@ fn users_stay_on_a_manual_property_whose_copy_has_yet_to_be_renamed() {
     assert_eq!(project.get("orc", "Enemy")["hp"], 4);
     assert_eq!(project.codes(), ["duplicate_name"; 2]);
 }
+
+#[test]
+fn users_stay_on_the_original_and_the_copy_gets_its_own_identity() {
+    for (original, copy, while_open) in [
+        ("heavy.prop.ron", "heavy copy.prop.ron", false),
+        ("heavy.prop.ron", "Copy of heavy.prop.ron", false),
+        ("heavy.prop.ron", "big.prop.ron", false),
+        ("heavy copy.prop.ron", "heavy.prop.ron", true),
+    ] {
+        let mut project = project(original);
+        let text = project.read(original);
+        project.write(copy, &text.replace("hp: 4", "hp: 9 /* changed */"));
+        if !while_open {
+            project.reopen();
+        }
+        assert_eq!(project.get("orc", "Enemy")["hp"], 4, "{copy}");
+        project.ok(
+            "property.assign",
+            json!({"entities": ["troll"], "property": copy}),
+        );
+        project.saved();
+        project.reopen();
+        let hp = ["orc", "troll"].map(|id| project.get(id, "Enemy")["hp"].take());
+        assert_eq!((hp, project.codes()), ([4, 9].map(Into::into), vec![]));
+        assert!(project.read(original) == text && project.read(copy).contains("/* changed */"));
+    }
+}
