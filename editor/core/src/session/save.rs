@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use dunlin_data::{AssetPath, Diagnostic, wording::shortened};
+use dunlin_data::{AssetPath, Diagnostic, limits, wording::shortened};
 
 use super::{
     Session,
@@ -30,7 +30,16 @@ impl Session {
                 Text::Property(file) => Some(file.write(self.library.property(path)?)),
                 Text::Settings(file) => Some(file.write(&self.settings)),
             });
-        bytes.ok_or_else(|| Diagnostic::error("not_open", format!("{path} is not open")))
+        let bytes =
+            bytes.ok_or_else(|| Diagnostic::error("not_open", format!("{path} is not open")))?;
+        if bytes.len() as u64 > limits::FILE_BYTES {
+            let limit = limits::FILE_BYTES >> 20;
+            let message = format!(
+                "{path} could not be read back: its file would pass the limit of {limit} MiB"
+            );
+            return Err(Diagnostic::error("too_large", message));
+        }
+        Ok(bytes)
     }
 
     /// `path`, and the open documents that share an unsaved step with it or with one another. They
