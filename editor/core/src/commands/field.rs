@@ -145,7 +145,7 @@ impl Command for FieldRevert {
                 &self.field,
             )?;
             if slot.patch(0).is_some() {
-                session.set_patch(&self.document, id, component, patch)?;
+                session.replace_patch(&self.document, id, component, patch)?;
             }
         }
         Ok(Done {})
@@ -273,7 +273,7 @@ impl FieldApply {
                 stored.map(|stored| field.revert(stored))
             };
             if let Some(new) = new {
-                session.set_patch(file, id, component, new)?;
+                session.replace_patch(file, id, component, new)?;
             }
             if let Some(property) = &property {
                 let key = session.stored_key(file, Some(id), component)?;

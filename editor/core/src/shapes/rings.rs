@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use dunlin_data::{
     AssetPath, Diagnostic, EntityId, SmolStr, Value,
     resolve::{Node, View},
+    schema::Component,
 };
 use dunlin_geometry::{EdgeId, Polygon, Ring};
 use glam::Vec2;
@@ -380,6 +381,31 @@ impl Session {
         self.keeping_followers(document, id, |session| {
             session.set_patch(document, id, component, after)?;
             session.store_edges(document, id, &Rings::carried(&new, &old))
+        })
+    }
+
+    /// Replaces the patch of one component, as reverting or applying an override does. If that gives
+    /// a shape other vertices and leaves its edge data alone, the data follows.
+    pub(crate) fn replace_patch(
+        &mut self,
+        document: &AssetPath,
+        id: &EntityId,
+        component: &Component,
+        patch: Value,
+    ) -> Result {
+        let key = component.identity().as_str();
+        if !matches!(key, SHAPE | SOLID) {
+            return self.set_patch(document, id, component, patch);
+        }
+        self.keeping_followers(document, id, |session| {
+            let old = Shape::of(session.view(document)?, id);
+            session.set_patch(document, id, component, patch)?;
+            match (old, Shape::of(session.view(document)?, id)) {
+                (Ok(old), Ok(new)) if !keeps_numbers(&old.polygon, &new.polygon) => {
+                    session.store_edges(document, id, &Rings::carried(&new.polygon, &old))
+                }
+                _ => Ok(()),
+            }
         })
     }
 

@@ -138,3 +138,29 @@ fn the_sticker_knight_levels_have_their_landmarks_in_an_export() {
         }
     }
 }
+
+#[test]
+fn the_file_that_a_property_names_ships_after_it_has_moved() {
+    let project = Project::new("game", &["--template", "empty"]);
+    project.write("text/story.txt", "Once");
+    project.write(
+        "maps/a.tmx",
+        r#"<map version="1.10" orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">
+          <properties><property name="story" type="file" value="../text/story.txt"/></properties></map>"#,
+    );
+    project.exec(&[
+        (
+            "tiled.import",
+            json!({"document": MAIN, "map": "maps/a.tmx"}),
+        ),
+        (
+            "asset.move",
+            json!({"from": "text/story.txt", "to": "story.txt"}),
+        ),
+    ]);
+    let game = project.export().path();
+    let pack = dunlin_data::pack::Pack::open(&game.with_file_name("game.pack")).unwrap();
+    assert!(pack.files().any(|(path, _)| path.as_str() == "story.txt"));
+    let dump = project.dump_of(&mut project.command(&game), 0);
+    assert!(json!(dump).to_string().contains(r#"{"File":"story.txt"}"#));
+}

@@ -6,7 +6,7 @@ use egui::{Rect, vec2};
 use serde_json::{Value as Json, json};
 
 use super::harness::Window;
-use crate::support::{MAIN, Project};
+use crate::support::{MAIN, Project, color, screenshot};
 
 /// A tint that the light squares of the checkerboard show as it is.
 const PINK: [u8; 3] = [230, 20, 200];
@@ -108,4 +108,43 @@ fn each_kind_of_handle_is_dragged() {
         "patrol": [[-220.0, -40.0], [-160.0, -120.0]], "yard": [[120.0, -30.0], [220.0, -40.0], [170.0, -110.0]],
     });
     assert_eq!(guard, expected);
+}
+
+#[test]
+fn a_clone_is_drawn_with_its_source_switched_off_or_deleted() {
+    let outline = json!([[-112, -16], [112, -16], [112, 16], [-112, 16]]);
+    let source =
+        json!({"WorldShape": {"outline": outline}, "Transform": {"translation": [0, 100, 0]}});
+    let clone =
+        json!({"WorldShapeClone": {"source": "ledge"}, "WorldShape": {"tint": color(PINK)}});
+    let project = Project::with(&[
+        ("camera", json!({"Camera2d": {}})),
+        ("ledge", source),
+        ("twin", clone),
+    ]);
+    let off = json!({"document": MAIN, "entities": ["ledge"], "enabled": false});
+    project.exec(&[("entity.enable", off)]);
+    let picture = screenshot(&project.export().path(), 1);
+    let is_pink = |x, y| {
+        let [red, green, _] = picture
+            .get_pixel(picture.width() / 2 + x, picture.height() / 2 + y)
+            .0;
+        red > green.saturating_add(100)
+    };
+    assert!(is_pink(100, 8) && !is_pink(8, 40));
+
+    let mut window = Window::open(project.path());
+    let is_ledge = |rect: Rect| rect.width() > 4.0 * rect.height();
+    window.see(PINK, is_ledge);
+    window.click_at(window.find_all("twin")[0].center());
+    window.screenshot("clone");
+    window.click_at(window.find_all("ledge")[0].center());
+    window.keys("Delete");
+    window.keys("ctrl+s");
+    window.see(PINK, is_ledge);
+    assert_eq!(
+        saved(&project, "WorldShape")["outline"][1],
+        json!([112.0, -16.0])
+    );
+    assert_eq!(project.diagnostics(), [Json::Null; 0]);
 }

@@ -3,8 +3,8 @@
 use egui::vec2;
 use serde_json::json;
 
-use super::harness::Window;
-use crate::support::Project;
+use super::{harness::Window, picture::difference};
+use crate::support::{MAIN, Project, screenshot};
 
 const EDGE: [u8; 3] = [230, 20, 200];
 const MIDDLE: [u8; 3] = [20, 220, 90];
@@ -78,4 +78,57 @@ fn terrain_is_painted_undone_and_painted_again() {
         rows,
         [&json!({"0": "0 1*2 2", "1": "3 4*2 5", "2": "6 7*2 8"})]
     );
+}
+
+#[test]
+fn an_instance_shows_its_cells_over_its_prefabs_when_the_sheet_has_grown() {
+    const ROOM: &str = "room.scene.ron";
+    let project = Project::with(&[("camera", json!({"Camera2d": {}}))]);
+    // The tile 2 is at the start of the second row, and the tile 3 beside it.
+    let draw = |columns: u32| {
+        let sheet = image::RgbImage::from_fn(columns * 32, 64, |x, y| match (x / 32, y / 32) {
+            (0, 1) => EDGE.into(),
+            (1, 1) => MIDDLE.into(),
+            _ => [0; 3].into(),
+        });
+        sheet.save(project.asset("sheet.png")).unwrap();
+    };
+    draw(2);
+    project.write(ROOM, r#"Scene(entities: {"ground": (components: {"TileLayer": (), "TileSet": (image: "sheet.png")})})"#);
+    let paint = |document, brush, x| {
+        let stroke =
+            json!({"document": document, "entity": "ground", "brush": brush, "cells": [[x, 0]]});
+        ("tiles.paint", stroke)
+    };
+    project.exec(&[
+        paint(ROOM, json!({"tiles": ["2 2"]}), 0),
+        (
+            "prefab.instantiate",
+            json!({"document": MAIN, "prefab": ROOM, "id": "ground"}),
+        ),
+        paint(MAIN, json!("erase"), 0),
+        paint(MAIN, json!({"tiles": ["3"]}), 1),
+        paint(ROOM, json!({"tiles": ["2*3"]}), 2),
+    ]);
+    draw(3);
+
+    let mut window = Window::open(project.path());
+    let own = window.see(MIDDLE, |rect| (rect.width() - 32.0).abs() < 4.0);
+    window.see(EDGE, |rect| {
+        (rect.left() - own.right()).abs() < 4.0 && (rect.width() - 96.0).abs() < 4.0
+    });
+    window.click_at(window.find_all("ground")[0].center());
+    window.click("Overrides");
+    window.find("Painted tiles");
+    window.screenshot("painted_instance");
+    drop(window);
+
+    let picture = screenshot(&project.export().path(), 1);
+    let cells = [0, 1, 2, 4].map(|x| {
+        let shown = picture.get_pixel(picture.width() / 2 + x * 32 + 16, picture.height() / 2 + 16);
+        [EDGE, MIDDLE]
+            .into_iter()
+            .find(|color| difference(*color, shown.0) < 8)
+    });
+    assert_eq!(cells, [None, Some(MIDDLE), Some(EDGE), Some(EDGE)]);
 }

@@ -239,3 +239,24 @@ fn an_instance_in_a_closed_scene_overrides_only_the_edges_that_were_changed_in_i
     assert_eq!(special(&mut fixture, "i"), [LEFT, TOP]);
     assert!(!fixture.saved().contains("outline"));
 }
+
+#[test]
+fn edge_data_follows_an_outline_that_is_reverted_or_applied() {
+    let edges = r#""WorldShapeSolid": (edges: [(index: 2, one_way: true)])"#;
+    let prefab = scene(&shape("a", SQUARE, edges));
+    let level = scene(r#""i": (prefab: "other.scene.ron"), "j": (prefab: "other.scene.ron"),"#);
+    for command in ["field.revert", "field.apply"] {
+        let mut fixture = Fixture::new(&[(OTHER, &prefab), (MAIN, &level)]);
+        fixture.ok(
+            "shape.split_edge",
+            json!({"entity": "i", "edge": {"index": 0}}),
+        );
+        fixture.ok(
+            command,
+            json!({"entities": ["i"], "component": "WorldShape", "field": "outline"}),
+        );
+        for instance in ["i", "j"] {
+            assert_eq!(special(&mut fixture, instance), [TOP], "{command}");
+        }
+    }
+}
