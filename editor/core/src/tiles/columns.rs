@@ -12,7 +12,7 @@ use dunlin_tiles::Sheet;
 use glam::UVec2;
 
 use super::{CHUNK, SET};
-use crate::{Result, Session, commands::PropertySet, shapes::value};
+use crate::{Result, Session, commands::PropertySet, media, shapes::value};
 
 const SPRITE: &str = "bevy.Sprite";
 const ANIMATION: &str = "dunlin.SpriteAnimation";
@@ -51,10 +51,8 @@ impl Numbering {
 
     /// How many cells the image has now, across and down.
     fn counts(&self, session: &Session) -> Option<UVec2> {
-        let file = session.project().file(&self.image).ok();
-        // Opening a pipe would wait for ever.
-        let reader = image::ImageReader::open(file.filter(|file| file.is_file())?).ok()?;
-        let pixels = UVec2::from(reader.with_guessed_format().ok()?.into_dimensions().ok()?);
+        let file = session.project().file(&self.image).ok()?;
+        let pixels = UVec2::from(media::picture_size(&file)?);
         let (size, margin, spacing) = self.cut;
         // An animation has its margin on every side.
         let far_margin = UVec2::splat(if self.key == SET { 0 } else { margin });

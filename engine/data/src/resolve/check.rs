@@ -209,7 +209,8 @@ impl View<'_> {
         }
         let references = self.entity_references(id, entity);
         for reference in &references {
-            found.extend(self.library.check_reference(Some(self), reference));
+            let fault = self.library.check_reference(Some(self), reference);
+            found.extend(fault.filter(|_| !self.is_optional(&reference.place)));
         }
         let found = found.into_iter().map(|problem| problem.in_asset(self.path));
         (found.collect(), references)

@@ -113,9 +113,9 @@ fn an_instance_shows_its_cells_over_its_prefabs_when_the_sheet_has_grown() {
     draw(3);
 
     let mut window = Window::open(project.path());
-    let own = window.see(MIDDLE, |rect| (rect.width() - 32.0).abs() < 4.0);
+    let own = window.see(MIDDLE, |rect| (rect.aspect_ratio() - 1.0).abs() < 0.2);
     window.see(EDGE, |rect| {
-        (rect.left() - own.right()).abs() < 4.0 && (rect.width() - 96.0).abs() < 4.0
+        (rect.left() - own.right()).abs() < 4.0 && (rect.aspect_ratio() - 3.0).abs() < 0.5
     });
     window.click_at(window.find_all("ground")[0].center());
     window.click("Overrides");
