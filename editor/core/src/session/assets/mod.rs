@@ -3,6 +3,7 @@
 mod delete;
 mod import;
 mod ledger;
+mod map_paths;
 mod model_uris;
 mod moving;
 mod remap;

@@ -12,6 +12,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_perc
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::map_paths::relative;
 use crate::media::plain_model;
 
 /// A binary glTF starts with its magic, version and length, and its JSON's length and type.
@@ -109,7 +110,7 @@ impl ModelUris {
     ) -> io::Result<Option<Vec<u8>>> {
         let stale = self.uris.iter().filter_map(|(path, place)| {
             let side = side_file(path).filter(|side| model.sibling(path).as_ref() != Ok(side))?;
-            Some((relative(model, &side), place))
+            Some((relative(model, side.as_str()), place))
         });
         let stale: Vec<_> = stale.collect();
         if stale.is_empty() {
@@ -140,12 +141,4 @@ impl ModelUris {
         new.extend(&old[self.json.end..]);
         Ok(Some(new))
     }
-}
-
-/// The way from the folder of `model` to `side`.
-fn relative(model: &AssetPath, side: &AssetPath) -> String {
-    let [mut from, to] = [model, side].map(|path| path.as_str().split('/').collect::<Vec<_>>());
-    from.pop();
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    "../".repeat(from.len() - shared) + &to[shared..].join("/")
 }

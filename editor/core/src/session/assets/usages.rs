@@ -18,7 +18,7 @@ use crate::{
 pub struct Usage {
     /// The file that is used.
     pub asset: AssetPath,
-    /// The document or model that uses it, or `dunlin.ron`.
+    /// The document, model or map that uses it, or `dunlin.ron`.
     pub file: String,
     /// The entity, in a scene.
     pub entity: Option<EntityId>,
@@ -101,6 +101,12 @@ impl Session {
                 .paths()
                 .filter_map(|side| all.path(&model.sibling(side).ok()?));
             found.extend(sides.map(|side| Usage::new(&side, model.as_str(), Place::default())));
+        }
+        for (map, file) in self.map_references() {
+            found.extend(
+                all.path(&file)
+                    .map(|_| Usage::new(&file, map.as_str(), Place::default())),
+            );
         }
         found.sort();
         found.dedup();
