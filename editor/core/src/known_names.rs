@@ -26,19 +26,7 @@ const FIELDS: [(&str, &[&str]); 6] = [
 
 /// Whether a stored entity may have something for [`Session::check_names`]. It resolves nothing.
 pub(crate) fn uses_any(view: View<'_>, id: &EntityId) -> bool {
-    let scene = view.scene();
-    let layers = scene.get(id).into_iter().flat_map(|entity| entity.layers());
-    let mut names = layers.flat_map(|(_, layer)| layer.component_names());
-    names.any(|name| {
-        let key = scene
-            .header
-            .types
-            .get(name)
-            .map_or(name, |entry| &entry.key);
-        FIELDS
-            .iter()
-            .any(|(known, _)| known.ends_with(key.as_str()))
-    })
+    mentions(view, id, &FIELDS.map(|(key, _)| key))
 }
 
 /// The entity whose clips the component `key` of `node` chooses among.
@@ -172,4 +160,19 @@ impl Session {
         };
         Some(named.into_iter().filter_map(warning).collect())
     }
+}
+
+/// Whether a stored entity may set something of a component with one of these keys. It resolves nothing.
+pub(crate) fn mentions(view: View<'_>, id: &EntityId, keys: &[&str]) -> bool {
+    let scene = view.scene();
+    let layers = scene.get(id).into_iter().flat_map(|entity| entity.layers());
+    let mut names = layers.flat_map(|(_, layer)| layer.component_names());
+    names.any(|name| {
+        let key = scene
+            .header
+            .types
+            .get(name)
+            .map_or(name, |entry| &entry.key);
+        keys.iter().any(|known| known.ends_with(key.as_str()))
+    })
 }

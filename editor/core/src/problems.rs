@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, EntityId, InputSettings,
+    AssetKind, AssetPath, Diagnostic, EntityId, InputSettings, SourceFile,
     resolve::{Affected, Changes, Target, View},
 };
 use foldhash::HashMap;
@@ -11,6 +11,7 @@ use foldhash::HashMap;
 use crate::{
     Session,
     examine::{self, Examined},
+    landmarks::Landmarks,
 };
 
 /// Live diagnostics. They have a place and no line; [`Session::check`] gives lines.
@@ -21,6 +22,9 @@ pub struct Problems {
     scenes: BTreeMap<AssetPath, SceneProblems>,
     /// Those of the project, its properties and its unreadable files.
     others: Vec<Diagnostic>,
+    landmarks: Landmarks,
+    /// Those between entities or scenes, which are looked for when a landmark changes.
+    disagreements: Vec<Diagnostic>,
     started: bool,
 }
 
@@ -43,10 +47,17 @@ struct SceneProblems {
 impl Problems {
     /// Takes in what changed. The first call checks every open document.
     pub fn update(&mut self, session: &Session, changes: &Changes) {
-        if std::mem::replace(&mut self.started, true) && changes.is_empty() {
+        let is_first = !std::mem::replace(&mut self.started, true);
+        if !is_first && changes.is_empty() {
             return;
         }
         let library = session.library();
+        // A change that names no entity may be one of the settings, which say what scene is played.
+        if self.landmarks.update(session, changes) || is_first || changes.entities.is_empty() {
+            let open = session.documents().map(|(path, _)| path);
+            let open = open.filter(|path| path.kind() == AssetKind::Scene);
+            self.disagreements = self.landmarks.check(session, open);
+        }
         self.scenes.retain(|path, _| library.scene(path).is_some());
         for view in library.scenes().filter_map(|(path, _)| library.view(path)) {
             let affected = if self.scenes.contains_key(view.path()) {
@@ -90,6 +101,7 @@ impl Problems {
         self.others
             .iter()
             .chain(scenes)
+            .chain(&self.disagreements)
             .chain(findings.flat_map(|(_, found)| found))
     }
 
@@ -106,6 +118,9 @@ impl Problems {
         stored
             .into_iter()
             .flatten()
+            .chain(self.disagreements.iter().filter(
+                move |it| matches!(&it.file, Some(SourceFile::Asset(file)) if file == document),
+            ))
             .filter(move |problem| problem.place.entity.as_ref() == Some(id))
     }
 }

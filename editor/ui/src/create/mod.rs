@@ -1,6 +1,7 @@
 //! New entities: from the Create menu, and from assets that are dropped into a scene.
 
 mod assets;
+mod camera;
 mod catalog;
 mod fit;
 mod game;
@@ -64,6 +65,10 @@ fn create(
     parent: Option<EntityId>,
     position: Option<Vec3>,
 ) -> Option<EntityId> {
+    if let Some(camera) = camera::to_reuse(cx, entry).filter(|_| parent.is_none()) {
+        let made = camera::make_follow(cx, camera);
+        return selected(cx, made);
+    }
     let offset = if parent.is_some() {
         Vec3::ZERO
     } else {

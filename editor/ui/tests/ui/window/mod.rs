@@ -1,6 +1,7 @@
 //! The window around the viewport and the inspector.
 
 mod assets;
+mod cameras;
 mod documents;
 mod editing;
 mod game;
