@@ -27,6 +27,8 @@ mod failure;
 mod first_frames;
 mod flags;
 mod frames;
+#[cfg(target_os = "linux")]
+mod keyboard_layout;
 mod link;
 mod offscreen;
 mod reader;
@@ -144,6 +146,8 @@ fn assemble(bevy: PluginGroupBuilder, mut flags: Flags, content: Content) -> Plu
         offscreen::plugins(bevy)
     } else {
         explain_graphics_failures("A game runs without a window with --headless");
+        #[cfg(target_os = "linux")]
+        let bevy = bevy.add(keyboard_layout::plugin);
         bevy.add(window::IconPlugin(settings.window.icon))
             .add(FirstFramesPlugin)
     };

@@ -124,6 +124,8 @@ pub struct WindowSettings {
     pub height: u32,
     /// Whether the player can resize it.
     pub resizable: bool,
+    /// Whether a window of another size shows the same picture, scaled to fit between black bars.
+    pub scale_to_fit: bool,
     /// Whether it fills the screen.
     pub fullscreen: bool,
     /// Whether frames wait for the display.
@@ -138,6 +140,7 @@ impl Default for WindowSettings {
             width: 1280,
             height: 720,
             resizable: true,
+            scale_to_fit: false,
             fullscreen: false,
             vsync: true,
         }

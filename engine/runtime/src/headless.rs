@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::{
     app::{PluginGroupBuilder, ScheduleRunnerPlugin},
     audio::{AudioLoader, AudioPlugin},
+    camera::{CameraUpdateSystems, RenderTarget, RenderTargetInfo},
     core_pipeline::CorePipelinePlugin,
     gilrs::GilrsPlugin,
     gizmos_render::GizmoRenderPlugin,
@@ -16,6 +17,7 @@ use bevy::{
     sprite_render::SpriteRenderPlugin,
     time::TimeUpdateStrategy,
     ui_render::UiRenderPlugin,
+    window::PrimaryWindow,
     winit::WinitPlugin,
 };
 
@@ -69,9 +71,46 @@ impl Plugin for HeadlessPlugin {
             .init_asset::<AudioSource>()
             .init_asset_loader::<AudioLoader>()
             .init_asset::<Pitch>()
-            .init_asset::<ColorMaterial>();
+            .init_asset::<ColorMaterial>()
+            .add_systems(
+                PostUpdate,
+                size_cameras
+                    .in_set(CameraUpdateSystems)
+                    .before(bevy::camera::visibility::update_frusta),
+            );
         #[cfg(feature = "3d")]
         app.init_asset::<StandardMaterial>();
+    }
+}
+
+/// Gives cameras the window's size, as the renderer does. What they see steers the follow camera, the
+/// loading of rooms and the layout of menus, which must be the same as in a window.
+fn size_cameras(
+    window: Single<&Window, With<PrimaryWindow>>,
+    mut cameras: Query<(&mut Camera, &RenderTarget, &mut Projection)>,
+) {
+    for (mut camera, target, mut projection) in &mut cameras {
+        let (physical_size, scale_factor) = (window.physical_size(), window.scale_factor());
+        let viewport = camera.viewport.as_ref().map(|it| it.physical_size);
+        let is_current = camera.physical_target_size() == Some(physical_size)
+            && camera.target_scaling_factor() == Some(scale_factor)
+            && camera.computed.old_viewport_size == viewport
+            && !projection.is_changed();
+        if is_current || !matches!(target, RenderTarget::Window(_)) {
+            continue;
+        }
+        camera.computed.old_viewport_size = viewport;
+        camera.computed.target_info = Some(RenderTargetInfo {
+            physical_size,
+            scale_factor,
+        });
+        if let Some(size) = camera
+            .logical_viewport_size()
+            .filter(|it| it.min_element() > 0.0)
+        {
+            projection.update(size.x, size.y);
+            camera.computed.clip_from_view = projection.get_clip_from_view();
+        }
     }
 }
 

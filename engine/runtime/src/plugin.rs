@@ -79,6 +79,7 @@ impl Plugin for DunlinPlugin {
                 crate::controllers::plugin,
             ));
         crate::input::add(app, &self.project.input);
+        crate::ui::scaling::add(app, &self.project.window);
         crate::memory::add(app, &self.project);
         app.add_plugins((
             crate::animation::plugin,

@@ -4,6 +4,8 @@ mod character;
 #[cfg(feature = "3d")]
 mod model;
 mod parts;
+#[cfg(feature = "3d")]
+mod rest_pose;
 mod sprite;
 
 use bevy::{camera::visibility::VisibilitySystems, prelude::*};
@@ -26,10 +28,17 @@ pub(crate) fn plugin(app: &mut App) {
     app.add_message::<ClipFinished>()
         .add_module(character::Characters)
         .add_module(sprite::Sprites)
+        .add_systems(Update, announce.after(DunlinSystems::Modules))
         .add_systems(PostUpdate, draw.run_if(has_begun));
     #[cfg(feature = "3d")]
     app.add_module(model::Models)
-        .add_systems(PostUpdate, model::find_players);
+        .add_systems(PostUpdate, model::find_players)
+        .add_systems(
+            PostUpdate,
+            rest_pose::blend
+                .after(bevy::app::AnimationSystems)
+                .before(TransformSystems::Propagate),
+        );
     keep_state::<SpriteAnimation>(app);
     #[cfg(feature = "3d")]
     keep_state::<ModelAnimation>(app);
@@ -61,10 +70,10 @@ pub struct ClipFinished {
     pub clip: String,
 }
 
-impl ClipFinished {
-    fn announce(self, world: &mut World) {
-        world.write_message(self.clone());
-        world.trigger(self);
+/// Observers hear of an end after the connections have, since one that plays a clip takes `finished` off.
+fn announce(mut ends: MessageReader<ClipFinished>, mut commands: Commands) {
+    for end in ends.read() {
+        commands.trigger(end.clone());
     }
 }
 

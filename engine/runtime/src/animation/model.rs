@@ -5,7 +5,7 @@ use std::time::Duration;
 use bevy::{animation::RepeatAnimation, prelude::*};
 use dunlin_data::{Value, wording::quoted};
 
-use super::{ClipFinished, may_run, usable};
+use super::{ClipFinished, may_run, rest_pose::RestPose, usable};
 use crate::{
     Managed, Module,
     attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange},
@@ -68,6 +68,8 @@ pub(super) struct Rig {
     /// The graph's node for each clip of the file, once the players have a graph.
     nodes: Vec<AnimationNodeIndex>,
     clip: Option<String>,
+    /// If the clip was found to have ended in the last frame: for how many seconds it has been over.
+    spare: Option<f32>,
 }
 
 /// The second of its clip at which a remembered animation goes on, once its model has loaded.
@@ -142,6 +144,7 @@ impl Module for Models {
                 if let Some(mut player) = world.get_mut::<AnimationPlayer>(player) {
                     player.stop_all();
                 }
+                RestPose::clip_changed(world, player);
             }
         }
     }
@@ -180,6 +183,16 @@ fn find(file: &Gltf, clip: &str) -> Result<usize, String> {
                 names.join(", ")
             )
         })
+}
+
+fn duration(world: &World, entity: Entity, clip: &str) -> Option<f32> {
+    let file = file(world, entity)?;
+    let clips = world.get_resource::<Assets<AnimationClip>>()?;
+    Some(
+        clips
+            .get(&file.animations[find(file, clip).ok()?])?
+            .duration(),
+    )
 }
 
 fn drive(world: &mut World, entity: Entity) -> Option<()> {
@@ -222,8 +235,14 @@ fn drive(world: &mut World, entity: Entity) -> Option<()> {
     };
     let resume = world.entity_mut(entity).take::<ResumeAt>();
     let resume = resume.filter(|_| !animation.restart);
+    let spare = rig.spare.take().filter(|_| animation.playing && runs);
+    let speed = usable(animation.speed);
     let mut finished = resume.is_some() && animation.finished;
+    let mut end = None;
     for player in &rig.players {
+        if start.is_some() {
+            RestPose::clip_changed(world, *player);
+        }
         let mut found = world.get_entity_mut(*player).ok()?;
         let (mut player, mut transitions) = found
             .get_components_mut::<(&mut AnimationPlayer, &mut AnimationTransitions)>()
@@ -232,6 +251,9 @@ fn drive(world: &mut World, entity: Entity) -> Option<()> {
             let active = transitions.play(&mut player, node, fade);
             if let Some(ResumeAt(seconds)) = resume {
                 active.set_seek_time(seconds);
+            } else if let Some(seconds) = spare {
+                // A clip that follows another loses no time, so a chain lasts as long at any frame rate.
+                active.set_seek_time(seconds * speed);
             }
         }
         if let Some(active) = transitions
@@ -242,7 +264,7 @@ fn drive(world: &mut World, entity: Entity) -> Option<()> {
             active
                 .set_repeat(repeat)
                 .set_speed(if animation.playing && runs {
-                    usable(animation.speed)
+                    speed
                 } else {
                     0.0
                 });
@@ -250,7 +272,13 @@ fn drive(world: &mut World, entity: Entity) -> Option<()> {
                 active.replay();
             }
             finished |= active.is_finished();
+            end = Some(active.seek_time());
         }
+    }
+    if finished && !animation.finished {
+        let frame = world.resource::<Time>().delta_secs();
+        let over = end.zip(duration(world, entity, &animation.clip));
+        rig.spare = over.map(|(end, duration)| usable((end - duration) / speed).min(frame) + frame);
     }
     world.entity_mut(entity).insert(rig);
     let ended = (finished && !animation.finished).then(|| ClipFinished {
@@ -264,6 +292,6 @@ fn drive(world: &mut World, entity: Entity) -> Option<()> {
             restart: false,
             ..animation
         });
-    ended?.announce(world);
+    world.write_message(ended?);
     Some(())
 }

@@ -14,6 +14,7 @@ use crate::{
     AppMode, Managed, Module,
     attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange},
     memory::InnerState,
+    modules::pulsed,
 };
 
 /// Cuts the sprite's image into cells, numbered from 0 along its rows, and shows them in turn.
@@ -124,6 +125,8 @@ pub(super) struct Playhead {
     /// How many cells have gone by.
     position: f64,
     finished: bool,
+    /// If the clip ended in the last frame: how many seconds of that frame were left for the next clip.
+    spare: Option<f64>,
     /// The sprite's own rect, and the last that was put in its place.
     rects: [Option<Rect>; 2],
 }
@@ -142,7 +145,7 @@ impl InnerState for SpriteAnimation {
             clip: Some(animation.clip.clone()),
             position: state?.as_f64().filter(|cells| cells.is_finite())?,
             finished: animation.finished,
-            rects: default(),
+            ..default()
         };
         world.entity_mut(entity).insert(head);
         Some(())
@@ -210,6 +213,7 @@ impl Module for Sprites {
         }
         // A preview repeats even a clip that does not loop.
         let restarts = is_new || animation.restart || !runs || (editing && head.finished);
+        let spare = head.spare.take().filter(|_| restarts && !editing);
         if restarts {
             (head.clip, head.position, head.finished) = (Some(animation.clip.clone()), 0.0, false);
             animation.bypass_change_detection().restart = false;
@@ -218,11 +222,15 @@ impl Module for Sprites {
             .current()
             .filter(|(_, clip)| !clip.cells.is_empty())
         else {
+            if animation.finished {
+                animation.finished = false;
+            }
             return;
         };
-        if animation.playing && !restarts {
-            head.position +=
-                seconds * f64::from(usable(clip.rate)) * f64::from(usable(animation.speed));
+        let rate = f64::from(usable(clip.rate)) * f64::from(usable(animation.speed));
+        // A clip that follows another loses no time between them, so a chain lasts as long at any frame rate.
+        if animation.playing && (!restarts || spare.is_some()) {
+            head.position += (seconds + spare.unwrap_or(0.0)) * rate;
         }
         // Six steps of 1/60 s add up to a little under a tenth.
         let (count, passed) = (clip.cells.len(), (head.position + 1e-4) as usize);
@@ -237,11 +245,19 @@ impl Module for Sprites {
             clip: name.clone(),
         });
         head.finished = finished;
+        if ended.is_some() {
+            head.spare = Some(
+                ((head.position - count as f64) / rate)
+                    .max(0.0)
+                    .min(seconds),
+            );
+        }
         if (animation.cell, animation.finished) != (cell, finished) {
             (animation.cell, animation.finished) = (cell, finished);
         }
         if let Some(ended) = ended {
-            ended.announce(world);
+            pulsed::<SpriteAnimation>(world, entity, "finished", 1, spare.is_some());
+            world.write_message(ended);
         }
     }
 }

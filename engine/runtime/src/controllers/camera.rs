@@ -48,9 +48,13 @@ impl Default for FollowCamera {
 }
 
 #[derive(Component, Default)]
-pub(super) struct Following {
+pub(crate) struct Following {
+    /// Whether the player has been put somewhere else, and the picture is still of the old place.
+    pub is_behind: bool,
     /// For how many frames the camera has had a target.
     frames: u8,
+    /// The point that it followed in the last frame.
+    focus: Vec3,
     /// The room that the target was last in, which it stays in where rooms overlap.
     room: Option<Entity>,
 }
@@ -94,6 +98,7 @@ const CUT_FRAMES: u8 = 2;
 /// A glide to the player's new place would pass over rooms that are not loaded.
 pub(super) fn cut(_: On<Teleported>, mut cameras: Query<&mut Following>) {
     for mut following in &mut cameras {
+        following.is_behind = true;
         following.frames = following.frames.min(CUT_FRAMES - 1);
     }
 }
@@ -113,6 +118,7 @@ pub(super) fn follow(
     time: Res<Time>,
 ) {
     for (entity, camera, mut following, projection, parent, is_3d) in &mut cameras {
+        following.is_behind = false;
         let player = || {
             characters
                 .iter()
@@ -133,15 +139,15 @@ pub(super) fn follow(
         let (here, focus) = (own.translation(), target.translation() + camera.offset);
         let cuts = following.frames < CUT_FRAMES;
         following.frames = following.frames.saturating_add(1);
-        let goal = if is_3d {
-            focus + own.back() * camera.distance
+        let foci = [std::mem::replace(&mut following.focus, focus), focus];
+        let goals = if is_3d {
+            foci.map(|focus| focus + own.back() * camera.distance)
         } else {
             let slack = if cuts {
                 Vec2::ZERO
             } else {
                 camera.dead_zone.abs() / 2.0
             };
-            let middle = here.xy().max(focus.xy() - slack).min(focus.xy() + slack);
             let seen = match projection {
                 Some(Projection::Orthographic(view)) => Rect::from_corners(
                     view.area.min * own.scale().xy(),
@@ -156,24 +162,23 @@ pub(super) fn follow(
                     .keep_to_room
                     .then(|| following.room(target.translation(), leeway, &rooms, &helper))?
             };
-            camera
-                .bounds
-                .or_else(room)
-                .map_or(middle, |bounds| confine(middle, seen, bounds))
-                .extend(here.z)
+            let bounds = camera.bounds.or_else(room);
+            foci.map(|focus| {
+                let middle = here.xy().max(focus.xy() - slack).min(focus.xy() + slack);
+                bounds
+                    .map_or(middle, |bounds| confine(middle, seen, bounds))
+                    .extend(here.z)
+            })
         };
-        let lag = if cuts || camera.smoothing <= 0.0 {
-            0.0
+        let next = if cuts || camera.smoothing <= 0.0 || !goals[0].is_finite() {
+            goals[1]
         } else {
-            (-time.delta_secs() / camera.smoothing).exp()
+            chase(here, goals, time.delta_secs() / camera.smoothing)
         };
         let world_from_parent = parent
             .and_then(|parent| global(parent.parent()))
             .unwrap_or_default();
-        let next = world_from_parent
-            .affine()
-            .inverse()
-            .transform_point3(goal.lerp(here, lag));
+        let next = world_from_parent.affine().inverse().transform_point3(next);
         if let Ok(place) = places.p1().get_mut(entity)
             && next.is_finite()
         {
@@ -182,6 +187,16 @@ pub(super) fn follow(
                 .set_if_neq(next);
         }
     }
+}
+
+/// Where a camera gets to in `time`, counted in smoothing times, while its goal moves evenly from one point
+/// to another. It is the exact solution, so the camera trails by as much at any frame rate.
+fn chase(here: Vec3, [from, to]: [Vec3; 2], time: f32) -> Vec3 {
+    if time <= 0.0 {
+        return here;
+    }
+    let caught_up = -(-time).exp_m1();
+    here + (from - here) * caught_up + (to - from) * (1.0 - caught_up / time)
 }
 
 /// The place nearest to `wanted` from which a camera that sees `seen` around itself sees nothing outside `bounds`.

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use super::CharacterController3d;
 use crate::{
     attributes::{FactoryKey, InputField, ValueRange},
+    flow::Flow,
     input::Actions,
 };
 
@@ -34,9 +35,13 @@ impl Default for CharacterInput {
 
 pub(super) fn read_actions(
     mut characters: Query<(&mut CharacterInput, Has<CharacterController3d>)>,
-    actions: Res<Actions>,
+    (actions, flow): (Res<Actions>, Res<Flow>),
     cameras: Query<(&Camera, &GlobalTransform), With<Camera3d>>,
 ) {
+    // What is pressed during a pause is not for the character.
+    if flow.is_paused() {
+        return;
+    }
     let movement = Vec2::new(actions.axis("left", "right"), actions.axis("down", "up"));
     let jump = actions.pressed("jump");
 

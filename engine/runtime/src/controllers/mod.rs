@@ -14,6 +14,7 @@ mod motion;
 
 use bevy::prelude::*;
 pub use camera::FollowCamera;
+pub(crate) use camera::Following;
 pub use character::{CharacterController2d, CharacterController3d};
 pub use input::CharacterInput;
 pub use motion::CharacterState;

@@ -8,6 +8,7 @@ use crate::{
     AppMode, DunlinScene, DunlinSceneRoot, SceneEntities,
     assets::{Pending, project_path, wait_for_files},
     bevy_path,
+    input::Actions,
     memory::{self, Memory, SavedGame, Saves},
     rooms::{GoTo, GoToPoint, Location, RoomFocus},
     stock::position,
@@ -171,6 +172,7 @@ fn swap(world: &mut World, change: Change) {
     if let Some(memory) = change.memory {
         memory::replace_memory(world, memory);
     }
+    world.resource_mut::<Actions>().leave_scene();
     world.remove_resource::<GoTo>();
     world.remove_resource::<GoToPoint>();
     match change.position {

@@ -2,7 +2,10 @@
 
 use std::hash::Hash;
 
-use bevy::{input::mouse::AccumulatedMouseScroll, prelude::*};
+use bevy::{
+    input::{keyboard::Key, mouse::AccumulatedMouseScroll},
+    prelude::*,
+};
 use dunlin_data::Control;
 use serde::de::DeserializeOwned;
 
@@ -10,7 +13,7 @@ use serde::de::DeserializeOwned;
 const DEAD_ZONE: f32 = 0.15;
 
 /// A [`Control`] as Bevy knows it. A number is the sign of the way that counts.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Source {
     Key(KeyCode),
     Mouse(MouseButton),
@@ -86,6 +89,34 @@ impl<'w> Devices<'w> {
                 ((pad.get(axis).unwrap_or(0.0) * sign - DEAD_ZONE) / (1.0 - DEAD_ZONE)).min(1.0)
             }),
         }
+    }
+
+    /// Whether a key or button has gone down since the last frame.
+    pub fn just_pressed(&self, source: Source) -> bool {
+        match source {
+            Source::Key(key) => self.went_down(key),
+            Source::Mouse(button) => self.went_down(button),
+            Source::Button(button) => self.pads.iter().any(|pad| pad.just_pressed(button)),
+            Source::Wheel(_) | Source::Stick(..) => false,
+        }
+    }
+
+    /// Whether a control is still down by an earlier press. A worn stick never comes quite to rest.
+    pub fn is_held(&self, source: Source) -> bool {
+        self.value(source) > 0.3 && !self.just_pressed(source)
+    }
+
+    /// Whether a control that has just gone down cancels a rebinding. A layout may put Escape anywhere.
+    pub fn cancels(&self, source: Source) -> bool {
+        matches!(
+            source,
+            Source::Key(KeyCode::Escape) | Source::Button(GamepadButton::Start)
+        ) || self.went_down(Key::Escape)
+    }
+
+    fn went_down<T: Clone + Eq + Hash + Send + Sync + 'static>(&self, button: T) -> bool {
+        let input = self.world.get_resource::<ButtonInput<T>>();
+        input.is_some_and(|input| input.just_pressed(button))
     }
 
     /// A tap that begins and ends between two frames counts for one.

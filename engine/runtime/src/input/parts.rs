@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use dunlin_data::wording::{did_you_mean, quoted};
 
-use super::Actions;
+use super::{Actions, KeyNames};
 use crate::{
     AppMode,
     attributes::{FactoryKey, InputField, OutputField},
@@ -51,7 +51,7 @@ pub(super) fn check_name<P: Naming>(
 pub struct InputAction {
     /// The action's name in the project settings.
     pub action: String,
-    /// On while it is held.
+    /// On while it is held, unless a button has taken the press or it began in another scene.
     #[reflect(@OutputField)]
     pub pressed: bool,
     /// On for the one frame in which it goes down.
@@ -77,7 +77,7 @@ impl Stock for InputAction {
     const MODULE: &'static str = "Input actions";
     const REPORT: Option<fn(&mut Self, &World, Entity)> = Some(|part, world, _| {
         let actions = world.resource::<Actions>();
-        part.pressed = actions.pressed(&part.action);
+        part.pressed = actions.freshly_pressed(&part.action);
         part.just_pressed = actions.just_pressed(&part.action);
         part.value = actions.value(&part.action);
     });
@@ -89,18 +89,27 @@ impl Stock for InputAction {
 pub struct Rebind {
     /// The action's name in the project settings.
     pub action: String,
-    /// Takes the next key or button that goes down, once this comes on.
+    /// Takes the next key or button that goes down, once this comes on. Escape, or a gamepad's Start, cancels.
     #[reflect(@InputField)]
     pub listen: bool,
     /// Goes back to the project's controls when it comes on.
     #[reflect(@InputField)]
     pub reset: bool,
+    /// Stops waiting when it comes on, and leaves the action as it was.
+    #[reflect(@InputField)]
+    pub cancel: bool,
     /// On while it waits for a key or button.
     #[reflect(@OutputField)]
     pub waiting: bool,
     /// The action's first control on the keyboard or mouse and its first on the gamepad, or "..." while it waits.
     #[reflect(@OutputField)]
     pub label: String,
+    /// On while the player has given one key or button to this action and to another.
+    #[reflect(@OutputField)]
+    pub taken: bool,
+    /// The names of those other actions.
+    #[reflect(@OutputField)]
+    pub taken_by: String,
 }
 
 impl Stock for Rebind {
@@ -116,8 +125,10 @@ impl Stock for Rebind {
         let names: Vec<_> = [false, true]
             .into_iter()
             .filter_map(first)
-            .map(ToString::to_string)
+            .map(|control| world.resource::<KeyNames>().label(control))
             .collect();
+        part.taken_by = actions.conflicts(&part.action).join(", ");
+        part.taken = !part.taken_by.is_empty();
         part.waiting = actions.listening() == Some(&part.action);
         part.label = if part.waiting {
             "...".into()
@@ -127,15 +138,16 @@ impl Stock for Rebind {
     });
 
     fn signals(&self) -> u8 {
-        signals([self.listen, self.reset])
+        signals([self.listen, self.reset, self.cancel])
     }
 
     fn act(&self, signal: usize, world: &mut World, _: Entity) {
         let mut actions = world.resource_mut::<Actions>();
-        if signal == 0 {
-            actions.listen(&self.action)
-        } else {
-            actions.reset(&self.action)
+        match signal {
+            0 => actions.listen(&self.action),
+            1 => actions.reset(&self.action),
+            _ if actions.listening() == Some(&self.action) => actions.stop_listening(),
+            _ => {}
         }
     }
 }

@@ -10,7 +10,12 @@ use dunlin_data::{
     wording::quoted,
 };
 
-use super::{Fate, Kept, Memory, persistent::identify, spawned::SpawnedPrefab};
+use super::{
+    Fate, Kept, Memory,
+    persistent::identify,
+    spawned::SpawnedPrefab,
+    visitors::{Origin, Visit},
+};
 use crate::{Properties, reflect::Plain, rooms::Location};
 
 pub(crate) struct SavedGame {
@@ -162,14 +167,42 @@ impl SpawnedPrefab {
         let prefab = Self {
             prefab: scene_path(value.field("prefab")?)?,
             parent: value.field("parent").and_then(String::from_value),
-            transform: Transform {
-                translation: Plain::from_value(value.field("translation")?)?,
-                rotation: Plain::from_value(value.field("rotation")?)?,
-                scale: Plain::from_value(value.field("scale")?)?,
-            },
+            transform: transform(value)?,
             components: list(value.field("components")?, String::from_value)?,
         };
         Some((u64::from_value(value.field("number")?)?, prefab))
+    }
+}
+
+fn transform(value: &Value) -> Option<Transform> {
+    Some(Transform {
+        translation: Plain::from_value(value.field("translation")?)?,
+        rotation: Plain::from_value(value.field("rotation")?)?,
+        scale: Plain::from_value(value.field("scale")?)?,
+    })
+}
+
+impl Visit {
+    fn to_value(&self, (room, id): &Origin) -> Value {
+        Value::structure([
+            ("room", room.to_value()),
+            ("id", id.to_value()),
+            ("scene", self.scene.as_str().into()),
+            ("host", self.host.to_value()),
+            ("translation", self.space.translation.to_value()),
+            ("rotation", self.space.rotation.to_value()),
+            ("scale", self.space.scale.to_value()),
+        ])
+    }
+
+    fn from_value(value: &Value) -> Option<(Origin, Self)> {
+        let text = |name| String::from_value(value.field(name)?);
+        let visit = Self {
+            scene: scene_path(value.field("scene")?)?,
+            host: text("host")?,
+            space: transform(value)?,
+        };
+        Some(((text("room")?, text("id")?), visit))
     }
 }
 
@@ -200,6 +233,7 @@ impl SavedGame {
             flags,
             rooms,
             spawned,
+            visits,
             ..
         } = &self.memory;
         let moves = &world.resource::<SaveHistory>().0.moved;
@@ -227,6 +261,11 @@ impl SavedGame {
                 "spawned",
                 (!spawned.is_empty()).then(|| by_name(spawned, prefabs)),
             ),
+            (
+                "visits",
+                (!visits.is_empty())
+                    .then(|| Value::list(visits.iter().map(|(origin, it)| it.to_value(origin)))),
+            ),
         ]);
         text::pretty(&Value::named("Save", fields)) + "\n"
     }
@@ -252,6 +291,9 @@ impl SavedGame {
                 rooms: field(&save, "rooms", |rooms| {
                     named(rooms, |room| named(room, Fate::from_value))
                 })?,
+                visits: BTreeMap::from_iter(optional(&save, "visits", |it| {
+                    list(it, Visit::from_value)
+                })?),
                 last_spawned: numbers.max().copied().unwrap_or(0),
                 spawned,
             },
@@ -275,7 +317,25 @@ impl SavedGame {
                 Err(_) => room,
             }
         };
-        let Memory { rooms, spawned, .. } = &mut self.memory;
+        let Memory {
+            rooms,
+            spawned,
+            visits,
+            ..
+        } = &mut self.memory;
+        *visits = (std::mem::take(visits).into_iter())
+            .map(|((room, id), visit)| {
+                let (scene, host) = (present(&visit.scene), renamed(visit.host));
+                (
+                    (renamed(room), id),
+                    Visit {
+                        scene,
+                        host,
+                        ..visit
+                    },
+                )
+            })
+            .collect();
         self.scene = present(&self.scene);
         *rooms = (std::mem::take(rooms).into_iter())
             .map(|(room, entities)| (renamed(room), entities))

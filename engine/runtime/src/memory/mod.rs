@@ -9,6 +9,7 @@ mod persistent;
 mod replace;
 mod saves;
 mod spawned;
+mod visitors;
 
 use std::collections::BTreeMap;
 
@@ -21,8 +22,9 @@ pub use persistent::Persistent;
 pub(crate) use persistent::capture;
 pub use saves::Saves;
 pub(crate) use spawned::replace_memory;
+pub(crate) use visitors::Arriving;
 
-use crate::{ModulesAppExt, schema::Note, stock::stock};
+use crate::{DunlinSystems, ModulesAppExt, schema::Note, stock::stock};
 
 stock!(ReadFlag, SaveSlot, SetFlag);
 
@@ -37,7 +39,17 @@ pub(crate) fn add(app: &mut App, project: &ProjectFile) {
         .add_observer(persistent::teleported)
         .add_observer(persistent::unloading)
         .add_observer(spawned::despawned)
-        .add_observer(spawned::scene_ready);
+        .add_observer(spawned::scene_ready)
+        .add_observer(visitors::scene_ready);
+    let visitors = || {
+        let arrive = visitors::arrive.run_if(any_with_component::<Arriving>);
+        (arrive, visitors::leave_out)
+            .chain()
+            .after(crate::scene::spawn_now)
+            .in_set(DunlinSystems::Spawn)
+    };
+    app.add_systems(PreUpdate, visitors())
+        .add_systems(SpawnScene, visitors());
     add_parts(app);
 }
 
@@ -55,6 +67,8 @@ pub struct Memory {
     rooms: BTreeMap<String, BTreeMap<String, Fate>>,
     /// The prefabs that code has spawned: by room, which is empty for none, and then by number.
     spawned: BTreeMap<String, BTreeMap<u64, spawned::SpawnedPrefab>>,
+    /// The bodies that were left outside their own rooms.
+    visits: BTreeMap<visitors::Origin, visitors::Visit>,
     /// The greatest number that such a prefab has had.
     last_spawned: u64,
 }

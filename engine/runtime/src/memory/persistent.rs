@@ -8,7 +8,12 @@ use dunlin_data::{
     schema::{self, Schema},
 };
 
-use super::{Fate, Kept, Memory, Saves, inner_state::StateKeepers, spawned};
+use super::{
+    Fate, Kept, Memory, Saves,
+    inner_state::StateKeepers,
+    spawned,
+    visitors::{self, Visitor},
+};
 use crate::{
     Authored, DunlinSceneRoot, Managed, Module, PrefabInstance, Properties, SceneEntities,
     assets::project_path,
@@ -45,20 +50,40 @@ pub(super) fn root_of(world: &World, entity: Entity) -> Option<Entity> {
     upwards(world, entity).find(|above| {
         world.get::<DunlinSceneRoot>(*above).is_some()
             || world.get::<PrefabInstance>(*above).is_some()
+            || world.get::<Visitor>(*above).is_some()
     })
 }
 
 /// What the [`Memory`] calls the scene under this root. A prefab that is not itself persistent has no name.
 pub(super) fn room_name(world: &World, root: Entity) -> Option<String> {
+    if let Some(Visitor((room, _))) = world.get(root) {
+        return Some(room.clone());
+    }
     let Some(scene) = world.get::<DunlinSceneRoot>(root) else {
         return spawned::room_name(world, root);
     };
-    // Two rooms may show one scene, so a room goes by its own place in its world.
     let placed = scene_parent(world, root).filter(|above| world.get::<Room>(*above).is_some());
-    Some(match placed.and_then(|room| Filed::of(world, room)) {
-        Some(room) => format!("{}#{}", room.room, room.id),
-        None => project_path(scene.0.path()?)?.to_string(),
-    })
+    let name = placed.and_then(|room| name_of_room(world, room));
+    name.or_else(|| Some(project_path(scene.0.path()?)?.to_string()))
+}
+
+/// Two rooms may show one scene, so a room goes by its own place in its world.
+pub(super) fn name_of_room(world: &World, room: Entity) -> Option<String> {
+    Filed::of(world, room).map(|room| format!("{}#{}", room.room, room.id))
+}
+
+/// The names of the components that an entity keeps. A body in another room keeps its place there.
+fn kept_names(world: &World, entity: Entity) -> Vec<String> {
+    let persistent = world.get::<Persistent>(entity);
+    let mut names = persistent
+        .map(|it| it.components.clone())
+        .unwrap_or_default();
+    let visits = &world.resource::<Memory>().visits;
+    let is_away = |it: &Filed| visits.contains_key(&(it.room.clone(), it.id.clone()));
+    if !visits.is_empty() && world.get(entity).is_some_and(is_away) {
+        names.push("bevy.Transform".into());
+    }
+    names
 }
 
 impl Filed {
@@ -133,10 +158,7 @@ pub(super) fn identify<'s>(schema: &'s Schema, key: &SmolStr) -> Option<&'s sche
 
 fn restore(world: &mut World, entity: Entity, fate: Option<Fate>) {
     let schema = world.resource::<Properties>().schema.clone();
-    let names = world
-        .get::<Persistent>(entity)
-        .map(|persistent| persistent.components.clone())
-        .unwrap_or_default();
+    let names = kept_names(world, entity);
     let wanted = names.iter().filter_map(|name| {
         schema
             .require(name)
@@ -184,17 +206,14 @@ fn restore(world: &mut World, entity: Entity, fate: Option<Fate>) {
 }
 
 /// What the game has done to the components that an entity keeps.
-fn changes(
-    world: &World,
-    schema: &Schema,
-    entity: Entity,
-    persistent: &Persistent,
-) -> BTreeMap<SmolStr, Kept> {
+fn changes(world: &World, schema: &Schema, entity: Entity) -> BTreeMap<SmolStr, Kept> {
     let keepers = &world.resource::<StateKeepers>().0;
     let always = keepers.iter().filter(|keeper| keeper.always);
     let always = always.filter_map(|keeper| Some((schema.component_at(keeper.type_path)?, false)));
-    let listed = persistent.components.iter();
-    let listed = listed.filter_map(|name| Some((schema.component(name)?, true)));
+    let names = kept_names(world, entity);
+    let listed = names
+        .iter()
+        .filter_map(|name| Some((schema.component(name)?, true)));
     let kept = |component: &schema::Component, is_listed: bool| {
         if is_listed && state::is_removed(world, entity, component) {
             return Some(Kept::Removed);
@@ -221,12 +240,13 @@ fn changes(
 /// Notes the persistent entities of the scene under one root, or else of every scene.
 pub(crate) fn capture(world: &mut World, root: Option<Entity>) {
     spawned::capture(world, root);
+    visitors::capture(world, root);
     let schema = world.resource::<Properties>().schema.clone();
-    let mut query = world.query::<(Entity, &Persistent, &Filed)>();
+    let mut query = world.query_filtered::<(Entity, &Filed), With<Persistent>>();
     let mut found = Vec::new();
-    for (entity, persistent, filed) in query.iter(world) {
+    for (entity, filed) in query.iter(world) {
         if is_under(world, filed.root, root) {
-            found.push((filed.clone(), changes(world, &schema, entity, persistent)));
+            found.push((filed.clone(), changes(world, &schema, entity)));
         }
     }
     let mut memory = world.resource_mut::<Memory>();
@@ -253,7 +273,10 @@ pub(super) fn is_under(world: &World, entity: Entity, root: Option<Entity>) -> b
 
 pub(super) fn unloading(room: On<RoomUnloaded>, mut commands: Commands) {
     let root = room.content;
-    commands.queue(move |world: &mut World| capture(world, Some(root)));
+    commands.queue(move |world: &mut World| {
+        capture(world, Some(root));
+        visitors::hand_over(world, root);
+    });
 }
 
 /// An entity that goes with its scene, or by an edit, is no longer listed by that scene's root.
@@ -261,8 +284,8 @@ pub(super) fn despawned(event: On<Despawn, Filed>, mut world: DeferredWorld) {
     let is_listed = |filed: &&Filed| {
         let scene = world.get::<SceneEntities>(filed.root);
         // A prefab's root lists itself, and what becomes of that is noted with the spawned prefabs.
-        filed.root != event.entity
-            && scene.is_some_and(|scene| scene.get(&filed.id) == Some(event.entity))
+        let is_own = scene.is_some_and(|scene| scene.get(&filed.id) == Some(event.entity));
+        filed.root != event.entity && (is_own || visitors::is_staying_visitor(&world, filed.root))
     };
     let persistent = world.get::<Persistent>(event.entity).is_some();
     if let Some(filed) = world
@@ -271,8 +294,11 @@ pub(super) fn despawned(event: On<Despawn, Filed>, mut world: DeferredWorld) {
         .filter(|_| persistent)
         .cloned()
     {
-        world
-            .resource_mut::<Memory>()
+        let mut memory = world.resource_mut::<Memory>();
+        memory
+            .visits
+            .remove(&(filed.room.clone(), filed.id.clone()));
+        memory
             .rooms
             .entry(filed.room)
             .or_default()

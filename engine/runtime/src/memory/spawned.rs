@@ -6,6 +6,7 @@ use dunlin_data::AssetPath;
 use super::{
     Memory, Persistent,
     persistent::{self, Filed, is_under, upwards},
+    visitors,
 };
 use crate::{
     DunlinSceneRoot, PrefabInstance, SceneEntities, SceneReady, assets::project_path, bevy_path,
@@ -86,6 +87,15 @@ fn describe(
         let Filed { room, id, root } = Filed::of(world, above)?;
         Some((above, room, root, Some(id)))
     });
+    // A body belongs to the room that it is in, and goes with the root that it is under.
+    let host = visitors::host_of(world, entity);
+    let host = host.and_then(|room| Some((room, persistent::name_of_room(world, room)?)));
+    let holder = match (holder, host) {
+        (Some((_, own, root, _)), Some((room, name))) if name != own => {
+            Some((room, name, root, None))
+        }
+        (holder, _) => holder,
+    };
     let above = holder.as_ref().map(|(above, ..)| *above);
     let transform = if above == scene_parent(world, entity) {
         world.get::<Transform>(entity).copied().unwrap_or_default()
@@ -121,7 +131,12 @@ fn spawn_remembered(world: &mut World, root: Option<Entity>) -> Option<()> {
     let room = root.map_or(Some(String::new()), |root| {
         persistent::room_name(world, root)
     })?;
-    for (number, saved) in world.resource::<Memory>().spawned.get(&room)?.clone() {
+    let mut absent = world.resource::<Memory>().spawned.get(&room)?.clone();
+    // One that was pushed here from another room may still be in the game.
+    for present in world.query::<&Numbered>().iter(world) {
+        absent.remove(&present.number);
+    }
+    for (number, saved) in absent {
         let scene = root.and_then(|root| world.get::<SceneEntities>(root));
         let parent = saved.parent.and_then(|id| scene?.get(&id));
         let parent = parent.filter(|parent| world.get_entity(*parent).is_ok());

@@ -2,7 +2,10 @@
 
 use std::{any::TypeId, sync::Arc};
 
-use bevy::{platform::collections::HashMap, prelude::*};
+use bevy::{
+    platform::collections::{HashMap, HashSet},
+    prelude::*,
+};
 use dunlin_data::{
     AssetPath, EntityId, Value,
     pack::{CookedScene, Part, Record},
@@ -121,6 +124,21 @@ impl CookedSpawn {
         }
         world.flush();
         self.next == count
+    }
+
+    /// In place of [`Self::resume`]: fills one entity and those under it, and leaves the rest empty.
+    pub fn fill_only(&mut self, world: &mut World, library: &Library, id: &str) {
+        let scene = self.rows.scene.clone();
+        let Some(top) = scene.find(id) else { return };
+        let (mut records, mut filled) = (scene.records(), HashSet::new());
+        for row in top..self.rows.entities.len() {
+            let parent = records.get(row).and_then(|record| record.parent);
+            if row == top || parent.is_some_and(|parent| filled.contains(&parent)) {
+                filled.insert(row);
+                self.next = row;
+                self.resume(world, library, 1);
+            }
+        }
     }
 
     /// Despawns every entity of the scene but the root.

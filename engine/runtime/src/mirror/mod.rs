@@ -114,6 +114,13 @@ impl Mirror {
         self.unfilled.is_empty()
     }
 
+    /// Ends a first sync with one entity and those under it. The rest stay empty.
+    pub(crate) fn fill_only(&mut self, world: &mut World, view: View, id: &EntityId) {
+        let wanted: HashSet<_> = view.walk(Some(id)).chain([id.clone()]).collect();
+        self.unfilled.retain(|id| wanted.contains(id));
+        self.resume(world, view, usize::MAX);
+    }
+
     /// As [`Self::sync`]. A first one fills at most `budget` entities, and [`Self::resume`] fills the rest.
     pub fn sync_some(&mut self, world: &mut World, view: View, affected: &Affected, budget: usize) {
         self.resume(world, view, usize::MAX);

@@ -24,6 +24,7 @@ pub(crate) fn plugin(app: &mut App, switched_off: &[String]) {
         .switched_off = switched_off.to_vec();
     app.init_resource::<NextAppMode>()
         .init_resource::<wiring::Order>()
+        .init_resource::<super::pulses::Repeats>()
         .add_systems(First, begin.before(TimeSystems))
         .add_systems(
             RunFixedMainLoop,

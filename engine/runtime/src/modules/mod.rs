@@ -4,6 +4,7 @@
 
 mod activation;
 mod frame;
+mod pulses;
 mod registry;
 mod wiring;
 
@@ -16,6 +17,7 @@ use bevy::{
 };
 pub(crate) use frame::plugin;
 pub use frame::{NextAppMode, run_while_held};
+pub(crate) use pulses::pulsed;
 pub(crate) use registry::{ManagedBy, mark, of_game};
 pub use registry::{Modules, ModulesAppExt};
 pub(crate) use wiring::Wires;

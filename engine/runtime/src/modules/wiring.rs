@@ -14,7 +14,10 @@ use dunlin_data::{
 };
 use petgraph::{algo::kosaraju_scc, graph::DiGraph};
 
-use super::registry::{Hook, Modules, Slot};
+use super::{
+    pulses,
+    registry::{Hook, Modules, Slot},
+};
 use crate::{reflect::among, schema::Catalog};
 
 /// The connections to an entity's inputs.
@@ -111,26 +114,35 @@ pub(crate) type Place = (Entity, TypeId);
 #[derive(Resource, Default)]
 pub(super) struct Order {
     rewired: bevy::ecs::entity::EntityHashSet,
-    stages: Vec<Stage>,
+    pub stages: Vec<Stage>,
     /// Where each place is among the stages.
-    wired: HashMap<Place, usize>,
+    pub wired: HashMap<Place, usize>,
     /// The modules that the stages were last shared out among.
     modules: Vec<usize>,
 }
 
-struct Stage {
+pub(super) struct Stage {
     place: Place,
-    inputs: Vec<Flow>,
+    pub inputs: Vec<Flow>,
+    /// The signals that leave it, each by its listener's stage and its place among the inputs there.
+    pub signals: Vec<(usize, usize)>,
     /// The modules that update the entity once these inputs are written.
     modules: Vec<usize>,
 }
 
-struct Flow {
+pub(super) struct Flow {
     link: Link,
     /// What the output held when it was last read.
     value: Option<Box<dyn Reflect>>,
     /// Whether the input has yet to take that.
-    due: bool,
+    pub due: bool,
+    /// Whether it carries a truth value. That is read as soon as its source has updated, since one
+    /// listener may put the source back before the next has heard.
+    is_signal: bool,
+    /// What a delayed signal was in the last frame, if that was news.
+    held_over: Option<bool>,
+    /// How many more pulses it has to carry in this frame, and in the next.
+    pub repeats: [u32; 2],
 }
 
 impl Order {
@@ -154,6 +166,7 @@ impl Order {
                     graph.add_node(Stage {
                         place,
                         inputs: Vec::new(),
+                        signals: Vec::new(),
                         modules: Vec::new(),
                     })
                 })
@@ -162,6 +175,9 @@ impl Order {
                 link: link.clone(),
                 value: None,
                 due: false,
+                is_signal: false,
+                held_over: None,
+                repeats: [0; 2],
             });
             if !link.delayed {
                 graph.add_edge(to, from, ());
@@ -178,8 +194,56 @@ impl Order {
             self.stages.push(Stage {
                 place,
                 inputs,
+                signals: Vec::new(),
                 modules: Vec::new(),
             });
+        }
+        for at in 0..self.stages.len() {
+            (0..self.stages[at].inputs.len()).for_each(|input| self.note_signal(world, at, input));
+        }
+    }
+
+    /// Has an input read at its source, if it is a signal.
+    fn note_signal(&mut self, world: &World, listener: usize, input: usize) {
+        let flow = &mut self.stages[listener].inputs[input];
+        let value = flow.value.as_deref().map(|it| it.as_partial_reflect());
+        let value = value.or_else(|| flow.news(world));
+        flow.is_signal = value.is_some_and(|it| it.try_downcast_ref::<bool>().is_some());
+        let source = (flow.link.from.entity, flow.link.from.component);
+        if let Some(source) = self.wired.get(&source).filter(|_| flow.is_signal) {
+            self.stages[*source].signals.push((listener, input));
+        }
+    }
+
+    /// Writes what is due to a stage's inputs.
+    pub fn write_inputs(&mut self, at: usize, world: &mut World, catalog: &Catalog) {
+        for flow in &mut self.stages[at].inputs {
+            // An input that is not there now takes the value when it comes.
+            flow.due = flow.due && flow.write(world, catalog).is_none();
+        }
+    }
+
+    /// Has the modules of a stage update its entity.
+    pub fn update(&self, at: usize, world: &mut World) {
+        let stage = &self.stages[at];
+        for &module in &stage.modules {
+            let call = world.resource::<Modules>().slots[module].call;
+            call(world, Hook::Entities(module, &[stage.place.0]));
+        }
+    }
+
+    /// Reads the signals that leave a stage.
+    pub fn send_signals(&mut self, at: usize, world: &World) {
+        for next in 0..self.stages[at].signals.len() {
+            let (listener, input) = self.stages[at].signals[next];
+            let flow = &mut self.stages[listener].inputs[input];
+            if flow.link.delayed {
+                flow.held_over = flow
+                    .news(world)
+                    .and_then(|it| it.try_downcast_ref().copied());
+            } else {
+                flow.read(world);
+            }
         }
     }
 
@@ -198,22 +262,33 @@ impl Order {
 }
 
 impl Flow {
+    /// What the output holds, unless that is what was last read.
+    fn news<'w>(&self, world: &'w World) -> Option<&'w dyn PartialReflect> {
+        let Field { reflect, path, .. } = &self.link.from;
+        let component = reflect.reflect(world.get_entity(self.link.from.holder(world)?).ok()?)?;
+        let now = path.reflect_element(component.as_partial_reflect()).ok()?;
+        let last = self.value.as_ref();
+        last.is_none_or(|last| last.reflect_partial_eq(now) != Some(true))
+            .then_some(now)
+    }
+
     /// A value travels when the output changes, so the game may write a wired input between changes.
     fn read(&mut self, world: &World) {
-        let Field { reflect, path, .. } = &self.link.from;
-        let holder = self.link.from.holder(world);
-        let component = holder.and_then(|holder| reflect.reflect(world.get_entity(holder).ok()?));
-        let Some(now) = component
-            .and_then(|component| path.reflect_element(component.as_partial_reflect()).ok())
-        else {
-            return;
-        };
-        if self
-            .value
-            .as_ref()
-            .is_none_or(|last| last.reflect_partial_eq(now) != Some(true))
-        {
+        if let Some(now) = self.news(world) {
             (self.value, self.due) = (now.reflect_clone().ok(), true);
+        }
+    }
+
+    /// Has the input take this, whatever the output holds.
+    pub fn carry(&mut self, on: bool) {
+        self.value = Some(Box::new(on));
+        self.due = true;
+    }
+
+    /// Owes the input more pulses, if they come from this field of the source.
+    pub fn repeat(&mut self, field: &str, times: u32) {
+        if self.link.from.top.as_deref() == Some(field) {
+            self.repeats[usize::from(self.link.delayed)] = times;
         }
     }
 
@@ -263,7 +338,11 @@ pub(super) fn update_entities(world: &mut World, flowing: bool) {
     let catalog = Catalog::existing(world).filter(|_| flowing);
     let flows = order.stages.iter_mut().flat_map(|stage| &mut stage.inputs);
     for flow in flows.filter(|flow| flowing && flow.link.delayed) {
-        flow.read(world);
+        flow.repeats = [flow.repeats[1], 0];
+        match flow.held_over.take() {
+            Some(on) => flow.carry(on),
+            None => flow.read(world),
+        }
     }
 
     for &at in &order.modules {
@@ -281,19 +360,20 @@ pub(super) fn update_entities(world: &mut World, flowing: bool) {
             (slot.call)(world, Hook::Entities(at, &unwired));
         }
     }
-    for stage in &mut order.stages {
-        for (flow, catalog) in stage.inputs.iter_mut().zip(catalog.iter().cycle()) {
-            if !flow.link.delayed {
+    for at in 0..order.stages.len() {
+        if let Some(catalog) = &catalog {
+            let inputs = order.stages[at].inputs.iter_mut();
+            for flow in inputs.filter(|flow| !flow.link.delayed && !flow.is_signal) {
                 flow.read(world);
             }
-            // An input that is not there now takes the value when it comes.
-            flow.due = flow.due && flow.write(world, catalog).is_none();
+            order.write_inputs(at, world, catalog);
         }
-        for &at in &stage.modules {
-            let call = world.resource::<Modules>().slots[at].call;
-            call(world, Hook::Entities(at, &[stage.place.0]));
+        order.update(at, world);
+        if flowing {
+            order.send_signals(at, world);
         }
     }
+    pulses::repeat(world, &mut order, catalog.as_deref());
     let mut resource = world.resource_mut::<Order>();
     order.rewired = std::mem::take(&mut resource.rewired);
     *resource = order;

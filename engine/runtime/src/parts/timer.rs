@@ -3,7 +3,10 @@
 use bevy::prelude::*;
 
 use super::{Part, settle};
-use crate::attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange};
+use crate::{
+    attributes::{Dimension, FactoryKey, InputField, OutputField, ValueRange},
+    modules::pulsed,
+};
 
 /// Delays, holds or repeats a signal.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -55,18 +58,28 @@ impl Part for Timer {
     const MODULE: &'static str = "Timers";
 
     fn step(entity: &mut EntityWorldMut, seconds: f32) {
+        let (mut pulses, mut was_on) = (0, false);
         settle(entity, |timer: &mut Self| {
             let (run, duration) = (timer.elapsed + seconds, timer.duration.max(0.0));
             // Sixty steps of 1/60 s add up to a little under a second.
             let over = run >= duration - 1e-4;
+            was_on = timer.output;
             (timer.output, timer.elapsed) = match (timer.mode, timer.input) {
                 (TimerMode::Delay, true) => (over, run.min(duration)),
                 (TimerMode::Hold, true) => (true, 0.0),
                 (TimerMode::Hold, false) if timer.output && !over => (true, run),
-                (TimerMode::Repeat, true) if over => (true, (run - duration).clamp(0.0, duration)),
+                (TimerMode::Repeat, true) if duration <= 1e-4 => (true, 0.0),
+                (TimerMode::Repeat, true) if over => {
+                    // A duration that has been cut short ends once, and not once for each that would have fitted.
+                    let run = timer.elapsed.min(duration) + seconds;
+                    pulses = (((run + 1e-4) / duration) as u32).max(1);
+                    (true, (run - pulses as f32 * duration).clamp(0.0, duration))
+                }
                 (TimerMode::Repeat, true) => (false, run),
                 _ => (false, 0.0),
             };
         });
+        let id = entity.id();
+        entity.world_scope(|world| pulsed::<Self>(world, id, "output", pulses, was_on));
     }
 }

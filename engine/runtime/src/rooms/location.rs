@@ -1,12 +1,11 @@
 //! A point of a world that keeps its place in its room when the designer moves that room.
 
-use bevy::prelude::*;
+use std::cmp::Reverse;
+
+use bevy::{math::FloatOrd, prelude::*};
 
 use super::{Room, RoomState};
 use crate::{Authored, stock::global_transform};
-
-/// The part of a room's shorter side by which a point may lie outside and still count as in it, as in a jump.
-const MARGIN: f32 = 0.25;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Location {
@@ -27,6 +26,23 @@ fn rooms_in(world: &mut World, outer: Option<Entity>) -> Vec<(Entity, String, Ro
     inside
         .map(|(entity, authored, room)| (entity, authored.id().to_string(), room.clone()))
         .collect()
+}
+
+/// The innermost room that streams and holds a point, or nearly does, whether or not it is loaded. Of rooms that overlap,
+/// it is `usual` if that is among them.
+pub(crate) fn room_at(world: &World, point: Vec3, usual: Option<Entity>) -> Option<Entity> {
+    let mut rooms = world.try_query::<(Entity, &Authored, &Room, &GlobalTransform)>()?;
+    let holding = rooms.iter(world).filter(|(_, _, room, place)| {
+        !room.always_loaded && room.distance(place, point) <= room.leeway()
+    });
+    let parent = |entity: &Entity| Some(world.get::<ChildOf>(*entity)?.parent());
+    let best = holding.max_by_key(|(entity, authored, room, place)| {
+        let nearness = Reverse(FloatOrd(room.distance(place, point)));
+        let above = std::iter::successors(Some(*entity), parent);
+        let depth = above.filter(|it| world.get::<Room>(*it).is_some()).count();
+        (nearness, depth, Some(*entity) == usual, authored.id())
+    });
+    best.map(|(entity, ..)| entity)
 }
 
 impl Location {
@@ -50,7 +66,7 @@ impl Location {
                 let space = global_transform(world, entity);
                 let distance = room.distance(&space, self.point);
                 let local = space.affine().inverse().transform_point3(self.point);
-                let is_near = distance <= room.bounds.size().abs().min_element() * MARGIN;
+                let is_near = distance <= room.leeway();
                 (is_near && local.is_finite() && !(streams && room.always_loaded))
                     .then_some((distance, id, entity, local))
             });

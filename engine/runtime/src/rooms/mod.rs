@@ -2,14 +2,19 @@
 
 mod focus;
 mod location;
+mod search;
 mod spawn_points;
 mod streaming;
+mod view;
+#[cfg(any(feature = "physics_2d", feature = "physics_3d"))]
+mod waiting;
 
 use bevy::prelude::*;
 use dunlin_data::AssetKind;
-pub(crate) use location::Location;
+pub(crate) use location::{Location, room_at};
 pub use spawn_points::{GoTo, SpawnPoint};
 pub(crate) use spawn_points::{GoToPoint, Teleported};
+pub(crate) use streaming::Content;
 
 use crate::{
     AppMode, DunlinSystems,
@@ -20,6 +25,7 @@ use crate::{
 pub(crate) fn plugin(app: &mut App) {
     let systems = (
         focus::appoint,
+        search::search,
         spawn_points::go,
         spawn_points::follow_rooms.run_if(resource_exists::<GoToPoint>),
         spawn_points::go_to_point,
@@ -29,6 +35,8 @@ pub(crate) fn plugin(app: &mut App) {
         .run_if(not(resource_equals(AppMode::Editing)));
     app.add_systems(PreUpdate, systems.after(DunlinSystems::Spawn))
         .add_observer(streaming::failed);
+    #[cfg(any(feature = "physics_2d", feature = "physics_3d"))]
+    waiting::plugin(app);
 }
 
 pub(crate) fn notes() -> Vec<Note> {
@@ -39,7 +47,7 @@ pub(crate) fn notes() -> Vec<Note> {
     ]
 }
 
-/// Places a scene on a world's map. It is spawned while a room focus is near.
+/// Places a scene on a world's map. It is spawned while a room focus is near, or a camera sees it.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, @FactoryKey::new("dunlin.Room").category("World"))]
 #[require(Transform, RoomState)]
@@ -83,6 +91,11 @@ impl Room {
         } else {
             point.extend(other.z)
         }
+    }
+
+    /// How far outside a point may lie and still count as in it, as in a jump.
+    fn leeway(&self) -> f32 {
+        self.bounds.size().abs().min_element() / 4.0
     }
 
     /// How far a point of the world is from the bounds: 0 inside them.

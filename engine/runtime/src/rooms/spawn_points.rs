@@ -2,10 +2,10 @@
 
 use bevy::{ecs::system::SystemParam, prelude::*, transform::helper::TransformHelper};
 
-use super::{Location, Room, RoomFocus, streaming::Progress};
+use super::{Location, Room, RoomFocus, search::Search, streaming::Progress};
 use crate::attributes::FactoryKey;
 
-/// A place that the player can be put at, known by the entity's name. One inside a room is known only while that is loaded.
+/// A place that the player can be put at, known by the entity's name. It may be in any room of a world.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default, @FactoryKey::new("dunlin.SpawnPoint").category("World"))]
 #[require(Transform)]
@@ -81,6 +81,7 @@ impl Movable<'_, '_> {
 
 pub(super) fn go(
     request: If<Res<GoTo>>,
+    search: If<Res<Search>>,
     points: Query<(Entity, &Name), With<SpawnPoint>>,
     (rooms, progress): (Query<(Entity, &Room)>, Progress),
     focuses: Query<Entity, With<RoomFocus>>,
@@ -111,7 +112,7 @@ pub(super) fn go(
         }
         // The room may bring a spawn point of its own. Time stands still until it is there.
         progress.has(entity)
-    } else if progress.has_lasting_rooms() {
+    } else if search.is_over {
         error!("there is no spawn point or room called {wanted:?}");
         true
     } else {

@@ -1,11 +1,20 @@
-//! Loading the rooms near a focus, and unloading the far ones.
+//! Loading the rooms that are near a focus or in view, and unloading the others.
 
 use std::time::Duration;
 
-use bevy::{ecs::system::SystemParam, prelude::*, transform::helper::TransformHelper};
+use bevy::{
+    camera::primitives::Frustum, ecs::system::SystemParam, prelude::*,
+    transform::helper::TransformHelper,
+};
 
-use super::{GoTo, Room, RoomFocus, RoomLoaded, RoomState, RoomUnloaded, SpawnPoint};
-use crate::{DunlinSceneRoot, SceneEntities, SceneFailed, SpawnBudget, bevy_path};
+use super::{
+    GoTo, Room, RoomFocus, RoomLoaded, RoomState, RoomUnloaded, SpawnPoint, search::Search,
+    view::View,
+};
+use crate::{
+    DunlinSceneRoot, SceneEntities, SceneFailed, SpawnBudget, bevy_path, controllers::Following,
+    memory::Arriving, parts::Mover,
+};
 
 /// Entities that one room spawns in a frame, while nothing waits for it.
 const BUDGET: SpawnBudget = SpawnBudget(256);
@@ -14,16 +23,23 @@ const WAIT_WITHIN: f32 = 0.25;
 
 /// The child that holds a room's entities.
 #[derive(Component)]
-pub(super) struct Content {
-    root: Entity,
+pub(crate) struct Content {
+    pub root: Entity,
     scene: String,
     /// Whether it was whole in the last frame. Colliders are made after the frame's physics step.
     spawned: bool,
+    /// Whether it was loaded because the world had no focus.
+    is_opening: bool,
 }
 
 /// Whether a room is whole, or never will be.
 fn has_come(state: &RoomState, content: Option<&Content>) -> bool {
     *state == RoomState::Failed || content.is_some_and(|content| content.spawned)
+}
+
+/// [`has_come`], for a room's entity.
+pub(super) fn has_arrived(world: &World, room: Entity) -> bool {
+    (world.get::<RoomState>(room)).is_none_or(|state| has_come(state, world.get(room)))
 }
 
 /// Which rooms there is no more waiting for.
@@ -55,13 +71,14 @@ pub(super) struct Opening<'w, 's> {
 
 impl Opening<'_, '_> {
     /// The room that is asked for, or else the one nearest to the spawn point that is, or to the origin.
-    fn room(&self, places: &TransformHelper) -> Option<Entity> {
+    fn room(&self, places: &TransformHelper, searched: &[Entity]) -> Option<Entity> {
         let place = |entity| places.compute_global_transform(entity).unwrap_or_default();
         let is_wanted = |name: &str| self.request.as_ref().is_some_and(|go| go.0 == name);
         let point = self
             .points
             .iter()
-            .find(|(_, name)| is_wanted(name.as_str()));
+            // A room that was loaded for its spawn point has turned out to have no player.
+            .find(|(_, name)| is_wanted(name.as_str()) && searched.is_empty());
         let point = point.map_or(Vec3::ZERO, |(entity, _)| place(entity).translation());
         let streamed = self.rooms.iter().filter(|(_, room)| !room.always_loaded);
         let best = streamed.min_by_key(|(entity, room)| {
@@ -78,47 +95,111 @@ impl Opening<'_, '_> {
 
 pub(super) fn stream(
     mut rooms: Query<(Entity, &Room, &mut RoomState, Option<&mut Content>)>,
-    (focuses, opening): (Query<(Entity, &RoomFocus)>, Opening),
-    (whole, parents): (Query<(), With<SceneEntities>>, Query<&ChildOf>),
-    roots: Query<&DunlinSceneRoot>,
+    (focuses, opening, search): (Query<(Entity, &RoomFocus)>, Opening, Option<Res<Search>>),
+    (whole, arriving): (
+        Query<(), With<SceneEntities>>,
+        Query<&ChildOf, With<Arriving>>,
+    ),
+    (parents, roots): (Query<&ChildOf>, Query<&DunlinSceneRoot>),
+    cameras: Query<(
+        Entity,
+        &Camera,
+        &Projection,
+        &Frustum,
+        &GlobalTransform,
+        Option<&Following>,
+    )>,
+    movers: Query<(Entity, &GlobalTransform), With<Mover>>,
     (places, server): (TransformHelper, Res<AssetServer>),
     (mut virtual_time, mut time): (ResMut<Time<Virtual>>, ResMut<Time>),
     mut commands: Commands,
 ) {
+    // Until the player's place is known, the rooms around where it is now are of no use.
+    let searching = search.as_ref().is_some_and(|search| !search.is_over);
+    let searched = search.as_ref().map_or(&[][..], |search| &search.rooms);
     // A focus that came with a room would go with it.
     let mut pinned: Vec<Entity> = focuses
         .iter()
         .flat_map(|(entity, _)| parents.iter_ancestors(entity))
         .collect();
+    let (mut first, mut has_begun) = (None, true);
     if focuses.is_empty() {
-        let streamed = rooms.iter().filter(|(_, room, ..)| !room.always_loaded);
-        pinned.extend(streamed.filter_map(|(entity, .., content)| content.map(|_| entity)));
-        let mut lasting = rooms.iter().filter(|(_, room, ..)| room.always_loaded);
-        if pinned.is_empty() && lasting.all(|(.., state, content)| has_come(state, content)) {
-            pinned.extend(opening.room(&places));
+        let opened = rooms
+            .iter()
+            .filter(|(.., it)| it.is_some_and(|it| it.is_opening));
+        pinned.extend(opened.map(|(entity, ..)| entity));
+        let awaited = |(entity, room, ..): &(Entity, &Room, _, _)| {
+            room.always_loaded || pinned.contains(entity) || searched.contains(entity)
+        };
+        has_begun = rooms
+            .iter()
+            .filter(awaited)
+            .all(|(.., state, content)| has_come(state, content));
+        if pinned.is_empty() && has_begun && !searching {
+            first = opening.room(&places, searched);
+            has_begun = first.is_none();
         }
     }
+    pinned.extend(searched.iter().chain(&first));
+    // A camera that came with a room that streams would keep that loaded, and its neighbours.
+    let streams = |above: Entity| {
+        rooms
+            .get(above)
+            .is_ok_and(|(_, room, ..)| !room.always_loaded)
+            && !pinned.contains(&above)
+    };
+    // Each with whether it is current. One that is about to cut keeps its rooms, and loads none.
+    let views: Vec<(View, bool)> = cameras
+        .iter()
+        .filter(|(entity, ..)| has_begun && !parents.iter_ancestors(*entity).any(streams))
+        .filter_map(|(_, camera, projection, frustum, place, following)| {
+            Some((
+                View::of(camera, projection, frustum, place)?,
+                !following.is_some_and(|it| it.is_behind),
+            ))
+        })
+        .collect();
     // Worked out afresh, since global transforms are a frame old and a focus may have been put anywhere.
     let place = |entity| places.compute_global_transform(entity).ok();
     let focuses: Vec<_> = focuses
         .iter()
         .filter_map(|(entity, focus)| Some((place(entity)?.translation(), focus)))
         .collect();
-    let mut wait = false;
+    // A raft that carries the player away from its room must not go with that.
+    let carries = |room: Entity| {
+        let is_near = |place: &GlobalTransform| {
+            focuses
+                .iter()
+                .any(|(point, focus)| point.distance(place.translation()) <= focus.distance)
+        };
+        let mut near = movers.iter().filter(|(_, place)| is_near(place));
+        near.any(|(mover, _)| parents.iter_ancestors(mover).any(|above| above == room))
+    };
+    let mut wait = searching;
     for (entity, room, mut state, content) in &mut rooms {
         let world_from_room = place(entity).unwrap_or_default();
+        let is_kept = room.always_loaded || pinned.contains(&entity);
         let within = |reach: fn(&RoomFocus) -> f32| {
-            room.always_loaded
-                || pinned.contains(&entity)
+            is_kept
                 || focuses.iter().any(|(point, focus)| {
                     room.distance(&world_from_room, *point) <= reach(focus).max(0.0)
                 })
         };
-        let needed = within(|focus| focus.distance * WAIT_WITHIN);
+        let gap = |view: &View| view.gap(room, &world_from_room);
+        let current = views
+            .iter()
+            .filter(|(_, is_current)| *is_current)
+            .map(|(view, _)| view);
+        let needed = within(|focus| focus.distance * WAIT_WITHIN)
+            || current
+                .clone()
+                .any(|view| view.is_waited_for() && gap(view) < 0.0);
         match content {
             Some(content)
                 if content.scene != room.scene
-                    || !within(|focus| focus.distance + focus.margin.max(0.0)) =>
+                    || !(within(|focus| focus.distance + focus.margin.max(0.0))
+                        || views.iter().any(|(view, _)| gap(view) < 2.0)
+                        || carries(entity)) =>
             {
                 if std::mem::take(&mut *state) == RoomState::Loaded {
                     commands.trigger(RoomUnloaded {
@@ -130,12 +211,13 @@ pub(super) fn stream(
                 commands.entity(entity).try_remove::<Content>();
                 wait |= needed;
             }
+            Some(mut content) if first == Some(entity) => content.is_opening = true,
             Some(mut content) if *state != RoomState::Loaded => {
                 if content.spawned {
                     *state = RoomState::Loaded;
-                    if focuses.is_empty() && !room.always_loaded {
+                    if focuses.is_empty() && content.is_opening {
                         warn!(
-                            "the world has no character and no RoomFocus, so only {} is loaded",
+                            "the world has no character and no RoomFocus, so only {} and the rooms in view are loaded",
                             room.scene
                         );
                     }
@@ -146,9 +228,14 @@ pub(super) fn stream(
                 } else if needed {
                     commands.entity(content.root).try_remove::<SpawnBudget>();
                 }
-                content.spawned = whole.contains(content.root);
+                content.spawned = whole.contains(content.root)
+                    && arriving.iter().all(|it| it.parent() != content.root);
             }
-            None if within(|focus| focus.distance) => {
+            None if is_kept
+                || (!searching
+                    && (within(|focus| focus.distance)
+                        || current.clone().any(|view| gap(view) < 1.0))) =>
+            {
                 let Ok(scene) = room.scene.parse() else {
                     state.set_if_neq(RoomState::Failed);
                     continue;
@@ -175,6 +262,7 @@ pub(super) fn stream(
                     root,
                     scene: room.scene.clone(),
                     spawned: false,
+                    is_opening: first == Some(entity),
                 });
                 *state = RoomState::Loading;
             }

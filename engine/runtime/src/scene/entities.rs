@@ -71,6 +71,18 @@ impl SceneEntities {
         }
     }
 
+    /// In place of [`Self::resume`]: fills one entity and those under it, and leaves the rest empty.
+    pub(super) fn fill_only(&mut self, world: &mut World, library: &Library, id: &str) {
+        match &mut self.spawner {
+            Spawner::Mirror(mirror) => {
+                if let Some((view, id)) = library.view(&self.path).zip(id.parse().ok()) {
+                    mirror.fill_only(world, view, &id);
+                }
+            }
+            Spawner::Cooked(cooked) => cooked.fill_only(world, library, id),
+        }
+    }
+
     pub(super) fn despawn(self, world: &mut World) {
         match self.spawner {
             Spawner::Mirror(mut mirror) => mirror.despawn(world),

@@ -1,6 +1,7 @@
 //! Scenes as Bevy assets, and the components that spawn them.
 
 mod asset;
+mod contents;
 mod edits;
 mod entities;
 mod faults;
@@ -11,6 +12,7 @@ mod spawn;
 
 pub use asset::DunlinScene;
 use bevy::prelude::*;
+pub(crate) use contents::{places, spawn_one};
 pub(crate) use edits::{put_entities, put_property, replace_scene};
 pub use entities::SceneEntities;
 pub use faults::scene_cut_short;

@@ -1,11 +1,16 @@
 //! Buttons that give a signal, and take the focus of keyboard and gamepad.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashSet, prelude::*};
 
+use super::{
+    cover::{Covers, Drawn},
+    focus::{DIRECTIONS, Focus},
+};
 use crate::{
     AppMode, Authored, Managed, Module, Modules, Priorities,
     attributes::{FactoryKey, InputField, OutputField},
     input::Actions,
+    modules::pulsed,
 };
 
 /// Makes a button give a signal when it is clicked, or when it has the focus and "accept" is pressed.
@@ -13,7 +18,7 @@ use crate::{
 #[reflect(Component, Default, @FactoryKey::new("dunlin.ButtonControl").category("UI"))]
 #[require(Node, Interaction)]
 pub struct ButtonControl {
-    /// Whether the arrows and the gamepad reach it, in the order of the hierarchy. Turn it off in a HUD.
+    /// Whether the arrows and the gamepad reach it. Turn it off in a HUD, to leave Space to the character.
     pub focusable: bool,
     /// The colour of the ring around it while it has the focus or is under the pointer.
     pub focus_color: Color,
@@ -42,7 +47,9 @@ impl Default for ButtonControl {
 
 #[derive(Resource, Default)]
 pub(super) struct Buttons {
-    focus: Option<Entity>,
+    focus: Focus,
+    /// The buttons that have been hidden, and so are of a menu that opens and no part of a HUD.
+    in_menus: EntityHashSet,
     /// The button that the pointer was down on in the last frame.
     held: Option<Entity>,
 }
@@ -55,30 +62,55 @@ impl Module for Buttons {
         managed.component::<ButtonControl>();
     }
 
+    fn removed(&mut self, world: &mut World, entity: Entity) {
+        if world.get::<ButtonControl>(entity).is_none() {
+            self.in_menus.remove(&entity);
+        }
+    }
+
     fn pre_update(&mut self, world: &mut World, mode: AppMode) {
         if mode != AppMode::Playing {
             return;
         }
         let all: Vec<Entity> = world.resource::<Modules>().entities::<Self>().collect();
-        let mut usable: Vec<_> = all
+        self.in_menus
+            .extend(all.iter().filter(|it| is_hidden(world, **it)));
+        let mut shown: Vec<_> = all
             .iter()
-            .filter_map(|button| Some((place(world, *button)?, *button)))
+            .filter_map(|button| Some((place(world, *button)?, Drawn::of(world, *button)?)))
             .collect();
-        usable.sort();
-        let usable: Vec<Entity> = usable.into_iter().map(|(_, button)| button).collect();
+        shown.sort_by(|a, b| a.0.cmp(&b.0));
+        let mut shown: Vec<Drawn> = shown.into_iter().map(|(_, button)| button).collect();
+        let covers = Covers::of(world);
+        let usable = shown.iter().filter(|button| !covers.hide_all_of(button));
+        let usable: Vec<Entity> = usable.map(|button| button.entity).collect();
         let clicked = self.clicked(world, &usable);
-        let accepted = self.steer(world, usable.clone(), clicked);
+        shown.retain(|it| (world.get::<ButtonControl>(it.entity)).is_some_and(|it| it.focusable));
+        let before = self.focus.button();
+        self.focus.follow(world, &shown, &covers);
+        let accepted = match clicked {
+            Some(button) => {
+                world.resource_mut::<Actions>().consume_click();
+                self.focus.give(world, button);
+                None
+            }
+            // A menu that has just opened does not take the press that opened it.
+            None if self.focus.button() != before => None,
+            None => self.steer(world),
+        };
+        let focus = self.focus.button();
         for button in all {
             let pointed = usable.contains(&button)
                 && world
                     .get::<Interaction>(button)
                     .is_some_and(|now| *now != Interaction::None);
-            let (pressed, focused) = (
-                clicked.or(accepted) == Some(button),
-                self.focus == Some(button),
-            );
+            let (pressed, focused) = (clicked.or(accepted) == Some(button), focus == Some(button));
             let held = self.held == Some(button)
-                || (focused && world.resource::<Actions>().pressed("accept"));
+                || (focused && world.resource::<Actions>().is_held("accept"));
+            let was_pressed = world
+                .get::<ButtonControl>(button)
+                .is_some_and(|it| it.pressed);
+            pulsed::<ButtonControl>(world, button, "pressed", pressed.into(), was_pressed);
             show(world.entity_mut(button), pressed, focused, pointed);
             sink(world.entity_mut(button), pressed, held);
         }
@@ -97,7 +129,10 @@ impl Buttons {
             .iter()
             .copied()
             .find(|button| world.get(*button) == Some(&Interaction::Pressed));
-        let new = held.filter(|_| self.held != held && world.resource::<Actions>().is_live());
+        let mouse = world.get_resource::<ButtonInput<MouseButton>>();
+        let is_new =
+            self.held != held || mouse.is_some_and(|it| it.just_pressed(MouseButton::Left));
+        let new = held.filter(|_| is_new && world.resource::<Actions>().is_live());
         self.held = held;
         if let Some(button) = new {
             let id = id(world, button);
@@ -111,50 +146,53 @@ impl Buttons {
             .find(|button| id(world, *button).as_ref() == Some(wanted));
         if found.is_none() {
             warn!(
-                "the recording clicks {wanted:?}, and no button with that id is shown and enabled"
+                "the recording clicks {wanted:?}, and no button with that id is shown, enabled and uncovered"
             );
         }
         found
     }
 
     /// Moves the focus, and returns the button that is accepted.
-    fn steer(
-        &mut self,
-        world: &World,
-        mut ring: Vec<Entity>,
-        clicked: Option<Entity>,
-    ) -> Option<Entity> {
-        ring.retain(|button| {
-            world
-                .get::<ButtonControl>(*button)
-                .is_some_and(|control| control.focusable)
-        });
-        let at = |button: Option<Entity>| ring.iter().position(|other| Some(*other) == button);
-        // A menu that has just opened does not take the press that opened it.
-        let Some(now) = at(clicked).or(at(self.focus)) else {
-            self.focus = ring.first().copied();
-            return None;
-        };
-        let actions = world.resource::<Actions>();
-        let steps =
-            |names: [&str; 2]| usize::from(names.iter().any(|name| actions.just_pressed(name)));
-        let next =
-            (now + ring.len() + steps(["down", "right"]) - steps(["up", "left"])) % ring.len();
-        self.focus = ring.get(next).copied();
-        self.focus.filter(|_| actions.just_pressed("accept"))
+    fn steer(&mut self, world: &mut World) -> Option<Entity> {
+        for (action, way) in DIRECTIONS {
+            let moved =
+                world.resource::<Actions>().just_pressed(action) && self.focus.step(world, way);
+            // A character must be able to walk under a HUD.
+            if moved
+                && self
+                    .focus
+                    .button()
+                    .is_some_and(|it| self.in_menus.contains(&it))
+            {
+                world.resource_mut::<Actions>().consume(action);
+            }
+        }
+        let mut actions = world.resource_mut::<Actions>();
+        let accepted = self
+            .focus
+            .button()
+            .filter(|_| actions.just_pressed("accept"))?;
+        actions.consume("accept");
+        Some(accepted)
     }
 }
 
-/// Where a button comes in the hierarchy, if it is enabled and shown.
-///
-/// It does not go by the layout, so the focus moves alike in any window and without one.
+/// Whether a button, or anything around it, is set not to show.
+fn is_hidden(world: &World, button: Entity) -> bool {
+    let parent = |entity: &Entity| Some(world.get::<ChildOf>(*entity)?.parent());
+    std::iter::successors(Some(button), parent).any(|entity| {
+        world.get(entity) == Some(&Visibility::Hidden)
+            || world
+                .get::<Node>(entity)
+                .is_some_and(|node| node.display == Display::None)
+    })
+}
+
+/// Where a button comes in the hierarchy, if it is enabled and laid out.
 fn place(world: &World, button: Entity) -> Option<Vec<i32>> {
     world
         .get::<ButtonControl>(button)
         .filter(|control| control.enabled)?;
-    world
-        .get::<InheritedVisibility>(button)
-        .filter(|visible| visible.get())?;
     let (mut path, mut entity) = (Vec::new(), button);
     while let Some(node) = world.get::<Node>(entity) {
         (node.display != Display::None).then_some(())?;

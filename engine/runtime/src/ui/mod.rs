@@ -1,7 +1,10 @@
 //! Menus and HUDs, made of Bevy's own UI components.
 
 mod buttons;
+mod cover;
 mod fallback_font;
+mod focus;
+pub(crate) mod scaling;
 mod screens;
 mod text;
 
@@ -11,15 +14,22 @@ pub(crate) use screens::Rank;
 pub use screens::{ScreenOf, scene_parent};
 pub use text::TextValue;
 
-use crate::{DunlinSystems, ModulesAppExt, schema::Note};
+use crate::{AppMode, DunlinSystems, ModulesAppExt, schema::Note};
 
 pub(crate) fn plugin(app: &mut App) {
     fallback_font::plugin(app);
-    let screens = (screens::lift, screens::tend)
+    let screens = (screens::lift, screens::tend, screens::fill_window)
         .chain()
         .after(DunlinSystems::Modules);
     app.add_module(buttons::Buttons::default())
         .add_module(text::Texts)
+        .add_systems(
+            PostUpdate,
+            cover::mark
+                .after(DunlinSystems::Modules)
+                .run_if(resource_equals(AppMode::Playing))
+                .run_if(any_with_component::<ButtonControl>),
+        )
         .add_systems(
             PostUpdate,
             screens

@@ -1,7 +1,7 @@
 //! Bevy lays out only the nodes whose topmost has no parent, and every entity of a scene has one. So each
 //! top node is moved onto a screen: a parentless node that fills the window and stands in for its parent.
 
-use bevy::prelude::*;
+use bevy::{prelude::*, window::PrimaryWindow};
 use dunlin_data::{EntityId, OrderKey};
 
 use crate::Authored;
@@ -97,5 +97,23 @@ pub(super) fn tend(
             .find(|set| **set != Visibility::Inherited);
         visibility.set_if_neq(set.copied().unwrap_or_default());
         z_index.set_if_neq(ZIndex(place));
+    }
+}
+
+/// With no camera Bevy has no size to lay out in, and yet buttons go by where they lie.
+pub(super) fn fill_window(
+    mut screens: Query<&mut Node, With<ScreenOf>>,
+    cameras: Query<(), With<Camera>>,
+    window: Single<&Window, With<PrimaryWindow>>,
+) {
+    let size = if cameras.is_empty() {
+        (px(window.width()), px(window.height()))
+    } else {
+        (percent(100), percent(100))
+    };
+    for mut node in &mut screens {
+        if (node.width, node.height) != size {
+            (node.width, node.height) = size;
+        }
     }
 }

@@ -55,12 +55,16 @@ pub fn unfinished(assets: AssetPlugin, engine: DunlinPlugin) -> App {
 }
 
 fn app(folder: &str, watch: bool) -> App {
+    app_with(folder, watch, DunlinPlugin::default())
+}
+
+fn app_with(folder: &str, watch: bool, engine: DunlinPlugin) -> App {
     let assets = AssetPlugin {
         file_path: folder.into(),
         watch_for_changes_override: Some(watch),
         ..default()
     };
-    let mut app = unfinished(assets, DunlinPlugin::default());
+    let mut app = unfinished(assets, engine);
     app.init_resource::<Heard>()
         .add_observer(|ready: On<SceneReady>, mut heard: ResMut<Heard>| {
             heard.ready.push(ready.entity)
@@ -202,6 +206,17 @@ pub struct Game {
 impl Game {
     pub fn new(files: &[(&str, &str)]) -> Self {
         Self::watching(files, false)
+    }
+
+    /// With a project's settings, and no files yet.
+    pub fn of_project(project: &dunlin_data::ProjectFile) -> Self {
+        let folder = TempDir::new().unwrap();
+        let app = app_with(
+            folder.path().to_str().unwrap(),
+            false,
+            DunlinPlugin::new(project),
+        );
+        Self { app, folder }
     }
 
     pub fn watching(files: &[(&str, &str)], watch: bool) -> Self {

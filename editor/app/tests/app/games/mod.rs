@@ -3,6 +3,8 @@
 mod examples;
 mod format_1;
 mod templates;
+mod window;
+mod worlds;
 
 use std::{fs, path::Path};
 

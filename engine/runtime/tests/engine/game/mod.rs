@@ -2,18 +2,24 @@
 
 mod animation;
 mod character;
+mod clips;
 mod flow;
+mod focus;
+mod frame_rates;
 mod input;
 mod kept;
 mod memory;
 mod menus;
+mod presses;
 mod sound;
+mod streaming;
 
 use bevy::{
     ecs::component::Mutable,
     input::{
         ButtonState,
         keyboard::{Key, KeyboardInput, NativeKey},
+        mouse::MouseButtonInput,
     },
     prelude::*,
 };
@@ -54,6 +60,23 @@ fn on(action: &str, component: &str, values: &str, input: &str) -> String {
         &[&format!(
             "{component}.{input} < {action} InputAction.just_pressed"
         )],
+    )
+}
+
+/// The components of a node at this left and top, of this width and height.
+fn placed([left, top, width, height]: [u32; 4]) -> String {
+    format!(
+        r#""Node": (position_type: Absolute, left: Px({left}), top: Px({top}), width: Px({width}), height: Px({height}))"#
+    )
+}
+
+/// A button that counts its presses.
+fn button(id: &str, components: &str) -> String {
+    let components = format!(r#""Button": (), "Counter": (), {components}"#);
+    part(
+        id,
+        &components,
+        &[&format!("Counter.up < {id} ButtonControl.pressed")],
     )
 }
 
@@ -118,9 +141,14 @@ impl Play {
 
     /// Sends a key as a window does, and runs a frame.
     fn key(&mut self, key_code: KeyCode, down: bool) {
+        self.send_key(key_code, Key::Unidentified(NativeKey::Unidentified), down);
+        self.game.app.update();
+    }
+
+    fn send_key(&mut self, key_code: KeyCode, logical_key: Key, down: bool) {
         self.world().write_message(KeyboardInput {
             key_code,
-            logical_key: Key::Unidentified(NativeKey::Unidentified),
+            logical_key,
             state: if down {
                 ButtonState::Pressed
             } else {
@@ -130,7 +158,35 @@ impl Play {
             repeat: false,
             window: Entity::PLACEHOLDER,
         });
-        self.game.app.update();
+    }
+
+    /// Runs frames in which the devices press the actions.
+    fn frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.game.app.update());
+    }
+
+    fn count(&self, id: &str) -> i32 {
+        self.get::<dunlin_engine::parts::Counter>(id).count
+    }
+
+    fn window(&mut self) -> Mut<'_, Window> {
+        let world = self.world();
+        world.query::<&mut Window>().single_mut(world).unwrap()
+    }
+
+    /// Clicks at a point of the window.
+    fn click(&mut self, [x, y]: [f32; 2]) {
+        self.window()
+            .set_physical_cursor_position(Some(Vec2::new(x, y).as_dvec2()));
+        for state in [ButtonState::Pressed, ButtonState::Released] {
+            let (button, window) = (MouseButton::Left, Entity::PLACEHOLDER);
+            self.world().write_message(MouseButtonInput {
+                button,
+                state,
+                window,
+            });
+            self.frames(2);
+        }
     }
 
     fn resource<R: Resource>(&self) -> &R {
