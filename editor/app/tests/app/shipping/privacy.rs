@@ -5,7 +5,7 @@ use std::{env, fs, os::unix::fs::PermissionsExt, path::Path, process::Command};
 use memchr::memmem;
 use serde_json::json;
 
-use crate::support::{Project, rectangle, repository, run, screenshot};
+use crate::support::{MAIN, Project, rectangle, repository, run, screenshot};
 
 /// Makes the project one that has come from elsewhere.
 fn forget_trust(project: &Project) {
@@ -118,4 +118,52 @@ fn a_project_with_no_code_plays_and_exports_untrusted_and_the_game_names_no_fold
         picture[(picture.width() / 2, picture.height() / 2)].0,
         [255, 0, 0]
     );
+}
+
+#[test]
+fn no_run_of_a_tool_touches_the_shipped_games_saves() {
+    let project = Project::new("saver", &[]);
+    project.write(
+        MAIN,
+        r#"Scene(format: 1, entities: {"save": (
+            components: {"Not": (), "SaveSlot": (), "Timer": (duration: 0.02)},
+            connections: {
+                "SaveSlot.save": (entity: "save", output: "Timer.output"),
+                "Timer.input": (entity: "save", output: "Not.output"),
+            },
+        )})"#,
+    );
+    let data = project.beside("data");
+    let with_data =
+        |mut command: Command, input: &str| run(command.env("XDG_DATA_HOME", &data), input).ok();
+    let play = ["--", "--headless", "--frames", "30"];
+    with_data(project.dunlin("play", &play), "");
+    let live = [
+        json!({"command": "game.start", "args": {"headless": true, "paused": true}}),
+        json!({"command": "game.step", "args": {"frames": 30}}),
+    ];
+    with_data(
+        project.dunlin("exec", &[]),
+        &live.map(|line| format!("{line}\n")).concat(),
+    );
+    let client = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let call = |id, name| json!({"jsonrpc": "2.0", "id": id, "method": "tools/call", "params": {"name": name, "arguments": {"frames": 5}}});
+    let requests = [
+        json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": client}),
+        call(1, "game_play"),
+        call(2, "scene_picture"),
+    ];
+    let replies = with_data(
+        project.dunlin("mcp", &[]),
+        &requests.map(|line| format!("{line}\n")).concat(),
+    );
+    assert_eq!(replies.stdout.matches("\"isError\":false").count(), 2);
+    let game = with_data(project.dunlin("export", &["--debug", "--out", "out"]), "").path();
+    assert!(!data.exists());
+    assert!(project.path().join(".dunlin/saves").exists());
+
+    let mut shipped = project.command(game);
+    shipped.args(&play[1..]);
+    with_data(shipped, "");
+    assert!(data.exists());
 }
