@@ -250,7 +250,9 @@ fn before_building(
             "merge_conflict",
             "no_start_scene",
         ];
-        reach::walk(session, &LeftOut::default(), progress)?.verdict(progress, |problem| {
+        let reached = reach::walk(session, &LeftOut::default(), progress)?;
+        links::refuse(&project, reached.files.keys())?;
+        reached.verdict(progress, |problem| {
             problem.is_error() && of_files.contains(&problem.code)
         })?;
         game::refuse_editor_crates(&Binary::game(&project, build, progress)?, target, progress)?;
