@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use dunlin_data::{AssetPath, Diagnostic};
+use dunlin_data::{AssetPath, Diagnostic, Severity};
 
 use crate::{Project, Result};
 
@@ -17,8 +17,20 @@ pub(super) fn refuse<'a>(
         .map_or(Ok(()), Err)
 }
 
+/// The same for a check, as warnings: the editor works through such a link, and the file may never ship.
+pub(crate) fn link_warnings<'a>(
+    project: &Project,
+    files: impl IntoIterator<Item = &'a AssetPath>,
+) -> Vec<Diagnostic> {
+    let mut found = leading_out(project, files);
+    found
+        .iter_mut()
+        .for_each(|problem| problem.severity = Severity::Warning);
+    found
+}
+
 /// An error for each link that takes one of `files` from elsewhere.
-pub(crate) fn leading_out<'a>(
+fn leading_out<'a>(
     project: &Project,
     files: impl IntoIterator<Item = &'a AssetPath>,
 ) -> Vec<Diagnostic> {

@@ -21,6 +21,7 @@ use std::{
 use destination::Destination;
 use dunlin_data::{AssetPath, Diagnostic, ProjectFile, pack};
 use left_out::LeftOut;
+pub(crate) use links::link_warnings;
 use memo::Memo;
 
 use crate::{

@@ -21,6 +21,7 @@ impl Session {
         for file in &files {
             found.extend(self.check_file(file));
         }
+        found.extend(crate::export::link_warnings(&self.project, &files));
         found.sort();
         found.dedup();
         found

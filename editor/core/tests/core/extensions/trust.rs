@@ -156,6 +156,12 @@ fn a_link_that_leaves_assets_stops_the_export_and_is_named() {
             "{message}"
         );
         assert!(!site.path("out").exists());
+        let found = super::open(&site, &[]).check();
+        assert!(
+            found
+                .iter()
+                .any(|it| it.code == "outside_assets" && it.message.starts_with(link))
+        );
     }
 }
 
