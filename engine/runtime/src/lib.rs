@@ -101,9 +101,9 @@ pub mod prelude {
         PrefabInstance, Priorities, Properties, PropertyComponents, PropertyLink, SceneEntities,
         SceneFailed, SceneReady, WeakEntity,
         attributes::{
-            AssetOf, Dimension, FactoryKey, FieldHandle, FormerName, FormerNames, HiddenField,
-            InputField, LinearImage, Migrations, MultilineText, OutputField, PropertyOf,
-            ReadOnlyField, ValueRange,
+            AssetOf, Dimension, FactoryKey, FieldHandle, FoldedField, FormerName, FormerNames,
+            HiddenField, InputField, LinearImage, Migrations, MultilineText, OutputField,
+            PropertyOf, ReadOnlyField, ValueRange,
         },
         controllers::{CharacterInput, CharacterState, FollowCamera},
         physics::{TriggerEntered, TriggerLeft},
