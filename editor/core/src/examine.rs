@@ -5,7 +5,7 @@ use dunlin_data::{
     resolve::{Reference, View},
 };
 
-use crate::{known_names, shapes, tiles};
+use crate::{known_names, media::missing_characters, shapes, tiles};
 
 /// One stored entity, with its overrides.
 pub(crate) struct Examined {
@@ -14,7 +14,7 @@ pub(crate) struct Examined {
     pub(crate) found: Vec<Diagnostic>,
     /// The entities whose shapes it clones.
     pub(crate) sources: Vec<EntityId>,
-    /// Whether it may name an action or a clip, which only the session can check.
+    /// Whether it may name an action, a clip or a character of a font, which only the session can check.
     pub(crate) has_names: bool,
 }
 
@@ -35,7 +35,7 @@ fn entity(view: View<'_>, id: &EntityId) -> Option<Examined> {
     found.retain(|fault| fault.code != "missing_entity" || !view.is_optional(&fault.place));
     found.extend(shapes::check_entity(view, id, &mut sources));
     found.extend(tiles::check_entity(view, id));
-    let has_names = known_names::uses_any(view, id);
+    let has_names = known_names::uses_any(view, id) || missing_characters::may_have_any(view, id);
     let plain = !has_names && found.is_empty() && sources.is_empty() && references.is_empty();
     (!plain).then(|| Examined {
         id: id.clone(),

@@ -69,7 +69,7 @@ impl Session {
         (found.problems.is_empty() || !found.clips.is_empty()).then(|| (found.clips.clone(), true))
     }
 
-    /// The names that lead nowhere, in the components that one stored entity sets something of.
+    /// The names and characters that lead nowhere, in the components that one stored entity sets something of.
     /// `sources` gets the stored entities that have the clips.
     pub(crate) fn check_names(
         &self,
@@ -81,7 +81,7 @@ impl Session {
         let nodes = layers.filter_map(|(inner, _)| {
             view.node(&inner.map_or_else(|| id.clone(), |inner| id.join(inner)))
         });
-        let mut found = Vec::new();
+        let mut found = self.check_characters(view, id);
         for node in nodes {
             for (key, fields) in FIELDS {
                 found.extend(

@@ -7,15 +7,18 @@ mod cache;
 mod color;
 mod fit;
 mod font;
+mod gltf_extensions;
 mod inspections;
 mod ktx;
 mod labels;
+pub(crate) mod missing_characters;
 mod model;
 mod model_data;
 mod model_textures;
 mod picture;
 mod sound;
 mod tiffs;
+mod typeface;
 mod wave;
 
 pub(crate) use cache::{converted, converter};
@@ -27,6 +30,7 @@ use dunlin_data::{
 pub(crate) use inspections::Inspections;
 pub use labels::Label;
 pub use picture::{picture_size, read_picture};
+use typeface::Typeface;
 
 use crate::{AssetIndex, Project, Result, disk};
 
@@ -45,6 +49,7 @@ pub struct Inspection {
     /// The assets in a model that a field can refer to.
     pub labels: Vec<Label>,
     texture: TextureKind,
+    typeface: Option<Typeface>,
     /// The files among it and its side files that there was no time to decode.
     undecoded: Vec<AssetPath>,
 }
@@ -123,6 +128,9 @@ impl Inspector<'_> {
             return self.model();
         }
         self.found.texture = self.verdict(self.path)?;
+        if self.path.kind() == AssetKind::Font {
+            self.found.typeface = Typeface::read(&disk::read(&self.project.file(self.path)?)?);
+        }
         if meta.is_some_and(|meta| meta.reshapes()) {
             self.found.texture = TextureKind::Other("reshaped by its .meta file".into());
         }

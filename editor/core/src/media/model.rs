@@ -1,23 +1,10 @@
-//! glTF files: their side files, and the features in them that Bevy lacks.
+//! glTF files: what is in them, and their side files.
 
-use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic,
-    pack::converted::Refusal,
-    wording::{quoted, shortened},
-};
-use gltf::json::Root;
+use dunlin_data::{AssetKind, AssetPath, Diagnostic, pack::converted::Refusal, wording::quoted};
 use percent_encoding::percent_decode_str;
 
-use super::{Inspector, cache::require_content, damaged, labels, model_data};
+use super::{Inspector, cache::require_content, damaged, gltf_extensions, labels, model_data};
 use crate::{Result, disk};
-
-/// Extensions that Bevy reads as long as a file does not insist on them.
-const READ_IF_OPTIONAL: [&str; 4] = [
-    "KHR_materials_anisotropy",
-    "KHR_materials_clearcoat",
-    "KHR_materials_specular",
-    "KHR_materials_volume",
-];
 
 impl Inspector<'_> {
     pub(super) fn model(&mut self) -> Result {
@@ -46,7 +33,9 @@ impl Inspector<'_> {
             let outcome = self.image(uri);
             self.found.problems.extend(outcome.err());
         }
-        self.extensions(root)?;
+        gltf_extensions::check_required(self.path, root)?;
+        let undrawn = gltf_extensions::check_optional(self.path, root);
+        self.found.problems.extend(undrawn);
         if has_buffers {
             self.verdict(self.path)?;
         }
@@ -122,42 +111,5 @@ impl Inspector<'_> {
             }
         };
         verdict.map_err(|problem| self.because_of(problem))
-    }
-
-    fn extensions(&mut self, root: &Root) -> Result {
-        let lacks =
-            |name: &&String| !gltf::json::extensions::ENABLED_EXTENSIONS.contains(&name.as_str());
-        let required: Vec<_> = root
-            .extensions_required
-            .iter()
-            .filter(lacks)
-            .map(|name| shortened(name))
-            .collect();
-        if !required.is_empty() {
-            return Err(self.lacking(
-                &format!("the glTF extension {}", required.join(" and ")),
-                "export the model without it",
-            ));
-        }
-        for name in root
-            .extensions_used
-            .iter()
-            .filter(lacks)
-            .filter(|name| !READ_IF_OPTIONAL.contains(&name.as_str()))
-        {
-            let loss = if name == "EXT_mesh_gpu_instancing" {
-                "one copy of each mesh is drawn"
-            } else {
-                "it is drawn without it"
-            };
-            let (path, name) = (self.path, shortened(name));
-            let message = format!(
-                "the model {path} uses the glTF extension {name}, which Bevy does not support; {loss}"
-            );
-            self.found
-                .problems
-                .push(Diagnostic::warning("unsupported_gltf", message));
-        }
-        Ok(())
     }
 }

@@ -148,7 +148,7 @@ fn every_sample_model_draws_or_names_what_bevy_lacks() {
         ("glTF-Draco/", "KHR_draco_mesh_compression", "error"),
         ("glTF-Quantized/", "KHR_mesh_quantization", "error"),
         ("MeshPrimitiveModes/", "LINE_LOOP", "error"),
-        ("SimpleInstancing/", "EXT_mesh_gpu_instancing", "warning"),
+        ("SimpleInstancing/", "EXT_mesh_gpu_instancing", "error"),
     ];
     let found = project.diagnostics();
     assert_eq!(found.len(), lacking.len(), "{found:?}");

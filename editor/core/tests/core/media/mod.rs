@@ -1,5 +1,6 @@
 //! Images, sounds, fonts and models: what `check` says of each, and what Bevy gets.
 
+mod drawable;
 mod fields;
 mod images;
 mod models;
