@@ -31,6 +31,8 @@ pub struct SpriteAnimation {
     /// The gap between two cells.
     #[reflect(@Dimension::Pixels)]
     pub spacing: u32,
+    /// How many cells of each row are numbered in turn; 0 is as many as fit. Editing the clips sets it, so that the image can grow.
+    pub columns: u32,
     /// The clips, by name.
     pub clips: BTreeMap<String, SpriteClip>,
     /// The name of the clip to show. A change starts that clip. With none, it is the first.
@@ -81,6 +83,7 @@ impl Default for SpriteAnimation {
             cell_size: UVec2::splat(32),
             margin: 0,
             spacing: 0,
+            columns: 0,
             clips: BTreeMap::new(),
             clip: String::new(),
             speed: 1.0,
@@ -112,7 +115,13 @@ impl SpriteAnimation {
     fn rect(&self, image: UVec2) -> Option<Rect> {
         // A sheet has its margin only at the top and on the left.
         let inside = image.saturating_sub(UVec2::splat(self.margin));
-        let sheet = Sheet::new(inside, self.cell_size, self.margin, self.spacing, 0);
+        let sheet = Sheet::new(
+            inside,
+            self.cell_size,
+            self.margin,
+            self.spacing,
+            self.columns,
+        );
         let corner = sheet.corner(sheet.place(self.cell)?).as_vec2();
         Some(Rect::from_corners(corner, corner + sheet.tile.as_vec2()))
     }

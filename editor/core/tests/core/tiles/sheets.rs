@@ -90,3 +90,21 @@ fn migrating_gives_columns_to_a_layer_that_was_stored_without_them() {
     }
     assert_eq!(place_in_grown_sheet(&mut project), [1, 1]);
 }
+
+#[test]
+fn an_animation_gets_columns_once_a_clip_leaves_the_first_row() {
+    let mut project = layer("");
+    let components = json!({"Sprite": {"image": "sheet.png"}, "SpriteAnimation": {"clips": {"run": {"cells": [0, 3]}}}});
+    project.ok(
+        "entity.create",
+        json!({"id": "hero", "name": "Hero", "components": components}),
+    );
+    assert_eq!(project.get("hero", "SpriteAnimation")["columns"], 0);
+    project.set(
+        "hero",
+        "SpriteAnimation",
+        "clips",
+        json!({"run": {"cells": [3, 4]}}),
+    );
+    assert_eq!(project.get("hero", "SpriteAnimation")["columns"], 4);
+}

@@ -153,3 +153,14 @@ fn a_model_fades_from_one_clip_to_another_which_finishes() {
         (10.0, true)
     );
 }
+
+#[test]
+fn the_columns_say_where_a_row_ends_in_a_sheet_that_has_grown() {
+    let mut play = sprite(AppMode::Playing);
+    let mut animation = play.get_mut::<SpriteAnimation>("hero");
+    animation.columns = 1;
+    animation.play("run");
+    assert_eq!(cells(&mut play, 2), "11");
+    let second_row = Rect::new(1.0, 7.0, 9.0, 11.0);
+    assert_eq!(play.get::<Sprite>("hero").rect, Some(second_row));
+}
