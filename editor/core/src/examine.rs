@@ -32,7 +32,6 @@ pub(crate) fn all_ids(view: View<'_>) -> Vec<EntityId> {
 
 fn entity(view: View<'_>, id: &EntityId) -> Option<Examined> {
     let ((mut found, references), mut sources) = (view.check_entity(id), Vec::new());
-    found.retain(|fault| fault.code != "missing_entity" || !view.is_optional(&fault.place));
     found.extend(shapes::check_entity(view, id, &mut sources));
     found.extend(tiles::check_entity(view, id));
     let has_names = known_names::uses_any(view, id) || missing_characters::may_have_any(view, id);

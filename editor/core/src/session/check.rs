@@ -22,6 +22,7 @@ impl Session {
             found.extend(self.check_file(file));
         }
         found.extend(crate::export::link_warnings(&self.project, &files));
+        found.extend(crate::disk::git::dropped_sides(self.project.root()));
         found.sort();
         found.dedup();
         found

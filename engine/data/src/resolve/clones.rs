@@ -89,7 +89,7 @@ impl<'a> Node<'a> {
 
 impl View<'_> {
     /// Whether the reference at a place is the source of a clone that can do without one.
-    pub fn is_optional(&self, place: &Place) -> bool {
+    pub(super) fn is_optional(&self, place: &Place) -> bool {
         let name = place.component.as_deref().unwrap_or_default();
         let stored = self.library.stored_type(&self.scene().header, name);
         stored.is_some_and(|(component, _)| component.identity() == CLONE)

@@ -184,3 +184,15 @@ fn a_driver_that_is_gone_or_fails_leaves_both_sides_to_be_merged_again() {
         assert_eq!(edit(root, []), edit(lamps().path(), sides.iter().flatten()));
     }
 }
+
+#[test]
+fn a_side_that_git_dropped_for_a_plain_command_with_no_program_is_reported() {
+    let sides = [("a", 1), ("b", 2)].map(|(id, range)| [set(id, ("PointLight", "range"), range)]);
+    let (folder, merged) = merge_after(&sides[0], &sides[1], |root| {
+        let plain = "'/no such folder/dunlin' merge %O %A %B --path %P";
+        git(root, &["config", "merge.dunlin.driver", plain]);
+        assert_eq!(codes(root), [""; 0]);
+    });
+    assert!(!merged.status.success());
+    assert_eq!(codes(folder.path()), ["merge_conflict"]);
+}
