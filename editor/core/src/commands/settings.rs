@@ -24,7 +24,10 @@ impl Command for ProjectConfigure {
         let old = session.project().settings();
         let mut json = serde_json::to_value(old).map_err(refused)?;
         patch(&mut json, self.settings.into());
-        let new: ProjectFile = serde_path_to_error::deserialize(json).map_err(refused)?;
+        let mut new: ProjectFile = serde_path_to_error::deserialize(json).map_err(refused)?;
+        if new.name != old.name && new.saves == old.saves {
+            new.saves = session.project().pinned_saves();
+        }
         let mut added = (new.plugin_folders.iter()).filter(|it| !old.plugin_folders.contains(it));
         if let Some(folder) = added.find(|folder| !session.project().holds(folder)) {
             let message = format!(

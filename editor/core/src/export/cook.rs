@@ -67,6 +67,7 @@ fn shipped_settings(project: &ProjectFile, reached: &Reached) -> ProjectFile {
         .images
         .filters
         .retain(|image, _| reached.files.contains_key(image));
+    (settings.saves).retain_shipped(|scene| reached.files.contains_key(scene));
     settings
 }
 

@@ -71,6 +71,16 @@ impl Project {
         &self.settings
     }
 
+    /// Its settings for saves, with a folder even if it has none yet, so that its name no longer matters.
+    ///
+    /// That folder comes from where the project lies, so a checkout that never commits it gets the same again.
+    pub(crate) fn pinned_saves(&self) -> dunlin_data::SaveSettings {
+        let identity = dunlin_data::Guid::of_name(&self.root.to_string_lossy());
+        let mut saves = self.settings.saves.clone();
+        saves.pin(&self.settings.name, identity);
+        saves
+    }
+
     pub(crate) fn set_settings(&mut self, settings: ProjectFile) {
         self.settings = settings;
     }

@@ -1,8 +1,8 @@
 //! A whole game of stock parts, exported and steered by recordings.
 
-use std::fs;
+use std::{fs, path::Path};
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use crate::support::{MAIN, Project, component, run};
 
@@ -72,14 +72,18 @@ fn state(dump: &[Json]) -> (bool, bool, String) {
     (has("Shell"), has("Coin"), text.to_owned())
 }
 
-#[test]
-fn a_coin_stays_taken_through_rooms_saves_and_restarts_and_a_damaged_save_is_kept() {
-    let project = Project::new("coast", &[]);
+fn coast(project: Project) -> Project {
     let scene = |entities: &str| format!("Scene(format: 1, entities: {{{entities}}})");
     project.write(MAIN, MENU);
     project.write("coast.world.ron", WORLD);
     project.write("beach.scene.ron", scene(&format!("{GROUND}, {COIN}")));
     project.write("dunes.scene.ron", scene(GROUND));
+    project
+}
+
+#[test]
+fn a_coin_stays_taken_through_rooms_saves_and_restarts_and_a_damaged_save_is_kept() {
+    let project = coast(Project::new("coast", &[]));
     let game = project.export().path();
     fs::remove_dir_all(project.path()).unwrap();
 
@@ -120,4 +124,94 @@ fn a_coin_stays_taken_through_rooms_saves_and_restarts_and_a_damaged_save_is_kep
     assert_eq!(refusals.count(), 2, "{log}");
     assert_eq!(component(&dump, "save", "SaveSlot")["failed"], true);
     assert_eq!(fs::read_to_string(&file).unwrap(), damaged);
+}
+
+const TAKE_AND_SAVE: &str = "5, 1 accept, 30, 60 right, 20, 1 interact, 5";
+const LOAD: &str = "5, 1 down, 1 accept, 30";
+
+/// Exports a project and plays it as a player whose data folder is `data`. Says whether the coin is taken.
+#[cfg(target_os = "linux")]
+fn has_taken_coin(project: &Project, data: &Path, lines: &str) -> bool {
+    fs::write(project.beside("run.txt"), lines.replace(',', "\n")).unwrap();
+    let mut game = project.command(project.export().path());
+    let dump = project.dump_of(
+        game.env("XDG_DATA_HOME", data)
+            .args(["--replay", "run.txt"]),
+        130,
+    );
+    let in_menu = dump.iter().any(|entity| entity["id"] == "menu");
+    !in_menu && state(&dump) == (true, false, "Coins: 1".into())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_save_outlives_moves_and_a_new_name_and_is_no_other_games() {
+    let [project, namesake] = [(); 2].map(|()| coast(Project::new("coast", &[])));
+    let data = project.beside("data");
+    assert!(has_taken_coin(&project, &data, TAKE_AND_SAVE));
+    assert!(!has_taken_coin(&namesake, &data, LOAD));
+
+    let moved = |from: &str, to: &str| ("asset.move", json!({ "from": from, "to": to }));
+    project.exec(&[
+        moved("coast.world.ron", "levels/coast #1.world.ron"),
+        moved("levels", "worlds"),
+        moved("beach.scene.ron", "worlds/sand.scene.ron"),
+    ]);
+    // Another scene takes the old path.
+    project.write("coast.world.ron", "Scene(format: 1, entities: {})");
+    project.replace(
+        "dunlin.ron",
+        "name: \"coast\"",
+        "export: (include: [\"coast.*\"]), name: \"Shore\"",
+    );
+    assert!(has_taken_coin(&project, &data, LOAD));
+
+    // A save that is written now has seen those moves.
+    assert!(has_taken_coin(
+        &project,
+        &data,
+        &format!("{LOAD}, 1 interact, 5")
+    ));
+    project.exec(&[moved("worlds/coast #1.world.ron", "last.world.ron")]);
+    assert!(has_taken_coin(&project, &data, LOAD));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_game_that_saved_under_its_name_keeps_those_saves_when_it_is_renamed() {
+    const OLD: &str = r#"Save(format: 1, scene: "coast.world.ron", entrance: "Start", checkpoint: None,
+        position: Some((400.0, 32.0, 0.0)), flags: {"coins": 1}, rooms: {"coast.world.ron#beach": {"coin": Gone}})"#;
+    let [by_command, by_hand] = [(); 2].map(|()| {
+        let project = coast(Project::new("coast", &[]));
+        let settings = r#"Project(format: 1, name: "Old Coast", start_scene: "main.scene.ron")"#;
+        fs::write(project.path().join("dunlin.ron"), settings).unwrap();
+        project
+    });
+    let data = by_hand.beside("data");
+    let old = data.join("Old-Coast/1.save.ron");
+    fs::create_dir_all(old.parent().unwrap()).unwrap();
+    fs::write(&old, OLD).unwrap();
+
+    by_command.exec(&[(
+        "project.configure",
+        json!({ "settings": { "name": "Shore" } }),
+    )]);
+    assert!(has_taken_coin(
+        &by_command,
+        &data,
+        &format!("{LOAD}, 1 interact, 5")
+    ));
+    assert!(has_taken_coin(&by_hand, &data, LOAD));
+    by_hand.replace("dunlin.ron", "name: \"Old Coast\"", "name: \"Shore\"");
+    assert!(has_taken_coin(
+        &by_hand,
+        &data,
+        &format!("{LOAD}, 1 interact, 5")
+    ));
+    assert_eq!(
+        fs::read_dir(&data).unwrap().count(),
+        3,
+        "each game has a folder"
+    );
+    assert_eq!(fs::read_to_string(old).unwrap(), OLD);
 }

@@ -7,6 +7,7 @@ mod map_paths;
 mod model_uris;
 mod moving;
 mod remap;
+mod scene_moves;
 mod usages;
 
 use std::fs;

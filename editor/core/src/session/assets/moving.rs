@@ -204,6 +204,7 @@ impl Session {
                 .map(|step| step.from.clone())
                 .collect(),
             library: &self.library,
+            scene_moves: None,
         }
     }
 
@@ -216,7 +217,8 @@ impl Session {
             let message = "dunlin.ron names the project's settings, which cannot be moved";
             return refuse("bad_arguments", message.into());
         }
-        let (remap, root) = (self.remap(moves), self.project.root());
+        let (mut remap, root) = (self.remap(moves), self.project.root());
+        remap.scene_moves = self.scene_moves(moves);
         let (mut digests, mut names) = (BTreeMap::new(), Vec::new());
         for path in self.assets.files() {
             if let Some((old, bytes)) = self.rewritten(path, &remap, models)? {
@@ -227,9 +229,10 @@ impl Session {
         }
         let settings = self.project.settings_bytes()?;
         let in_settings = |problem: Diagnostic| problem.in_file(ProjectFile::NAME);
-        if let Some(bytes) = rewritten_record(settings, &remap).map_err(in_settings)? {
-            names.push(ProjectFile::NAME.into());
-            plan.write(ProjectFile::NAME, bytes);
+        let (record, text) = RecordFile::read(settings).map_err(in_settings)?;
+        names.extend(remap.record(&record).map(|_| ProjectFile::NAME.into()));
+        if let Some(new) = remap.settings(&record) {
+            plan.write(ProjectFile::NAME, text.write(&new));
         }
         // The journals change in the same stroke, so that they fit the files whenever a kill comes.
         let open = self
@@ -408,11 +411,6 @@ impl Session {
         self.moved.push(step);
         Ok(())
     }
-}
-
-fn rewritten_record(bytes: Vec<u8>, remap: &Remap<'_>) -> Result<Option<Vec<u8>>> {
-    let (record, file) = RecordFile::read(bytes)?;
-    Ok(remap.record(&record).map(|record| file.write(&record)))
 }
 
 fn moved_work<'a>(

@@ -9,10 +9,11 @@ use dunlin_data::{
     text,
 };
 
+use super::scene_moves::SceneMoves;
 use crate::session::{Op, content::Content};
 
 /// Keys whose text is never an asset's path, though it might look like one.
-const NOT_PATHS: [&str; 7] = [
+const NOT_PATHS: [&str; 8] = [
     "name",
     "title",
     "description",
@@ -20,6 +21,7 @@ const NOT_PATHS: [&str; 7] = [
     "game",
     "editor",
     "plugin_folders",
+    "saves",
 ];
 
 /// The files and folders that move. Each method gives `None` where nothing refers to them.
@@ -28,6 +30,8 @@ pub(super) struct Remap<'a> {
     /// Those of `moves` that are folders.
     pub folders: Vec<AssetPath>,
     pub library: &'a Library,
+    /// What the settings are to record of it.
+    pub scene_moves: Option<SceneMoves>,
 }
 
 /// `items` with those that `change` changes, if it changes any.
@@ -102,6 +106,15 @@ impl Remap<'_> {
             None => Some((name.clone(), self.untyped(value)?)),
         };
         any_changed(record.fields()?, field).map(Value::structure)
+    }
+
+    /// For the value of `dunlin.ron`.
+    pub(super) fn settings(&self, record: &Value) -> Option<Value> {
+        let new = self.record(record);
+        match &self.scene_moves {
+            Some(moves) => Some(moves.added_to(new.as_ref().unwrap_or(record))),
+            None => new,
+        }
     }
 
     /// A patch that fits its type keeps the text in its plain string fields.
@@ -204,7 +217,7 @@ impl Remap<'_> {
                 Vec::from_iter(new.is_some().then_some(Op::Property { old, new }))
             }
             Content::Settings(old) => {
-                let new = self.record(old).map(Arc::new);
+                let new = self.settings(old).map(Arc::new);
                 let old = old.clone();
                 Vec::from_iter(new.map(|new| Op::Settings { old, new }))
             }
@@ -234,7 +247,7 @@ impl Remap<'_> {
             }
             Op::Header { old, new } => update([old, new], |header| self.header(header)),
             Op::Settings { old, new } => {
-                update([old, new], |record| self.record(record).map(Arc::new));
+                update([old, new], |record| self.settings(record).map(Arc::new));
             }
             Op::Property { old, new } => {
                 update(old.iter_mut().chain(new), |record| {
