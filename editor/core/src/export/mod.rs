@@ -10,6 +10,7 @@ mod left_out;
 mod links;
 mod memo;
 mod reach;
+mod saves_folder;
 
 use std::{
     fs,
@@ -121,9 +122,14 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     let target = build.foreign_target()?;
     let destination = Destination::check(project, &options.out)?;
     let mut session = Session::open(project.root())?;
-    if let Some(settings) = &options.settings {
-        session.use_settings(settings.clone());
-    }
+    let stored = session.project().clone();
+    let mut settings = options
+        .settings
+        .as_ref()
+        .unwrap_or(stored.settings())
+        .clone();
+    settings.saves = stored.pinned_saves();
+    session.use_settings(settings);
     let project = session.project().clone();
 
     let built_here = options.player.is_none() && Player::is_built_here(&project, &build)?;
@@ -222,6 +228,7 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     }
     progress.go_on()?;
     let out = staging.commit(&made)?;
+    saves_folder::record(&stored, progress);
     Ok(Report {
         executable: out.join(executable),
         archive: archive.map(|archive| out.join(archive)),
