@@ -110,10 +110,18 @@ fn decoded<'a>(mut input: impl BufRead + 'a) -> io::Result<Box<dyn BufRead + 'a>
 }
 
 /// Answers every line of `input`, and returns whether all the requests succeeded.
+///
+/// A script says what to save, so one that comes to its end drops the rest. After a failure to read or
+/// to answer, that stays in the journal.
 pub fn serve(session: &mut Session, input: impl BufRead, output: impl Write) -> io::Result<bool> {
     session.claim_for_script();
     let succeeded = answer_lines(input, output, |request| answer(session, request))?;
-    finish(session);
+    for path in unsaved(session) {
+        tracing::warn!(
+            "{path} has unsaved edits, which are dropped; document.save or project.save keeps them"
+        );
+    }
+    session.close();
     Ok(succeeded)
 }
 
@@ -143,14 +151,14 @@ pub fn answer(session: &mut Session, request: Request) -> Result<Json> {
     outcome
 }
 
-/// Ends a session that has no window. Its unsaved edits stay in the journal, to be recovered.
-///
-/// The end of the input is no sign that they are unwanted: a client that crashes closes it too.
+fn unsaved(session: &Session) -> Vec<dunlin_data::AssetPath> {
+    let dirty = (session.documents()).filter(|(_, document)| document.is_dirty());
+    dirty.map(|(path, _)| path.clone()).collect()
+}
+
+/// Ends a session whose client has left. Its unsaved edits stay in the journal, to be recovered.
 pub fn finish(session: &mut Session) {
-    let unsaved = session
-        .documents()
-        .filter(|(_, document)| document.is_dirty());
-    let unsaved: Vec<_> = unsaved.map(|(path, _)| path.clone()).collect();
+    let unsaved = unsaved(session);
     let fate = match session.unprotected() {
         None => "the editor offers to recover them, and so does document.recover",
         Some(_) => "they are lost, because the journal cannot be written",

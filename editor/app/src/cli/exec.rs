@@ -25,7 +25,7 @@ const AFTER_HELP: &str = r#"Example:
 /// Run commands from standard input, with no display
 ///
 /// Reads one JSON request a line and writes one reply a line. It goes on after a failed request,
-/// and exits 1 at the end if any failed. Edits that are not saved by then can be recovered.
+/// and exits 1 at the end if any failed. Edits that are not saved by then are dropped.
 /// If an editor has the project open, the commands run in it and the edits stay there.
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]

@@ -10,7 +10,7 @@ use super::terminal;
 /// Make a project of an existing Bevy game
 ///
 /// Writes dunlin.ron and an empty start scene, and says what to add to the game's code.
-/// It replaces no file, and changes neither the code nor Cargo.toml.
+/// It replaces no file, and changes neither the code nor Cargo.toml. The project is then trusted.
 #[derive(Args)]
 pub(super) struct Init {
     /// The folder of the game's crate or workspace, which holds assets/
@@ -25,9 +25,10 @@ impl Init {
     pub(super) fn run(self, trust: bool) -> Result<ExitCode> {
         let project =
             scaffold::init_project(&self.dir, self.bin.as_deref(), trust, &terminal::progress())?;
+        super::new::trust(&project);
         if game::has_crate(&project) {
             terminal::note(format_args!(
-                "Wrote dunlin.ron. In the game's crate, {}.\nThen run `dunlin plugin trust PROJECT`, which lets Dunlin run its code, and `dunlin build PROJECT`.",
+                "Wrote dunlin.ron, and trusted the project as your own; `dunlin plugin trust PROJECT --revoke` takes that back.\nIn the game's crate, {}.\nThen run `dunlin build PROJECT`.",
                 scaffold::adoption_steps()?
             ));
         }

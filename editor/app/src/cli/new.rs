@@ -42,15 +42,20 @@ impl New {
             Template::ThreeD => scaffold::Template::ThreeD,
         };
         let project = scaffold::new_project(&self.dir, template, self.rust)?;
-        if let Err(problem) = crate::extensions::set_trusted(&project, true) {
-            terminal::note(format_args!(
-                "warning: the project is not trusted: {problem}"
-            ));
-        }
+        trust(&project);
         terminal::note(
             "Made the project. Give its folder to `dunlin` to open it, or to `dunlin play` to play it.",
         );
         terminal::print(project.root().display())?;
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// Trusts a project that the user has just made.
+pub(super) fn trust(project: &dunlin_core::Project) {
+    if let Err(problem) = crate::extensions::set_trusted(project, true) {
+        terminal::note(format_args!(
+            "warning: the project is not trusted: {problem}"
+        ));
     }
 }

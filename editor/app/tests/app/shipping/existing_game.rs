@@ -49,9 +49,6 @@ fn the_example_game_is_adopted_played_reloaded_and_exported() {
         "game:",
         "export: (include: [\"levels\"]),\n    game:",
     );
-    project.run("build", &[]).ends(1, &["not trusted"]);
-    let mut dunlin = project.command(env!("CARGO_BIN_EXE_dunlin"));
-    run(dunlin.args(["plugin", "trust"]).arg(project.path()), "").ok();
     project.run("build", &[]).ok();
     let schema =
         |folder: &std::path::Path| fs::read_to_string(folder.join("dunlin.schema.ron")).unwrap();

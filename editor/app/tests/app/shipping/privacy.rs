@@ -76,7 +76,9 @@ fn no_command_runs_what_a_strangers_project_names() {
     }
     assert!(dunlin("doctor .").stdout.contains("Rust"));
     fs::remove_file(project.path().join("dunlin.ron")).unwrap();
-    dunlin("init").ends(0, &["plugin trust"]);
+    dunlin("init").ends(0, &["--revoke"]);
+    dunlin("plugin trust . --revoke").ok();
+    dunlin("build .").ends(1, &["not trusted"]);
     assert!(!project.beside("ran").exists());
 
     dunlin("build . --trust");

@@ -98,11 +98,11 @@ fn a_line_that_cannot_be_read_is_answered_with_its_cause_and_a_deep_reply_arrive
 }
 
 #[test]
-fn the_edits_of_a_script_that_leaves_are_offered_unless_it_has_dropped_them() {
-    let reload = r#"{"command": "document.reload", "args": {"document": "main.scene.ron"}}"#;
-    for (input, offered) in [(CREATE.to_owned(), 1), (format!("{CREATE}\n{reload}"), 0)] {
-        let site = Site::new();
-        assert!(protocol::serve(&mut open(&site, &[]), input.as_bytes(), Vec::new()).unwrap());
+fn the_edits_of_a_script_are_offered_if_it_leaves_before_its_end() {
+    for (room_for_replies, offered) in [(0, 1), (1000, 0)] {
+        let (site, mut replies) = (Site::new(), vec![0; room_for_replies]);
+        let served = protocol::serve(&mut open(&site, &[]), CREATE.as_bytes(), &mut replies[..]);
+        assert_eq!(served.is_err(), offered == 1);
         assert_eq!(open(&site, &[]).recoverable().len(), offered);
     }
 }
