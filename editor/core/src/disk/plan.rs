@@ -100,7 +100,15 @@ impl Plan {
         let path = root.join(FOLDER).join(format!("{:016x}", intent.token));
         let mut record = intent.record(root, &path);
         let mut prepare = || {
-            intent.stage(root, &contents)?;
+            let mut staged = intent.stage(root, &contents);
+            if one_step && staged.is_err() && record.is_ok() {
+                // The record may have taken the last room on the disk.
+                record = Err(io::ErrorKind::StorageFull.into());
+                replace::discard(&path);
+                intent.sweep(root);
+                staged = intent.stage(root, &contents);
+            }
+            staged?;
             for (path, content) in &expected {
                 if Digest::of_file(&root.join(path)).is_ok_and(|now| Some(now) != *content) {
                     let message = format!("{path} was just written by another program; try again");
