@@ -131,7 +131,7 @@ fn bevy_plugins() -> impl PluginGroup {
         })
         .set(LogPlugin {
             // Bevy's news of its own start would bury what the console is for.
-            filter: format!("{DEFAULT_FILTER},bevy=warn,winit=error"),
+            filter: format!("{DEFAULT_FILTER},bevy=warn,notify=error,winit=error"),
             custom_layer: |app| {
                 Some(Box::new(app.world().get_resource::<Console>()?.0.clone()) as BoxedLayer)
             },

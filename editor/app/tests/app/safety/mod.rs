@@ -56,6 +56,10 @@ impl Exec {
 
     fn ask(&mut self, command: &str, args: Json) -> Json {
         self.send(command, &args);
+        self.reply()
+    }
+
+    fn reply(&mut self) -> Json {
         let mut line = String::new();
         self.replies.read_line(&mut line).unwrap();
         serde_json::from_str(&line).unwrap()
@@ -127,4 +131,23 @@ fn a_second_script_is_told_of_the_first() {
     assert!(second().stderr.contains("already open"));
     drop(first);
     assert!(!second().stderr.contains("already open"));
+}
+
+#[test]
+fn scripts_that_save_one_scene_at_once_lose_nothing() {
+    let project = project(&[(MAIN, "Scene(format: 1, entities: {})")]);
+    let mut scripts = [(); 3].map(|()| Exec::start(project.path()));
+    for _ in 0..10 {
+        for script in &mut scripts {
+            script.ok("entity.create", json!({"document": MAIN, "name": "Thing"}));
+        }
+        for script in &mut scripts {
+            script.send("project.save", &json!({}));
+        }
+        for script in &mut scripts {
+            assert_eq!(script.reply()["ok"], true);
+        }
+    }
+    let text = fs::read_to_string(project.path().join("assets").join(MAIN)).unwrap();
+    assert_eq!(text.matches("Thing").count(), 30);
 }

@@ -11,6 +11,7 @@ mod lifecycle;
 pub mod picture;
 
 mod rooms;
+mod safety;
 mod shapes;
 mod tiles;
 mod trust;

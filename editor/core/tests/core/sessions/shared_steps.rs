@@ -380,3 +380,27 @@ fn deleting_a_room_leaves_an_entity_that_was_just_moved_in_the_other() {
         assert_eq!(project.files_with("Crate"), [holder]);
     }
 }
+
+#[test]
+fn a_restructured_prefab_and_its_levels_are_dropped_together() {
+    let house = scene(
+        r#""house": (), "lamp": (name: "Lamp", parent: "house"),
+        "bulb": (parent: "lamp", components: {"PointLight": ()}),"#,
+    );
+    let level = scene(
+        r#""h": (prefab: "p.scene.ron", overrides: {"bulb": (components: {"PointLight": (range: 3.0)})}),"#,
+    );
+    for (way, give_up) in DROPS.into_iter().enumerate() {
+        for dropped in [PREFAB, CAVE] {
+            let mut project = Fixture::new(&[(PREFAB, &house), (MAIN, &level), (CAVE, &level)]);
+            let lamp = json!({"document": PREFAB, "entities": ["lamp"], "file": "lamp.scene.ron"});
+            project.ok("prefab.create", lamp);
+            project.add(MAIN, "After");
+            give_up(&mut project, dropped);
+            assert!(project.saved().contains("After"));
+            project.reopen();
+            assert_eq!(project.get("h/bulb", "PointLight")["range"], 3.0);
+            assert_eq!(project.problems(), [""; 0], "{way} {dropped}");
+        }
+    }
+}
