@@ -48,14 +48,16 @@ impl Command for FieldSet {
                 session.add_component(&self.document, id, TRANSFORM, None)?;
             }
             let slot = session.slot(&session.view(&self.document)?.require(id)?, component)?;
+            let old = slot.value();
             let patch = set(
                 &schema,
                 component,
-                &slot.value(),
+                &old,
                 slot.patch(0),
                 &self.field,
                 &self.value,
             )?;
+            session.require_fitting(component, &old, &patch)?;
             let patch = session.with_lasting_links(component, patch);
             let (document, key) = (&self.document, component.identity());
             session.keeping_cell_numbers(document, id, key, |session| {

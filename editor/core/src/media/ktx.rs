@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use dunlin_data::pack::converted::{Refusal, TextureKind};
+use image::{DynamicImage, RgbImage, RgbaImage};
 use ktx2::{Format, Header, LevelIndex, ParseError, Reader, SupercompressionScheme, dfd::Basic};
 
 use super::{Decoded, Decoding, cut_short, damaged, picture::require_size};
@@ -51,6 +52,26 @@ pub(super) fn decode(bytes: &[u8]) -> Decoding {
         texture: kind(&header, &name),
         converted: (is_zlib || header.level_count == 0).then(|| repacked(bytes, header, &levels)),
     })
+}
+
+/// The picture in a flat texture of 8-bit colours, for a panel to show.
+pub(super) fn picture(bytes: &[u8]) -> Decoding<DynamicImage> {
+    let is_flat = decode(bytes)?.texture == TextureKind::Flat;
+    let reader = Reader::new(bytes).map_err(damaged)?;
+    let (header, level) = (reader.header(), reader.levels().next().filter(|_| is_flat));
+    let (width, height) = (header.pixel_width, header.pixel_height.max(1));
+    let pixels = || unpack(header.supercompression_scheme, level?.data, LARGEST_BYTES).ok();
+    let picture = || match header.format? {
+        Format::R8G8B8A8_SRGB | Format::R8G8B8A8_UNORM => {
+            Some(RgbaImage::from_raw(width, height, pixels()?)?.into())
+        }
+        Format::R8G8B8_SRGB | Format::R8G8B8_UNORM => {
+            Some(RgbImage::from_raw(width, height, pixels()?)?.into())
+        }
+        _ => None,
+    };
+    picture()
+        .ok_or_else(|| Refusal::Unsupported("is a texture that only the viewport can show".into()))
 }
 
 fn unsupported(what: &str) -> Refusal {

@@ -27,6 +27,9 @@ const JPEG_QUALITY: u8 = 95;
 pub fn read_picture(file: &Path) -> Result<DynamicImage> {
     let bytes = disk::read(file)?;
     let shown = guarded(|| {
+        if bytes.starts_with(ktx::MAGIC) {
+            return ktx::picture(&bytes);
+        }
         let picture = Picture::read(&extension(file), &bytes)?;
         Ok(picture.shown().unwrap_or(picture.stored))
     });

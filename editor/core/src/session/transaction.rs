@@ -6,8 +6,7 @@ use dunlin_data::{AssetKind, AssetPath, Diagnostic, Header, PropertyFile, SceneF
 use indexmap::IndexMap;
 
 use super::{
-    Op, Session, assets::refuse_hidden, document::Text, open::not_a_document, safety::OnDisk,
-    settings::is_settings,
+    Op, Session, document::Text, open::not_a_document, safety::OnDisk, settings::is_settings,
 };
 use crate::{Result, journal::Entry};
 
@@ -313,6 +312,20 @@ impl Session {
     /// Makes an empty document in the open transaction. With `save`, its file is written on commit,
     /// because other documents are about to refer to it.
     pub(crate) fn create_document(&mut self, path: &AssetPath, save: bool) -> Result {
+        let text = self.blank_text(path)?;
+        self.check_new_path(path, None)?;
+        self.add_document(path, text, save);
+        Ok(())
+    }
+
+    /// Opens an empty document for work that has lost its file. Work is never refused for its name.
+    pub(super) fn recreate_document(&mut self, path: &AssetPath) -> Result {
+        self.add_document(path, self.blank_text(path)?, false);
+        Ok(())
+    }
+
+    /// The text that a new document starts with, unless its name is taken.
+    fn blank_text(&self, path: &AssetPath) -> Result<Text> {
         let text = match path.kind() {
             AssetKind::Scene => Text::Scene(SceneFile::default()),
             AssetKind::Property => Text::Property(PropertyFile::default()),
@@ -335,7 +348,10 @@ impl Session {
                 format!("{taken} exists already"),
             ));
         }
-        refuse_hidden(path)?;
+        Ok(text)
+    }
+
+    fn add_document(&mut self, path: &AssetPath, text: Text, save: bool) {
         if let Text::Scene(_) = text {
             self.library.set_scene(path, Some(Arc::default()));
         }
@@ -343,7 +359,6 @@ impl Session {
         self.open
             .iter_mut()
             .for_each(|open| open.created.push((path.clone(), save)));
-        Ok(())
     }
 
     /// Readies a scene for an edit: its type table is completed and its values are brought up to date,

@@ -1,8 +1,10 @@
 //! Loading an image by what it holds, whatever its name says.
 
+use std::path::Path;
+
 use bevy::{
     asset::{
-        AssetLoader, LoadContext,
+        AssetLoader, AssetPath, LoadContext,
         io::{Reader, SliceReader},
     },
     image::{
@@ -21,11 +23,17 @@ use dunlin_data::pack::converted::split_pictures;
 /// The label under which a KTX2 file has its image again, if that is one picture.
 pub(super) const FLAT: &str = "Flat";
 
+/// Bevy has one asset for each path, so a file that is also used as data needs a second path: `./a.png`.
+pub(super) fn as_data(file: &str) -> AssetPath<'static> {
+    AssetPath::from_path_buf(Path::new(".").join(file))
+}
+
 /// Bevy's decoders, behind a look at the file's first bytes.
 #[derive(TypePath)]
 pub(super) struct ContentImageLoader {
     bevy: ImageLoader,
     device: Option<RenderDevice>,
+    watches_files: bool,
 }
 
 impl ContentImageLoader {
@@ -40,6 +48,9 @@ impl ContentImageLoader {
         Self {
             bevy: ImageLoader::new(formats),
             device,
+            watches_files: world
+                .get_resource::<AssetServer>()
+                .is_some_and(AssetServer::watching_for_changes),
         }
     }
 
@@ -75,6 +86,11 @@ impl AssetLoader for ContentImageLoader {
     ) -> Result<Image> {
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await?;
+        // Bevy's watcher knows a file by its plain path, and loads again whatever has read that.
+        let plain = context.path().path().strip_prefix(".").map(Path::to_owned);
+        if let Some(plain) = plain.ok().filter(|_| self.watches_files) {
+            context.read_asset_bytes(plain).await?;
+        }
         let (shown, stored) = split_pictures(&bytes);
         // A model's textures come with a sampler, and glTF says that their colour profiles do not count.
         let is_shown = settings.is_srgb && settings.sampler == ImageSampler::Default;
@@ -115,10 +131,13 @@ impl AssetLoader for ContentImageLoader {
 }
 
 fn is_flat(image: &Image) -> bool {
-    let texture = &image.texture_descriptor;
-    let samples = texture.format.sample_type(None, None);
-    texture.size.depth_or_array_layers == 1
-        && matches!(samples, Some(TextureSampleType::Float { .. }))
+    image.texture_descriptor.size.depth_or_array_layers == 1 && has_colors(image)
+}
+
+/// Whether a material can sample it, which it cannot a texture of whole numbers.
+pub(crate) fn has_colors(image: &Image) -> bool {
+    let samples = image.texture_descriptor.format.sample_type(None, None);
+    matches!(samples, Some(TextureSampleType::Float { .. }))
 }
 
 /// Bevy loads 16-bit grey as whole numbers, which no material samples, and 16-bit colour as linear.

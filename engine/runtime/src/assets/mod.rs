@@ -17,6 +17,8 @@ use bevy::{
 };
 use dunlin_data::{AssetKind, AssetPath, Diagnostic, schema::AssetRef};
 pub use filter::ImageFilters;
+#[cfg(feature = "3d")]
+pub(crate) use image_loader::has_colors;
 pub use meta::Loaders;
 pub use pending::is_loading;
 pub(crate) use pending::{Pending, Preparing, WaitForFiles, wait_for_files};
@@ -102,6 +104,7 @@ pub fn reload_asset(world: &mut World, path: &AssetPath) {
     let file = path.as_str();
     let file = file.strip_suffix(".meta").unwrap_or(file);
     server.reload(bevy::asset::AssetPath::from_path_buf(file.into()));
+    server.reload(image_loader::as_data(file));
     // A glTF file's buffers are part of its own asset, and only Bevy's file watcher knows whose they are.
     #[cfg(feature = "3d")]
     if path.as_str().to_lowercase().ends_with(".bin") {
@@ -160,13 +163,16 @@ pub(crate) fn load(
             file.path, form.name
         )
     })?;
-    let mut path = bevy_path(&file.path);
+    let has_own_loader = world.contains_resource::<meta::ReadsMeta>();
+    let is_data =
+        form.linear && file.path.kind() == AssetKind::Image && file.path.extension() != "hdr";
+    let mut path = match is_data && has_own_loader {
+        true => image_loader::as_data(file.path.as_str()),
+        false => bevy_path(&file.path),
+    };
     if let Some(label) = &file.label {
         path = path.with_label(label.to_string());
-    } else if form.flat
-        && file.path.extension() == "ktx2"
-        && world.contains_resource::<meta::ReadsMeta>()
-    {
+    } else if form.flat && file.path.extension() == "ktx2" && has_own_loader {
         // A cube map or a volume lacks this label, so it fails to load where it would end the renderer.
         path = path.with_label(image_loader::FLAT);
     }
@@ -178,7 +184,7 @@ pub(crate) fn load(
             settings.load_cameras = false;
             settings.include_source = true;
         }),
-        AssetKind::Image if form.linear && file.path.extension() != "hdr" => {
+        _ if is_data => {
             request.with_settings(|settings: &mut ImageLoaderSettings| settings.is_srgb = false)
         }
         _ => request,

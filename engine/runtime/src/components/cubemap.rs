@@ -45,6 +45,10 @@ pub(super) fn from_colors(colors: [Color; 3]) -> Maps<Image> {
 
 pub(super) fn from_image(image: Image) -> Result<Maps<Image>, Diagnostic> {
     const LARGEST: u32 = 1024;
+    if !crate::assets::has_colors(&image) {
+        let message = "the image cannot be a sky: it holds whole numbers, not colours";
+        return Err(Diagnostic::error("bad_asset", message));
+    }
     if image
         .texture_view_descriptor
         .as_ref()

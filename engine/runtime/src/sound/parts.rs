@@ -12,7 +12,7 @@ use crate::{
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, @FactoryKey::new("dunlin.PlaySound").category("Sound"))]
 pub struct PlaySound {
-    /// The `.ogg` or `.wav` file.
+    /// The sound file.
     pub path: Option<Handle<AudioSource>>,
     /// How loud it is: 1 is as recorded.
     #[reflect(@ValueRange::at_least(0).step(0.01), @Dimension::Scale)]
@@ -68,7 +68,7 @@ impl Stock for PlaySound {
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component, Default, @FactoryKey::new("dunlin.Music").category("Sound"))]
 pub struct Music {
-    /// The `.ogg` or `.wav` file. None chooses silence.
+    /// The sound file. None chooses silence.
     pub path: Option<Handle<AudioSource>>,
     /// How loud it is: 1 is as recorded.
     #[reflect(@ValueRange::at_least(0).step(0.01), @Dimension::Scale)]

@@ -9,7 +9,7 @@ use crate::attributes::{Dimension, FactoryKey, InputField, ValueRange};
 #[reflect(Component, Default, @FactoryKey::new("dunlin.SoundSource").category("Sound"))]
 #[require(Transform)]
 pub struct SoundSource {
-    /// The `.ogg` or `.wav` file.
+    /// The sound file.
     pub path: Option<Handle<AudioSource>>,
     /// Whether it sounds. It turns itself off at the end, and starts from the beginning when turned on.
     #[reflect(@InputField)]

@@ -38,6 +38,8 @@ struct Turret {
     #[reflect(@AssetOf(AssetKind::Sound))]
     shot: Option<String>,
     shell: Handle<DunlinScene>,
+    barrel: Handle<Mesh>,
+    recoil: Option<Handle<AnimationClip>>,
     #[reflect(@PropertyOf("surface_base"))]
     base: PropertyLink,
 }
@@ -176,6 +178,8 @@ fn attributes_and_doc_comments_reach_the_schema() {
         field("note", Type::String, |field| field.multiline = true),
         field("shot", Type::Asset(AssetKind::Sound), |_| ()),
         field("shell", Type::Asset(AssetKind::Scene), |_| ()),
+        field("barrel", Type::Asset(AssetKind::Mesh), |_| ()),
+        field("recoil", Type::Asset(AssetKind::Animation), |_| ()),
         field("base", Type::Property("surface_base".into()), |_| ()),
     ];
     assert_eq!(def.shape, Shape::Struct(expected));

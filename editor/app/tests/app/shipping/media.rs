@@ -122,6 +122,19 @@ fn what_check_passes_is_drawn_by_play_and_by_the_export() {
 }
 
 #[test]
+fn an_image_that_is_also_used_as_data_keeps_its_colours() {
+    let material = json!({ "PbrMaterial": { "normal_texture": "a.bmp" } });
+    let project = Project::with(&[("a", material), ("camera", json!({ "Camera2d": {} }))]);
+    project.paint("a.bmp", 4, [100; 3]);
+    project.add(MAIN, &[("z", sprite("a.bmp", 0.0))]);
+    assert_eq!(project.played(0), project.saved());
+    assert_drawn(
+        &screenshot(&project.export().path(), 2),
+        &[("a.bmp", [100; 3])],
+    );
+}
+
+#[test]
 fn a_file_that_changes_during_play_is_converted_again() {
     let project = Project::with(&[("a", sprite("a.bmp", 0.0))]);
     project.write("a.bmp", "BM, cut short");

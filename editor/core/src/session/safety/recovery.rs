@@ -168,7 +168,7 @@ impl Session {
             }
             Err(_) => path.clone(),
         };
-        self.create_document(&target, false)?;
+        self.recreate_document(&target)?;
         let ops = work
             .into_iter()
             .flat_map(|unsaved| unsaved.ops.into_values());

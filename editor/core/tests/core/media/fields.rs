@@ -77,6 +77,9 @@ fn a_file_or_label_that_does_not_fit_is_refused_with_what_does() {
 
         let value = label.map_or(json!(path), |label| json!({ "path": path, "label": label }));
         let mut project = project("");
+        let set =
+            json!({ "entities": ["a"], "component": "Enemy", "field": field, "value": value });
+        assert!(project.refused("field.set", set, code).contains(words));
         project.refused(
             "entity.create",
             json!({ "name": "B", "components": { "Enemy": { field: value } } }),

@@ -259,6 +259,8 @@ fn a_ktx2_texture_must_be_whole_and_of_a_kind_that_its_user_draws() {
     ] {
         assert_eq!(accepted(user, "a.ktx2", bytes), *bytes);
     }
+    let shown = media::read_picture(&using(SPRITE, "a.ktx2", &flat).file("a.ktx2"));
+    assert_eq!(shown.unwrap().as_bytes(), [9; 64]);
     let refused = [
         (SPRITE, cube, "a cube map"),
         (SPRITE, volume.clone(), "a volume"),

@@ -5,6 +5,41 @@ use serde_json::json;
 
 use crate::support::Fixture;
 
+#[test]
+fn no_command_makes_such_a_name() {
+    let mut project = Fixture::new(&[("art/a.txt", ""), ("caf\u{e9}/a.txt", "")]);
+    let stems = [
+        "a:b",
+        "a?",
+        "aux",
+        "COM1",
+        "nul.old",
+        "old./a",
+        "old /a",
+        "con/a",
+        "Art/b",
+        "cafe\u{301}/b",
+    ];
+    for stem in stems {
+        let requests = [
+            ("asset.create_folder", json!({ "folder": stem })),
+            (
+                "document.create",
+                json!({ "document": format!("{stem}.scene.ron") }),
+            ),
+        ];
+        for (command, arguments) in requests {
+            project.refused(command, arguments, "unportable_name");
+        }
+    }
+    project.ok("asset.move", json!({ "from": "art", "to": "Art" }));
+    project.ok(
+        "asset.move",
+        json!({ "from": "Art/a.txt", "to": "Art/auxiliary.txt" }),
+    );
+    assert_eq!(project.codes(), [""; 0]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn check_reports_each_that_is_there_and_it_can_be_renamed() {
