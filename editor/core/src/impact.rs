@@ -192,6 +192,17 @@ impl Session {
                 }
             }
         }
+        let settings = self.project().settings();
+        for (name, patch) in &settings.resources {
+            let stored = settings.resource_type(old, name).ok();
+            if let Some((_, version)) = stored.filter(|(meant, _)| meant.path == before.path) {
+                let migrated = after.map(|after| after.migrate(patch, version, true));
+                found.push((
+                    Self::settings_document(),
+                    migrated.unwrap_or_else(|| patch.clone()),
+                ));
+            }
+        }
         for node in self.library().properties().all() {
             let entry = node
                 .record

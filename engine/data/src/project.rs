@@ -30,6 +30,13 @@ pub struct ProjectFile {
     #[serde(with = "patches")]
     #[cfg_attr(feature = "schemars", schemars(with = "BTreeMap<String, String>"))]
     pub resources: BTreeMap<SmolStr, Value>,
+    /// For each name in `resources`, its type and the version that its values were written for.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[cfg_attr(
+        feature = "schemars",
+        schemars(with = "BTreeMap<String, crate::TypeEntry>")
+    )]
+    pub types: BTreeMap<SmolStr, crate::TypeEntry>,
     /// Folders of extensions besides `plugins`, from the project's folder.
     pub plugin_folders: Vec<String>,
     /// The game's crate. Left out, it is the `Cargo.toml` in the project's folder, if there is one.
@@ -63,6 +70,7 @@ impl Default for ProjectFile {
             images: ImageSettings::default(),
             modules_off: Vec::new(),
             resources: BTreeMap::new(),
+            types: BTreeMap::new(),
             plugin_folders: Vec::new(),
             game: None,
             editor: None,

@@ -17,9 +17,13 @@ use crate::{
     schema::{Binding, Catalog, Note},
 };
 
-/// The `resources` of `dunlin.ron`. Replacing it changes the fields in which the two differ.
+/// The `resources` of `dunlin.ron`, migrated by the time of `Startup`. Replacing it changes the fields in which the two differ.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 pub struct ProjectResources(pub BTreeMap<SmolStr, Value>);
+
+/// Settings whose resources are yet to be migrated, which takes the game's types.
+#[derive(Resource)]
+struct Unmigrated(ProjectFile);
 
 #[derive(Resource, Default)]
 struct Applied(BTreeMap<SmolStr, Value>);
@@ -36,8 +40,8 @@ struct Claimed {
 
 pub(crate) fn plugin(app: &mut App, project: &ProjectFile) {
     let due = resource_changed::<ProjectResources>;
-    app.insert_resource(ProjectResources(project.resources.clone()))
-        .init_resource::<Applied>()
+    set_project(app.world_mut(), project.clone());
+    app.init_resource::<Applied>()
         .init_resource::<Claims>()
         .add_systems(PreStartup, apply_project)
         .add_systems(
@@ -173,7 +177,42 @@ fn release_despawned(world: &mut World) {
     }
 }
 
+/// Has [`apply_project`] give the resources the values in these settings.
+pub(crate) fn set_project(world: &mut World, settings: ProjectFile) {
+    world.insert_resource(ProjectResources(settings.resources.clone()));
+    world.insert_resource(Unmigrated(settings));
+}
+
+fn migrate_project(world: &mut World) {
+    let Some(Unmigrated(settings)) = world.remove_resource() else {
+        return;
+    };
+    // The game may have put values of its own in their place, and those are current.
+    if settings.resources.is_empty() || world.resource::<ProjectResources>().0 != settings.resources
+    {
+        return;
+    }
+    let catalog = Catalog::of(world);
+    let schema = Schema::new(&catalog.builtin, &catalog.game);
+    for problem in settings
+        .resources
+        .keys()
+        .filter_map(|name| settings.resource(&schema, name).err())
+    {
+        report(world, problem);
+    }
+    world.insert_resource(ProjectResources(settings.current_resources(&schema)));
+}
+
+fn report(world: &World, problem: Diagnostic) {
+    // The stock editor has none of a game's types.
+    if *world.resource::<AppMode>() != AppMode::Editing {
+        log(&problem.in_file(ProjectFile::NAME));
+    }
+}
+
 pub(crate) fn apply_project(world: &mut World) {
+    migrate_project(world);
     let new = world.resource::<ProjectResources>().0.clone();
     let old = std::mem::replace(&mut world.resource_mut::<Applied>().0, new.clone());
     if old == new {
@@ -187,11 +226,8 @@ pub(crate) fn apply_project(world: &mut World) {
         if patches[0] == patches[1] {
             continue;
         }
-        // The stock editor has none of a game's types.
-        let problem = apply_one(world, &catalog, &schema, name, patches).err();
-        if let Some(problem) = problem.filter(|_| *world.resource::<AppMode>() != AppMode::Editing)
-        {
-            log(&problem.in_file(ProjectFile::NAME));
+        if let Err(problem) = apply_one(world, &catalog, &schema, name, patches) {
+            report(world, problem);
         }
     }
 }

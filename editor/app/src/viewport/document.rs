@@ -89,8 +89,9 @@ impl Shown {
         if refiltered {
             world.insert_resource(ImageFilters(settings.images.clone()));
         }
-        if world.resource::<ProjectResources>().0 != settings.resources {
-            world.insert_resource(ProjectResources(settings.resources.clone()));
+        let resources = settings.current_resources(cx.session.schema());
+        if world.resource::<ProjectResources>().0 != resources {
+            world.insert_resource(ProjectResources(resources));
             world.resource_mut::<Pacing>().stir();
         }
         for asset in &changes.assets {

@@ -97,11 +97,36 @@ impl Command for ProjectMigrate {
                 }
             }
         }
+        documents.extend(migrate_resources(session, apply)?);
         Ok(Migrated {
             documents,
             unreadable: session.unreadable().map(ToString::to_string).collect(),
         })
     }
+}
+
+/// Brings the resources in `dunlin.ron` up to date, and says what that changes.
+fn migrate_resources(session: &mut Session, apply: bool) -> Result<Option<MigratedDocument>> {
+    let (schema, old) = (session.schema(), session.project().settings());
+    let (mut new, mut changes) = (old.clone(), Vec::new());
+    for (name, stored) in &old.resources {
+        let Ok((resource, patch)) = old.resource(schema, name) else {
+            continue;
+        };
+        let entry = old.types.get(name);
+        let mut found =
+            Vec::from_iter(entry.and_then(|it| type_change(name, it, &resource.entry())));
+        found.extend((patch != *stored).then(|| format!("the values of {name} change")));
+        if !found.is_empty() {
+            new.set_resource(schema, resource, patch);
+        }
+        changes.extend(found);
+    }
+    if apply && !changes.is_empty() {
+        session.put_settings(&new)?;
+    }
+    let document = Session::settings_document();
+    Ok((!changes.is_empty()).then_some(MigratedDocument { document, changes }))
 }
 
 fn type_change(
@@ -116,7 +141,7 @@ fn type_change(
     (!both.is_empty()).then(|| format!("{name} goes {}", both.join(", and ")))
 }
 
-/// Moves the stored values of a field that a component no longer has to another of its fields, in every scene and user property.
+/// Moves the stored values of a field that a component no longer has to another of its fields, in every scene and user property, and in dunlin.ron.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct FieldCarry {
@@ -191,6 +216,10 @@ impl Command for FieldCarry {
             })?;
             documents.extend(node.file.clone());
         }
+        let carried = session.edit_resources(|resource, patch| {
+            (resource.path == component.path && moves(patch)).then(|| change.apply(patch, false))
+        })?;
+        documents.extend(carried.then(Session::settings_document));
         Ok(Changed { documents })
     }
 }

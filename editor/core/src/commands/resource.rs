@@ -66,18 +66,18 @@ impl Command for ResourceSet {
         let resource = schema.require_resource(&self.resource)?;
         let (resolved, stored) = (
             session.resource_value(resource),
-            session.resource_patch(resource),
+            session.resource_patch(resource)?,
         );
         let patch = field::set(
             &schema,
             resource,
             &resolved,
-            stored,
+            Some(&stored),
             &self.field,
             &self.value,
         )?;
         let patch = session.with_lasting_links(resource, patch);
-        store(session, resource, &patch)
+        store(session, resource, patch)
     }
 }
 
@@ -99,13 +99,10 @@ impl Command for ResourceRevert {
     fn run(self, session: &mut Session) -> Result<Done> {
         let schema = session.schema().clone();
         let resource = schema.require_resource(&self.resource)?;
-        let stored = session
-            .resource_patch(resource)
-            .cloned()
-            .unwrap_or_else(Value::unit);
+        let stored = session.resource_patch(resource)?;
         let resolved = session.resource_value(resource);
         let patch = field::revert(&schema, resource, &resolved, &stored, &self.field)?;
-        store(session, resource, &patch)
+        store(session, resource, patch)
     }
 }
 
@@ -137,11 +134,11 @@ impl Command for ModuleEnable {
     }
 }
 
-fn store(session: &mut Session, resource: &Component, patch: &Value) -> Result<Done> {
-    let name = session
-        .stored_resource(resource)
-        .map_or(resource.name().as_str(), |it| it.0);
-    let text = (!patch.is_unit()).then(|| patch.to_string());
-    let settings = Map::from_iter([("resources".to_owned(), json!({ name: text }))]);
-    ProjectConfigure { settings }.run(session)
+fn store(session: &mut Session, resource: &Component, patch: Value) -> Result<Done> {
+    crate::edit::check_nesting(&patch)?;
+    let mut settings = session.project().settings().clone();
+    settings.set_resource(session.schema(), resource, patch);
+    session.put_settings(&settings)?;
+    session.save_settings_on_commit();
+    Ok(Done {})
 }

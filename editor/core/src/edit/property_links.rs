@@ -84,17 +84,8 @@ impl Session {
 
     /// Redirects the links in the project's resources, and says whether any changed.
     pub(crate) fn redirect_links_in_settings(&mut self, to: Redirect<'_>) -> Result<bool> {
-        let (schema, mut settings) = (self.schema(), self.project().settings().clone());
-        for (name, patch) in &mut settings.resources {
-            let resource = schema.component(name);
-            if let Some(new) = resource.and_then(|it| redirected(schema, it, patch, to)) {
-                *patch = new;
-            }
-        }
-        if settings == *self.project().settings() {
-            return Ok(false);
-        }
-        self.put_settings(&settings).map(|()| true)
+        let schema = self.schema().clone();
+        self.edit_resources(|resource, patch| redirected(&schema, resource, patch, to))
     }
 
     fn redirect_in_property(&mut self, file: &AssetPath, to: Redirect<'_>) -> Result<bool> {

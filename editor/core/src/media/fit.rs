@@ -141,12 +141,8 @@ impl Session {
 
     /// What is wrong with the files that project-wide resources name, if they are there.
     pub(crate) fn check_resource_files(&self) -> Vec<Diagnostic> {
-        let (schema, stored) = (self.schema(), &self.project().settings().resources);
-        let references = stored.iter().filter_map(|(name, patch)| {
-            Some(schema.references(schema.component(name)?.ty(), patch))
-        });
         let mut faults = Vec::new();
-        for (_, ty, target) in references.flatten() {
+        for (ty, target) in self.resource_references() {
             if let (Type::Asset(kind), Some(asset)) = (ty, AssetRef::from_value(&target))
                 && self.asset_fault(&asset.path).is_none()
             {

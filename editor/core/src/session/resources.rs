@@ -7,30 +7,52 @@ use dunlin_data::{
 };
 
 use super::Session;
+use crate::Result;
 
 impl Session {
-    /// What `dunlin.ron` calls a resource, and what it sets in it.
-    pub(crate) fn stored_resource(&self, resource: &Component) -> Option<(&str, &Value)> {
-        let mut stored = self.project().settings().resources.iter();
-        let means = |name: &str| {
-            self.schema()
-                .component(name)
-                .is_some_and(|it| it.path == resource.path)
-        };
-        let (name, patch) = stored.find(|(name, _)| means(name))?;
-        Some((name, patch))
+    /// What `dunlin.ron` sets in a resource, brought up to date. It is `()` if that is nothing.
+    pub fn resource_patch(&self, resource: &Component) -> Result<Value> {
+        let (schema, settings) = (self.schema(), self.project().settings());
+        match settings.resource_name(schema, resource) {
+            Some(name) => Ok(settings.resource(schema, name)?.1),
+            None => Ok(Value::unit()),
+        }
     }
 
-    /// What `dunlin.ron` sets in a resource.
-    pub fn resource_patch(&self, resource: &Component) -> Option<&Value> {
-        Some(self.stored_resource(resource)?.1)
+    /// Each resource that `dunlin.ron` has values for that can be read, and those values up to date.
+    fn resource_patches(&self) -> impl Iterator<Item = (&Component, Value)> {
+        let (schema, settings) = (self.schema(), self.project().settings());
+        let names = settings.resources.keys();
+        names.filter_map(|name| settings.resource(schema, name).ok())
+    }
+
+    /// Stores what `change` gives for the values of each project-wide resource, as part of the open
+    /// transaction, and says whether it gave any.
+    pub(crate) fn edit_resources(
+        &mut self,
+        change: impl Fn(&Component, &Value) -> Option<Value>,
+    ) -> Result<bool> {
+        let mut settings = self.project().settings().clone();
+        for (resource, patch) in self.resource_patches() {
+            if let Some(new) = change(resource, &patch) {
+                settings.set_resource(self.schema(), resource, new);
+            }
+        }
+        if settings == *self.project().settings() {
+            return Ok(false);
+        }
+        self.put_settings(&settings).map(|()| true)
     }
 
     /// A resource's project-wide value, with every field.
     pub fn resource_value(&self, resource: &Component) -> Value {
         let (schema, patch) = (self.schema(), self.resource_patch(resource));
         let default = schema.default_of(resource);
-        schema.apply(resource.ty(), &default, patch.unwrap_or(&Value::unit()))
+        schema.apply(
+            resource.ty(),
+            &default,
+            &patch.unwrap_or_else(|_| Value::unit()),
+        )
     }
 
     /// The complaint, if no module has this name.
@@ -47,12 +69,11 @@ impl Session {
     }
 
     /// The type and the target of each reference in a project-wide resource.
-    fn resource_references(&self) -> impl Iterator<Item = (Type, Value)> {
-        let (schema, stored) = (self.schema(), &self.project().settings().resources);
-        let references = stored.iter().filter_map(|(name, patch)| {
-            Some(schema.references(schema.component(name)?.ty(), patch))
-        });
-        references.flatten().map(|(_, ty, target)| (ty, target))
+    pub(crate) fn resource_references(&self) -> impl Iterator<Item = (Type, Value)> {
+        let patches = self.resource_patches();
+        patches
+            .flat_map(|(resource, patch)| self.schema().references(resource.ty(), &patch))
+            .map(|(_, ty, target)| (ty, target))
     }
 
     /// The properties that project-wide resources name.
@@ -83,16 +104,22 @@ impl Session {
             let warning = Diagnostic::warning("unknown_module", self.unknown_module(name)?);
             Some(project.at_setting("modules_off", warning))
         });
-        let values = project
-            .settings()
-            .resources
-            .iter()
-            .flat_map(|(name, patch)| match schema.require_resource(name) {
-                Ok(resource) => (schema.check(resource.ty(), patch).iter())
-                    .map(|problem| problem.within(name))
-                    .collect(),
-                Err(unknown) => vec![unknown],
-            });
+        let settings = project.settings();
+        let values = settings.resources.iter().flat_map(|(name, stored)| {
+            let (resource, patch) = match settings.resource(schema, name) {
+                Ok(read) => read,
+                Err(unreadable) => return vec![unreadable],
+            };
+            let problems = schema.check(resource.ty(), &patch);
+            let assumed = resource
+                .assumed_version(name, stored)
+                .filter(|_| !settings.types.contains_key(name));
+            problems
+                .iter()
+                .map(|problem| problem.within(name))
+                .chain(assumed)
+                .collect()
+        });
         let files = self.resource_files();
         let files = files.iter().filter_map(|file| self.asset_fault(file));
         let resources = values

@@ -81,7 +81,7 @@ impl SettingsPage {
             .map_or_else(|| cx.session.resource_value(resource), |it| it.1);
         let patch = cx.session.resource_patch(resource);
         let set = patch
-            .map(|patch| schema.set_fields(resource.ty(), patch))
+            .map(|patch| schema.set_fields(resource.ty(), &patch))
             .unwrap_or_default();
         // These hold for every scene, whichever is open.
         let flat = match resource.identity().as_str() {

@@ -13,6 +13,7 @@ mod markers;
 mod order;
 mod parts;
 mod removals;
+mod resources;
 mod scene;
 mod shapes;
 mod tiles;
@@ -102,7 +103,8 @@ impl<T> Sides<Option<T>> {
 pub fn records(sides: Sides<&Value>) -> Merged<Value> {
     let mut merger = value::Merger::default();
     let merged = merger.record(sides);
-    let document = merged.unwrap_or_else(|| sides.ours.clone());
+    let mut document = merged.unwrap_or_else(|| sides.ours.clone());
+    resources::guard(sides, &mut document, &mut merger.conflicts);
     let mut all = Conflict::listed_in(&document).unwrap_or_default();
     all.extend(merger.conflicts.iter().cloned());
     Merged {

@@ -46,6 +46,10 @@ impl Library {
                 ..Place::default()
             };
             self.check_value(component, &node.patch, place, &mut found);
+            if record.component.is_none() {
+                let assumed = component.assumed_version(component.name(), &record.values);
+                found.extend(assumed.map(|problem| problem.on(place())));
+            }
         }
         found.extend(
             self.references(file)
@@ -229,6 +233,10 @@ impl View<'_> {
                 Some((component, version)) => {
                     let patch = component.current(stored, version, false);
                     library.check_value(component, &patch, || at("components", name), found);
+                    if version < component.version && !header.types.contains(name) {
+                        let assumed = component.assumed_version(name, stored);
+                        found.extend(assumed.map(|problem| problem.on(at("components", name))));
+                    }
                     let empty = self.empty_relationship(id, component);
                     found.extend(empty.map(|problem| problem.on(at("components", name))));
                 }

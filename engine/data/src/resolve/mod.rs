@@ -15,6 +15,7 @@ mod library;
 mod node;
 mod prefabs;
 mod references;
+mod resources;
 mod slot;
 mod strays;
 mod upgrade;

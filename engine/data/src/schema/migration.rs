@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
 use super::{Component, file::raw, leaf};
-use crate::{Diagnostic, FieldPath, Step, Value};
+use crate::{Diagnostic, FieldPath, Step, TypeEntry, Value};
 
 /// What changed between one version of a component and the next.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -114,6 +114,21 @@ impl Component {
             .fold(Cow::Borrowed(patch), |patch, change| {
                 Cow::Owned(change.apply(&patch, lowest))
             })
+    }
+
+    /// The warning for values that record no version, if migrating them from the first changes them.
+    /// They may have been typed for a later one.
+    pub fn assumed_version(&self, name: &str, stored: &Value) -> Option<Diagnostic> {
+        let message = || {
+            format!(
+                "the file records no version of {name}, so its values are migrated from version 1 to {}; \
+                `dunlin migrate` writes that. If they were typed for version {0}, record (key: \"{}\", version: {0})",
+                self.version,
+                self.identity()
+            )
+        };
+        let changes = *self.current(stored, TypeEntry::FIRST_VERSION, true) != *stored;
+        changes.then(|| Diagnostic::warning("assumed_version", message()))
     }
 
     pub(super) fn migration_faults(&self) -> Option<Diagnostic> {

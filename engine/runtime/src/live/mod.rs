@@ -9,7 +9,7 @@ use bevy::prelude::*;
 use dunlin_data::link::{Edit, Refusal, Reply, Request, Target};
 
 pub use crate::modules::run_while_held;
-use crate::{Authored, Modules, ProjectResources, SceneEntities, resources, scene};
+use crate::{Authored, Modules, SceneEntities, resources, scene};
 
 /// It exists once the editor has changed the running game. A change to one field of a component then
 /// leaves the others as the game has them.
@@ -30,7 +30,7 @@ pub fn edit(world: &mut World, edit: Edit) {
         Edit::Property(path, property) => scene::put_property(world, path, property.map(|it| it.0)),
         Edit::Settings(settings) => {
             Modules::switch_off(world, &settings.modules_off);
-            world.insert_resource(ProjectResources(settings.resources));
+            resources::set_project(world, *settings);
             resources::apply_project(world);
         }
     }

@@ -104,3 +104,22 @@ fn gravity_comes_from_the_project_and_from_a_scene_over_that() {
     );
     assert!(place(&mut bench).y > 10.0);
 }
+
+#[derive(Resource, Reflect, Default)]
+#[reflect(Resource, Default, @Migrations::version(2).scale("speed", 10.0))]
+struct Tide {
+    speed: f32,
+}
+
+#[test]
+fn a_projects_resource_is_migrated_from_the_version_that_it_was_written_for() {
+    let entry = format!(r#""Tide": (key: "{}", version: 2)"#, Tide::type_path());
+    for (types, speed) in [("", 20.0), (&*entry, 2.0)] {
+        let settings = format!(r#"Project(resources: {{"Tide": (speed: 2)}}, types: {{{types}}})"#);
+        let settings = dunlin_data::ProjectFile::read(settings.as_bytes()).unwrap();
+        let mut app = crate::support::unfinished(default(), DunlinPlugin::new(&settings));
+        app.finish();
+        app.update();
+        assert_eq!(app.world().resource::<Tide>().speed, speed);
+    }
+}

@@ -105,7 +105,7 @@ fn settle(content: Content, chosen: &[&Conflict], side: Side, schema: &Schema) -
         Content::Property(None) => Ok(content),
         Content::Settings(ref stored) => {
             let mut record = Value::clone(stored);
-            for conflict in chosen {
+            for conflict in chosen.iter().flat_map(|conflict| conflict.parts()) {
                 let value = conflict.choose(side, Some(&record), |value, _| Ok(value.clone()))?;
                 record = value.unwrap_or_else(Value::unit);
             }

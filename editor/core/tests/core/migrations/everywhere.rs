@@ -4,11 +4,11 @@ use dunlin_core::{
     disk,
     scaffold::{Template, new_project},
 };
-use dunlin_data::merge::Sides;
+use dunlin_data::merge::{Conflict, Sides};
 use serde_json::json;
 
 use super::{ENEMY, RENAMED, versioned};
-use crate::support::{Fixture, MAIN, scene};
+use crate::support::{Fixture, MAIN, SCHEMA, scene};
 
 const SCALE: &str = r#"(to: 2, changes: [Scale(field: "speed", by: 10.0)])"#;
 
@@ -29,6 +29,7 @@ fn values_that_were_typed_with_no_version_are_migrated_once() {
     };
     project.rebuild(&[(ENEMY, &versioned(2, SCALE))]);
     assert_eq!(speeds(&mut project), [20.0, 30.0, 40.0, 50.0]);
+    assert_eq!(project.codes(), ["assumed_version"; 4]);
     project.ok("project.migrate", json!({}));
     project.saved();
     project.reopen();
@@ -46,8 +47,9 @@ fn both_sides_of_a_conflict_are_migrated_with_their_file() {
         r#"(to: 2, changes: [Move(from: "hp", to: "health"), Scale(field: "health", by: 10.0)])"#;
     let main = r#"Scene(types: {"Enemy": (key: "game::Enemy")},
         conflicts: [
-            (at: (entities, "a", components, "Enemy", hp), ours: 1, theirs: 2),
-            (at: (entities, "b"), theirs: (components: {"Enemy": (hp: 3)})),
+            (at: (entities, "a", components, "Enemy", hp), ours: 1, theirs: 2, also: [
+                (at: (entities, "b"), theirs: (components: {"Enemy": (hp: 3)})),
+            ]),
         ],
         entities: {"a": (components: {"Enemy": (hp: 1, speed: 9)}), "c": (properties: {"Enemy": "tough"})})"#;
     let tough = r#"Property(name: "tough", manual: true, parent_name: "Enemy", type: (key: "game::Enemy"), values: (hp: 4),
@@ -150,4 +152,106 @@ fn work_that_a_crash_left_is_migrated_as_it_is_recovered() {
         let speeds = ["a", "b"].map(|id| project.get(id, "Enemy")["speed"].take());
         assert_eq!(speeds, [30.0, 40.0]);
     }
+}
+
+const SETTINGS: &str = "../dunlin.ron";
+
+/// Swaps in a schema where `Enemy` is a resource, whose version 2 scales its speed.
+fn with_resource(project: &mut Fixture, version: u32) {
+    let resource = versioned(version, if version == 2 { SCALE } else { "" });
+    let resource = resource.replace("crate:", "resource: true, crate:");
+    project.write("../dunlin.schema.ron", &SCHEMA.replace(ENEMY, &resource));
+}
+
+fn resource_speed(project: &mut Fixture) -> serde_json::Value {
+    project.ok("resource.list", json!({}))["resources"]["Enemy"]["speed"].take()
+}
+
+#[test]
+fn a_resource_is_migrated_whether_it_was_typed_or_set() {
+    for typed in [true, false] {
+        let mut project = Fixture::new(&[]);
+        with_resource(&mut project, 1);
+        let set = |field, value| json!({"resource": "Enemy", "field": field, "value": value});
+        if typed {
+            project.write(SETTINGS, r#"Project(resources: {"Enemy": (speed: 2)})"#);
+        } else {
+            project.ok("resource.set", set("speed", 2));
+        }
+        with_resource(&mut project, 2);
+        assert_eq!(resource_speed(&mut project), 20.0);
+        assert_eq!(
+            project.codes(),
+            Vec::from_iter(typed.then_some("assumed_version"))
+        );
+        if typed {
+            let migrated = project.ok("project.migrate", json!({}));
+            assert_eq!(migrated["documents"][0]["document"], "dunlin.ron");
+            project.saved();
+        } else {
+            project.ok("resource.set", set("hp", 1));
+        }
+        project.reopen();
+        assert!(project.read(SETTINGS).contains("speed: 20"));
+        assert_eq!(
+            (resource_speed(&mut project), project.codes()),
+            (json!(20.0), vec![])
+        );
+
+        with_resource(&mut project, 1);
+        project.refused("resource.set", set("hp", 3), "newer_version");
+    }
+}
+
+#[test]
+fn a_resource_stays_the_built_in_when_the_game_takes_its_name() {
+    let mut project = Fixture::new(&[]);
+    let set =
+        |field, value| json!({"resource": "GlobalAmbientLight", "field": field, "value": value});
+    project.ok("resource.set", set("brightness", 7));
+    let resource = ENEMY.replace("crate:", "resource: true, crate:");
+    project.rebuild(&[
+        (ENEMY, &resource),
+        ("game::Enemy", "game::GlobalAmbientLight"),
+    ]);
+    project.ok("resource.set", set("hp", 8));
+    let listed = project.ok("resource.list", json!({}))["resources"].take();
+    assert_eq!(listed["GlobalAmbientLight"]["hp"], 8);
+    assert_eq!(
+        listed["bevy_light::ambient_light::GlobalAmbientLight"]["brightness"],
+        7.0
+    );
+}
+
+#[test]
+fn an_edit_of_a_resource_against_its_migration_is_a_conflict_with_both_versions() {
+    let settings = |values: &str, version: u32| {
+        format!(
+            r#"Project(resources: {{"Enemy": ({values})}}, types: {{"Enemy": (key: "game::Enemy", version: {version})}})"#
+        )
+    };
+    let mut project = Fixture::new(&[
+        (SETTINGS, &settings("hp: 1", 2)),
+        ("../base", &settings("hp: 1", 1)),
+    ]);
+    project.write("../theirs", &settings("hp: 1, speed: 3", 1));
+    with_resource(&mut project, 2);
+    let files = Sides {
+        base: "../base",
+        ours: SETTINGS,
+        theirs: "../theirs",
+    }
+    .map(|name| project.file(name));
+    let conflicts = disk::merge_files(files.each_ref().map(|file| &**file), None).unwrap();
+    let merged = project.read(SETTINGS).parse().unwrap();
+    let listed = Conflict::listed_in(&merged).unwrap();
+    let parts = listed.iter().flat_map(Conflict::parts);
+    let theirs = parts.map(|part| part.theirs.as_ref().unwrap().to_string());
+    assert_eq!(
+        (conflicts.len(), Vec::from_iter(theirs).join(" ")),
+        (
+            1,
+            r#"(hp: 1, speed: 3) (key: "game::Enemy", version: 1)"#.into()
+        )
+    );
 }
