@@ -36,6 +36,7 @@ impl Command for AssetMove {
     fn run(self, session: &mut Session) -> Result<Relocated> {
         let Self { from, to } = self;
         session.with_write_lock(|session| {
+            session.check_new_path(&to, Some(&from))?;
             let (moved, rewritten) = session.move_asset(Move { from, to })?;
             session.log_moves(&moved);
             Ok(Relocated { moved, rewritten })

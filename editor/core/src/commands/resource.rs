@@ -76,6 +76,7 @@ impl Command for ResourceSet {
             &self.field,
             &self.value,
         )?;
+        session.require_fitting(resource, &resolved, &patch)?;
         let patch = session.with_lasting_links(resource, patch);
         store(session, resource, patch)
     }

@@ -76,17 +76,17 @@ impl Session {
 
     /// Refuses a path that the list of assets would leave out, or that not every system can hold.
     /// Folders that are there already do not count, and nor does `leaving`, which moves to this path.
-    pub(in crate::session) fn check_new_path(
-        &self,
-        path: &AssetPath,
-        leaving: Option<&AssetPath>,
-    ) -> Result {
+    pub(crate) fn check_new_path(&self, path: &AssetPath, leaving: Option<&AssetPath>) -> Result {
         refuse_hidden(path)?;
         let parts = std::iter::successors(Some(path.clone()), AssetPath::parent);
         for part in parts.take_while(|part| !self.assets.folders().contains(part)) {
             let other = self
                 .holder_of(&part)
                 .filter(|other| *other != part && Some(other) != leaving);
+            if let Some(taken) = other.as_ref().filter(|_| part == *path) {
+                let message = format!("{taken} exists already");
+                return Err(Diagnostic::error("already_exists", message));
+            }
             if let Some(fault) = names::name_fault(part.file_name()).or(other.map(names::clash)) {
                 return Err(unportable(&part, &fault));
             }

@@ -22,6 +22,10 @@ fn no_command_makes_such_a_name() {
     ];
     for stem in stems {
         let requests = [
+            (
+                "asset.move",
+                json!({ "from": "art/a.txt", "to": format!("{stem}.txt") }),
+            ),
             ("asset.create_folder", json!({ "folder": stem })),
             (
                 "document.create",
