@@ -6,7 +6,9 @@ use dunlin_data::{AssetKind, AssetPath, Diagnostic, ProjectFile, RecordFile};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{in_project, model_uris::ModelUris, refuse_hidden, remap::Remap, within};
+use super::{
+    in_project, map_paths::is_map, model_uris::ModelUris, refuse_hidden, remap::Remap, within,
+};
 use crate::{
     Result, Session,
     disk::{self, Digest, Plan},
@@ -308,6 +310,7 @@ impl Session {
         let bytes = match path.kind() {
             AssetKind::Scene | AssetKind::Property => self.project.file(path),
             AssetKind::Model => return self.rewritten_model(path, remap, models),
+            _ if is_map(path) => self.project.file(path),
             _ => return Ok(None),
         };
         // What lies behind a link out of the project is not ours to change.
@@ -315,8 +318,8 @@ impl Session {
         let bytes = disk::read(&file).map_err(|problem| problem.in_asset(path))?;
         let digest = Digest::of(&bytes);
         let new = match path.kind() {
+            _ if is_map(path) => self.rewritten_map(path, &bytes, remap),
             _ if !remap.may_be_in(&bytes) => Ok(None),
-
             _ => Content::read(path, bytes).map(|(content, text)| {
                 let ops = Some(remap.content(path, &content)).filter(|ops| !ops.is_empty())?;
                 content.with(ops.clone()).write(&text, &ops)

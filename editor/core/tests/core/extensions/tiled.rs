@@ -1,5 +1,7 @@
 //! The extension that imports maps from Tiled.
 
+mod moves;
+
 use std::{env, fs, path::PathBuf};
 
 use dunlin_core::{Result, Session};
