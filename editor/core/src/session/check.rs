@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, Position, PropertyFile, SceneFile,
+    AssetKind, AssetPath, Diagnostic, Position, PropertyFile, SceneFile, SourceFile,
     resolve::{Reference, Target, View},
 };
 
 use super::{Session, document::Text, settings::is_settings};
-use crate::{Project, examine, extensions::Entry, game, media::Inspection};
+use crate::{Project, examine, extensions::Entry, game, landmarks::Landmarks, media::Inspection};
 
 impl Session {
     /// Every problem in the project, in order of file and line. It opens every scene.
@@ -21,6 +21,14 @@ impl Session {
         for file in &files {
             found.extend(self.check_file(file));
         }
+        let scenes = files.iter().filter(|it| self.library.scene(it).is_some());
+        let mut between = Landmarks::default().check(self, scenes);
+        for problems in between.chunk_by_mut(|a, b| a.file == b.file) {
+            if let Some(SourceFile::Asset(path)) = problems[0].file.clone() {
+                self.give_lines(&path, problems);
+            }
+        }
+        found.extend(between);
         found.extend(crate::export::link_warnings(&self.project, &files));
         found.extend(crate::disk::git::dropped_sides(self.project.root()));
         found.sort();
@@ -100,14 +108,18 @@ impl Session {
             None => session.check_property(path),
         });
         found.extend(self.validate(path));
+        self.give_lines(path, &mut found);
+        found
+    }
+
+    fn give_lines(&self, path: &AssetPath, found: &mut [Diagnostic]) {
         let text = self.present_text(path).filter(|_| !found.is_empty());
-        for problem in &mut found {
+        for problem in found {
             problem.position = text
                 .as_ref()
                 .and_then(|text| text.locate(&problem.place))
                 .or(Some(Position { line: 1, column: 1 }));
         }
-        found
     }
 
     fn check_scene(&self, view: View<'_>) -> Vec<Diagnostic> {

@@ -1,5 +1,7 @@
 //! Misspelt input actions and animation clips.
 
+mod landmarks;
+
 use dunlin_core::Problems;
 use serde_json::json;
 

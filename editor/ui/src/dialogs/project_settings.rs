@@ -204,6 +204,7 @@ fn game_fields(ui: &mut Ui, cx: &Context, settings: &mut ProjectFile) {
             .unwrap_or(*pixels);
     }
     checkbox(ui, "Resizable", &mut window.resizable);
+    checkbox(ui, "Scale to fit", &mut window.scale_to_fit);
     checkbox(ui, "Full screen", &mut window.fullscreen);
     checkbox(ui, "Vertical sync", &mut window.vsync);
 }

@@ -178,3 +178,12 @@ fn undo_in_the_settings_dialog_takes_back_one_field_at_a_time() {
         (640, 400, false)
     );
 }
+
+#[test]
+fn scale_to_fit_is_one_switch() {
+    let mut desk = yard();
+    desk.act("project.settings");
+    desk.click("Scale to fit");
+    desk.click("Save settings");
+    assert!(desk.cx().session.project().settings().window.scale_to_fit);
+}

@@ -396,3 +396,44 @@ fn a_spawn_point_is_found_in_any_room_and_no_other_room_is_spawned() {
     play.request(Flow::restart);
     assert_eq!(play.places("hero"), [[9500.0, 200.0]]);
 }
+
+#[test]
+fn a_3d_body_and_a_character_wait_above_a_room_that_is_not_loaded() {
+    let far = |y: f32, x: f32| format!(r#""Transform": (translation: ({x}, {y}, 0))"#);
+    let ground = r#""Room": (scene: "hall.scene.ron", on_ground: true, bounds: (min: (-16, -16), max: (16, 16)))"#;
+    let walker = r#""CharacterController3d": (), "CharacterInput": (from_player: false)"#;
+    let world = [
+        part("hero", r#""RoomFocus": (distance: 48, margin: 12)"#, &[]),
+        part("r0", &format!("{ground}, {}", far(0.0, 200.0)), &[]),
+        part(
+            "crate",
+            &format!(
+                r#""RigidBody3d": (), "Collider3d": (), {}"#,
+                far(2.0, 200.0)
+            ),
+            &[],
+        ),
+        part("walker", &format!("{walker}, {}", far(2.0, 205.0)), &[]),
+    ];
+    let floor = r#""Collider3d": (shape: Cuboid(size: (32, 1, 32))), "Transform": (translation: (y: -0.5))"#;
+    let mut play = Play::new(&[
+        (MAIN, &world),
+        ("hall.scene.ron", &[part("floor", floor, &[])]),
+    ]);
+    for (x, heights) in [
+        (0.0, [2.0, 2.0]),
+        (180.0, [0.5, 0.9]),
+        (0.0, [0.5, 0.9]),
+        (180.0, [0.5, 0.9]),
+    ] {
+        play.go(x);
+        play.run("60");
+        for (id, height) in ["crate", "walker"].into_iter().zip(heights) {
+            let y = play.get::<Transform>(id).translation.y;
+            assert!(
+                (y - height).abs() < 0.05,
+                "{id} is at {y} with the hero at {x}"
+            );
+        }
+    }
+}
