@@ -44,3 +44,6 @@ pub use scene::{Connection, Entity, Header, Layer, Port, Scene, Sibling, TypeEnt
 pub use smol_str::SmolStr;
 pub use table::Table;
 pub use value::Value;
+
+/// The physics layer that every character is on, besides its own.
+pub const CHARACTER_LAYER: &str = "character";

@@ -45,10 +45,6 @@ pub use surface::Surface;
 use crate::DunlinSystems;
 pub use crate::sound::SoundSource;
 
-/// Where 3D entities get their meshes, within [`DunlinSystems::Derive`].
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Meshing;
-
 pub(crate) fn plugin(app: &mut App) {
     app.add_systems(SpawnScene, shape_2d::derive.in_set(DunlinSystems::Derive));
     draw_order::plugin(app);
@@ -61,7 +57,7 @@ pub(crate) fn plugin(app: &mut App) {
 fn add_3d(app: &mut App) {
     material::plugin(app);
     mesh_fitting::plugin(app);
-    let meshes = (shape_3d::derive, model::spawn, model::redress).in_set(Meshing);
+    let meshes = (shape_3d::derive, model::spawn, model::redress);
     app.add_systems(
         SpawnScene,
         (meshes, sky::derive).in_set(DunlinSystems::Derive),

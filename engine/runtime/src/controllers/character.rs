@@ -11,8 +11,8 @@ use crate::{
 macro_rules! controller {
     (
         $(#[$doc:meta])* $name:ident, $key:literal, $body:ident, $collider:ident($shape:expr),
-        speed: $speed:literal, acceleration: $acceleration:literal, air: $air:literal, jump: $jump:literal, fall: $fall:literal,
-        $($(#[$($attribute:tt)*])* $extra:ident: $start:literal,)*
+        speed: $speed:literal, acceleration: $acceleration:literal, air: $air:literal, jump: $jump:literal, fall: $fall:literal, step: $step:literal,
+        $($(#[$($attribute:tt)*])* $extra:ident: $type:ty = $start:literal,)*
     ) => {
         $(#[$doc])*
         #[derive(Component, Reflect, Clone, Debug, PartialEq)]
@@ -36,6 +36,9 @@ macro_rules! controller {
             /// The steepest ground that it can stand on.
             #[reflect(@Dimension::Angle, @ValueRange::new(0, 85f64.to_radians()))]
             pub max_slope: f32,
+            /// The highest step that it walks up and down, but no more than a third of its own height.
+            #[reflect(@Dimension::Length, @ValueRange::at_least(0))]
+            pub step_height: f32,
             /// How high it jumps if the button is held.
             #[reflect(@Dimension::Length, @ValueRange::at_least(0))]
             pub jump_height: f32,
@@ -51,7 +54,7 @@ macro_rules! controller {
             /// The fastest that it falls.
             #[reflect(@Dimension::Speed, @ValueRange::at_least(0))]
             pub max_fall_speed: f32,
-            $($(#[$($attribute)*])* pub $extra: f32,)*
+            $($(#[$($attribute)*])* pub $extra: $type,)*
         }
 
         impl Default for $name {
@@ -61,6 +64,7 @@ macro_rules! controller {
                     acceleration: $acceleration,
                     air_acceleration: $air,
                     max_slope: 50f32.to_radians(),
+                    step_height: $step,
                     jump_height: $jump,
                     jump_cut: 0.45,
                     coyote_time: 0.1,
@@ -72,13 +76,14 @@ macro_rules! controller {
         }
 
         impl $name {
-            pub(crate) fn gait(&self, metre: f32) -> Gait {
+            pub(crate) fn gait(&self, metre: f32, height: f32) -> Gait {
                 Gait {
                     metre,
                     speed: self.speed.max(0.0),
                     acceleration: self.acceleration.max(0.0),
                     air_acceleration: self.air_acceleration.max(0.0),
                     level: self.max_slope.cos().max(0.08),
+                    step_height: self.step_height.max(0.0).min(height / 3.0),
                     jump_height: self.jump_height.max(0.0),
                     jump_cut: self.jump_cut,
                     coyote_time: self.coyote_time,
@@ -93,16 +98,18 @@ macro_rules! controller {
 controller! {
     /// Runs and jumps in 2D, by the actions left, right and jump. Down with jump drops through a one-way edge.
     CharacterController2d, "dunlin.CharacterController2d", RigidBody2d, Collider2d(ColliderShape2d::PERSON),
-    speed: 320.0, acceleration: 2800.0, air: 1800.0, jump: 140.0, fall: 1200.0,
+    speed: 320.0, acceleration: 2800.0, air: 1800.0, jump: 140.0, fall: 1200.0, step: 20.0,
 }
 
 controller! {
     /// Runs and jumps in 3D, by the actions left, right, up and down as the camera sees them, and jump.
     CharacterController3d, "dunlin.CharacterController3d", RigidBody3d, Collider3d(ColliderShape3d::PERSON),
-    speed: 5.0, acceleration: 45.0, air: 20.0, jump: 1.3, fall: 40.0,
-    /// How quickly it turns its own -z the way that it runs: 0 leaves its rotation alone.
+    speed: 5.0, acceleration: 45.0, air: 20.0, jump: 1.3, fall: 40.0, step: 0.3,
+    /// How quickly it turns its front the way that it runs: 0 leaves its rotation alone.
     #[reflect(@Dimension::AngularSpeed, @ValueRange::at_least(0))]
-    turn_speed: 12.0,
+    turn_speed: f32 = 12.0,
+    /// Whether its front is +z, as a glTF model's is, and not -z, as a camera's is.
+    use_model_front: bool = false,
 }
 
 impl CharacterController2d {
@@ -112,6 +119,10 @@ impl CharacterController2d {
 
     pub(crate) fn ducks(input: &CharacterInput) -> bool {
         input.movement.y < -0.5
+    }
+
+    pub(crate) fn turn(&self, _: &CharacterInput, _: Quat, _: f32) -> f32 {
+        0.0
     }
 }
 
@@ -123,25 +134,17 @@ impl CharacterController3d {
     pub(crate) fn ducks(_: &CharacterInput) -> bool {
         false
     }
-}
 
-pub(super) fn face(
-    mut characters: Query<(
-        &CharacterController3d,
-        &CharacterInput,
-        &mut Transform,
-        &GlobalTransform,
-    )>,
-    time: Res<Time>,
-) {
-    for (character, input, mut place, global) in &mut characters {
-        let angle = CharacterController3d::wish(input)
-            .xz()
-            .try_normalize()
-            .map(|wish| wish.angle_to(global.forward().xz()));
-        let most = character.turn_speed.max(0.0) * time.delta_secs();
-        if let Some(angle) = angle.filter(|angle| angle.abs() > 1e-3 && most > 0.0) {
-            place.rotate_y(angle.clamp(-most, most));
-        }
+    /// The angle about y by which it turns, in this time, towards the way that it runs.
+    pub(crate) fn turn(&self, input: &CharacterInput, rotation: Quat, seconds: f32) -> f32 {
+        let front = rotation
+            * if self.use_model_front {
+                Vec3::Z
+            } else {
+                Vec3::NEG_Z
+            };
+        let most = self.turn_speed.max(0.0) * seconds;
+        let angle = (Self::wish(input).xz().try_normalize()).map(|wish| wish.angle_to(front.xz()));
+        (angle.filter(|angle| angle.abs() > 1e-3)).map_or(0.0, |angle| angle.clamp(-most, most))
     }
 }

@@ -18,7 +18,7 @@ pub(crate) use camera::Following;
 pub use character::{CharacterController2d, CharacterController3d};
 pub use input::CharacterInput;
 pub use motion::CharacterState;
-pub(crate) use motion::{Moment, Touch};
+pub(crate) use motion::{Gait, Moment, Touch, WALL};
 
 use crate::{AppMode, DunlinSystems};
 
@@ -26,13 +26,13 @@ pub(crate) fn plugin(app: &mut App) {
     let playing = || resource_equals(AppMode::Playing);
     app.add_systems(
         RunFixedMainLoop,
-        input::read_actions
+        (input::read_actions, motion::note_presses)
+            .chain()
             .after(DunlinSystems::Modules)
             .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop)
             .run_if(playing()),
     )
     .add_observer(camera::cut)
-    .add_systems(FixedUpdate, character::face.run_if(playing()))
     .add_systems(
         PostUpdate,
         camera::follow

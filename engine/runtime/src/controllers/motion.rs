@@ -2,12 +2,17 @@
 
 use bevy::prelude::*;
 
+use super::CharacterInput;
+
 /// How long a character ignores one-way edges after dropping from one.
 const DROP_TIME: f32 = 0.2;
 /// The least grip, so that a character can get off even perfect ice.
 const LEAST_GRIP: f32 = 0.04;
 /// The depth in a one-way edge, in metres, from which the solver no longer pushes a character out.
 const SUNK: f32 = 0.06;
+
+/// The y of a normal below which a surface is a wall, and holds nothing up.
+pub(crate) const WALL: f32 = 0.05;
 
 /// A controller's settings.
 pub(crate) struct Gait {
@@ -17,6 +22,7 @@ pub(crate) struct Gait {
     pub air_acceleration: f32,
     /// The least y that the normal of ground has.
     pub level: f32,
+    pub step_height: f32,
     pub jump_height: f32,
     pub jump_cut: f32,
     pub coyote_time: f32,
@@ -26,26 +32,51 @@ pub(crate) struct Gait {
 
 impl Gait {
     /// The gap that counts as touching.
-    fn skin(&self) -> f32 {
+    pub fn skin(&self) -> f32 {
         self.metre * 0.01
     }
 
     /// The gap that can open in one step as the ground falls away, and that a character closes again.
-    pub fn reach(&self, seconds: f32) -> f32 {
+    fn slack(&self, seconds: f32) -> f32 {
         (self.speed * seconds * 1.5).min(self.metre * 0.5) + self.skin()
+    }
+
+    /// How far around it a character feels. One that is on the ground also feels for the next step down.
+    pub fn reach(&self, seconds: f32, grounded: bool) -> f32 {
+        let step = if grounded { self.step_height } else { 0.0 };
+        self.slack(seconds).max(step + self.skin())
     }
 }
 
 /// Something that a character touches, or nearly.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Touch {
+    pub collider: Entity,
     /// Towards the character.
     pub normal: Vec3,
     pub gap: f32,
     pub velocity: Vec3,
+    /// How fast it turns about y.
+    pub spin: f32,
     /// 1 for a plain surface, and 0 for perfect ice.
     pub grip: f32,
     pub one_way: bool,
+    /// Whether it is the steep front of something low enough to walk onto.
+    pub is_step: bool,
+    /// Whether the character cannot push it aside.
+    pub fixed: bool,
+}
+
+impl Touch {
+    /// A `level` velocity over what has the velocity `base`, without the part that would run into this.
+    ///
+    /// It stops a hair short, because a box that is flush with a wall catches on the seams in it.
+    pub fn stop(&self, gait: &Gait, level: Vec3, base: Vec3, seconds: f32) -> Vec3 {
+        let hair = gait.skin() / 20.0;
+        let away = self.normal.with_y(0.0).normalize_or_zero();
+        let allowed = (self.velocity - base).dot(away) - (self.gap - hair).max(-hair) / seconds;
+        level + away * (allowed - level.dot(away)).max(0.0)
+    }
 }
 
 /// What a character knows before one step of physics.
@@ -63,17 +94,32 @@ pub(crate) struct Moment<'a> {
 /// What a character is doing, for animation and the like.
 #[derive(Component, Clone, Debug, Default)]
 pub struct CharacterState {
-    /// The normal and the velocity of what it stands on.
-    ground: Option<(Vec3, Vec3)>,
-    /// The velocity that the last step asked for.
+    ground: Option<Touch>,
+    /// The velocity of what it stands on or last stood on, which it keeps in the air.
+    carried: Vec3,
+    /// The velocity that the last step asked for, and what the solver made of that.
     asked: Vec3,
+    solved: Vec3,
     /// The time left in which it may jump, in which a press counts, and in which it drops.
     coyote: f32,
     buffer: f32,
     dropping: f32,
     was_dropping: bool,
+    /// Whether the button was down in the last step, and in the last frame.
     jump_held: bool,
+    jump_seen: bool,
+    /// Whether it has gone down since the last step. A fast frame's press may be over before the next.
+    jump_pressed: bool,
     jumping: bool,
+}
+
+pub(super) fn note_presses(mut characters: Query<(&CharacterInput, &mut CharacterState)>) {
+    for (input, mut state) in &mut characters {
+        if input.jump != state.jump_seen {
+            state.jump_seen = input.jump;
+            state.jump_pressed |= input.jump;
+        }
+    }
 }
 
 impl CharacterState {
@@ -84,7 +130,7 @@ impl CharacterState {
 
     /// The direction in which that ground faces.
     pub fn ground_normal(&self) -> Option<Vec3> {
-        self.ground.map(|(normal, _)| normal)
+        self.ground.map(|ground| ground.normal)
     }
 
     /// Whether it is rising in a jump whose button is still down.
@@ -95,6 +141,25 @@ impl CharacterState {
     /// Whether it is in the air and on its way up, for whatever cause.
     pub fn is_rising(&self) -> bool {
         !self.is_grounded() && self.asked.y > 0.0
+    }
+
+    pub(crate) fn ground(&self) -> Option<Touch> {
+        self.ground
+    }
+
+    /// It has been put somewhere else, and keeps nothing of how it moved.
+    pub(crate) fn arrive(&mut self) {
+        (self.ground, self.jumping) = (None, false);
+        (self.carried, self.asked, self.solved) = default();
+    }
+
+    /// The step has another velocity than [`Self::step`] gave it.
+    pub(crate) fn ask_instead(&mut self, velocity: Vec3) {
+        self.asked = velocity;
+    }
+
+    pub(crate) fn end_step(&mut self, velocity: Vec3) {
+        self.solved = velocity;
     }
 
     /// Whether it drops through one-way edges, if that has changed since this was last asked.
@@ -110,10 +175,14 @@ impl CharacterState {
             Some(ground) => self.run(gait, now, &ground),
             None => self.fly(gait, now),
         };
-        self.ground = ground.map(|ground| (ground.normal, ground.velocity));
+        self.ground = ground;
+        self.carried = ground.map_or(self.carried, |ground| ground.velocity);
 
-        let pressed = now.jump && !self.jump_held;
-        self.jump_held = now.jump;
+        let noted = std::mem::take(&mut self.jump_pressed);
+        let (held, pressed) = (now.jump || noted, noted || now.jump && !self.jump_held);
+        // A press that a step sees before any frame does is not to count again.
+        (self.jump_held, self.jump_seen) = (now.jump, now.jump);
+        let lift = self.carried.y.max(0.0);
         self.buffer = if pressed {
             gait.jump_buffer.max(1e-6)
         } else {
@@ -129,23 +198,29 @@ impl CharacterState {
             if now.duck && ground.is_some_and(|ground| ground.one_way) {
                 self.dropping = DROP_TIME;
             } else {
-                let lift = ground.map_or(0.0, |ground| ground.velocity.y.max(0.0));
                 velocity.y = (2.0 * now.gravity.max(0.0) * gait.jump_height).sqrt() + lift;
                 self.jumping = true;
             }
             (self.buffer, self.coyote, self.ground) = (0.0, 0.0, None);
         }
-        if self.jumping && !now.jump && velocity.y > 0.0 {
-            velocity.y *= gait.jump_cut;
+        if self.jumping && !held && velocity.y > lift {
+            velocity.y = lift + (velocity.y - lift) * gait.jump_cut;
         }
-        self.jumping &= now.jump && velocity.y > 0.0 && self.ground.is_none();
+        self.jumping &= held && velocity.y > 0.0 && self.ground.is_none();
         self.asked = velocity;
         velocity
     }
 
     /// Whether something other than the character has thrown it upwards since the last step.
+    ///
+    /// A bump that turns its own speed upwards has not.
     fn is_thrown(&self, gait: &Gait, now: &Moment) -> bool {
-        now.velocity.y - self.asked.y > gait.metre * 0.5
+        let noticeable = gait.metre * 0.5;
+        let (asked, solved) = (self.asked - self.carried, self.solved - self.carried);
+        let has_bounced = asked.y < -noticeable;
+        let is_faster = solved.length() > asked.length() + gait.metre * 0.1;
+        now.velocity.y - self.solved.y > noticeable
+            || solved.y - asked.y.max(0.0) > noticeable && (has_bounced || is_faster)
     }
 
     fn find_ground(&self, gait: &Gait, now: &Moment) -> Option<Touch> {
@@ -158,7 +233,12 @@ impl CharacterState {
             } else {
                 !leaves && touch.gap <= gait.skin()
             };
-            touch.normal.y >= gait.level && stays && !(touch.one_way && self.dropping > 0.0)
+            let is_near = touch.gap <= gait.slack(now.seconds)
+                || touch.gap <= (gait.step_height + gait.skin()) * touch.normal.y;
+            touch.normal.y >= gait.level
+                && is_near
+                && stays
+                && !(touch.one_way && self.dropping > 0.0)
         };
         let next_gap = |touch: &&Touch| touch.gap + parting(touch) * now.seconds;
         now.touches
@@ -170,11 +250,9 @@ impl CharacterState {
 
     fn run(&self, gait: &Gait, now: &Moment, ground: &Touch) -> Vec3 {
         // It keeps its speed over what it stood on, so a lift that turns round takes it along.
-        let carried = self
-            .ground
-            .map_or(ground.velocity, |(_, velocity)| velocity);
+        let carried = self.ground.map_or(ground.velocity, |old| old.velocity);
         let change = gait.acceleration * ground.grip.clamp(LEAST_GRIP, 1.0);
-        let level = steer(gait, now, now.velocity - carried, change);
+        let level = steer(gait, now, now.velocity - carried, ground.velocity, change);
         let along = level.with_y(-ground.normal.dot(level) / ground.normal.y);
         let closing = if ground.one_way && ground.gap <= -SUNK * gait.metre {
             -ground.gap / now.seconds
@@ -187,29 +265,44 @@ impl CharacterState {
         ground.velocity + along + Vec3::Y * closing / ground.normal.y
     }
 
-    fn fly(&self, gait: &Gait, now: &Moment) -> Vec3 {
+    fn fly(&mut self, gait: &Gait, now: &Moment) -> Vec3 {
         // Following the rim of a ledge has bent its way down, which is no reason to plunge.
         let least = if self.is_grounded() && now.velocity.y >= self.asked.y - gait.metre * 0.5 {
             0.0
         } else {
             -gait.max_fall_speed
         };
-        steer(gait, now, now.velocity, gait.air_acceleration).with_y(now.velocity.y.max(least))
+        // A wall takes away the speed that a platform has given it.
+        for wall in now.touches.iter().filter(|touch| touch.gap <= gait.skin()) {
+            let away = wall.normal.with_y(0.0).normalize_or_zero();
+            if wall.normal.y.abs() < gait.level {
+                let into = self.carried.dot(away) - wall.velocity.dot(away).min(0.0);
+                self.carried -= away * into.min(0.0);
+            }
+        }
+        let own = now.velocity - self.carried;
+        (self.carried + steer(gait, now, own, self.carried, gait.air_acceleration))
+            .with_y(now.velocity.y.max(least))
     }
 }
 
-/// The level velocity after steering for one step. Running into a steep slope would climb it, so that is left out.
-fn steer(gait: &Gait, now: &Moment, velocity: Vec3, acceleration: f32) -> Vec3 {
+/// The level velocity over what has the velocity `base`, after steering for one step.
+///
+/// Running into a steep slope would climb it, so that is left out.
+fn steer(gait: &Gait, now: &Moment, velocity: Vec3, base: Vec3, acceleration: f32) -> Vec3 {
     let steered = velocity
         .with_y(0.0)
         .move_towards(now.wish * gait.speed, acceleration * now.seconds);
-    let steep = now
-        .touches
-        .iter()
-        .filter(|touch| (0.05..gait.level).contains(&touch.normal.y));
-    steep.fold(steered, |level, slope| {
-        let away = slope.normal.with_y(0.0).normalize_or_zero();
-        let allowed = -slope.gap.max(0.0) / now.seconds - now.velocity.y.max(0.0) * slope.normal.y;
-        level + away * (allowed - level.dot(away)).max(0.0)
+    let touches = || now.touches.iter().filter(|touch| !touch.is_step);
+    let steep = touches().filter(|touch| (WALL..gait.level).contains(&touch.normal.y));
+    let level = steep.fold(steered, |level, slope| {
+        // A slope falls back from what rises beside it.
+        let rise = (now.velocity.y - slope.velocity.y).max(0.0) * now.seconds;
+        let gap = slope.gap.max(0.0) + rise * slope.normal.y;
+        Touch { gap, ..*slope }.stop(gait, level, base, now.seconds)
+    });
+    let walls = touches().filter(|touch| touch.fixed && touch.normal.y.abs() < 1e-3);
+    walls.fold(level, |level, wall| {
+        wall.stop(gait, level, base, now.seconds)
     })
 }

@@ -3,6 +3,7 @@
 mod counter;
 mod gates;
 mod mover;
+mod mover_steps;
 mod switch;
 mod timer;
 
@@ -10,6 +11,7 @@ use bevy::{ecs::component::Mutable, prelude::*, reflect::GetTypeRegistration};
 pub use counter::Counter;
 pub use gates::{And, Not, Or};
 pub use mover::{Mover, MoverMode};
+pub(crate) use mover_steps::MoversRewind;
 pub use switch::VisibilitySwitch;
 pub use timer::{Timer, TimerMode};
 
@@ -57,6 +59,7 @@ macro_rules! parts {
             $(app.add_module(Parts::<$part>(default()));)*
             keep_state::<Counter>(app);
             keep_state::<Mover>(app);
+            mover_steps::plugin(app);
         }
 
         pub(crate) fn notes() -> Vec<Note> {

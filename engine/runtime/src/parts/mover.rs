@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use dunlin_data::Value;
 
-use super::{Part, settle};
+use super::{Part, mover_steps, settle};
 use crate::{
     Authored,
     attributes::{Dimension, FactoryKey, FieldHandle, InputField, OutputField, ValueRange},
@@ -66,16 +66,68 @@ impl Default for Mover {
 
 /// How far a mover has come. It outlasts a change to the [`Mover`], so that tuning one does not send it back.
 #[derive(Component, Clone, Copy, Default)]
-struct Journey {
-    distance: f32,
+pub(super) struct Journey {
+    pub distance: f32,
     backwards: bool,
     /// Where the path starts.
     start: Vec3,
     /// Where the entity was last put.
     put: Option<Vec3>,
+    /// Where physics has it, from the start and before its own rotation, unless that is where it is drawn.
+    pub simulated: Option<Vec3>,
+    /// The last speed that was not zero.
+    pub pace: f32,
 }
 
 impl Journey {
+    /// Puts the entity at `way` from the start of the path.
+    pub fn put(&mut self, transform: &mut Mut<Transform>, way: Vec3, authored: Option<&Authored>) {
+        self.follow(transform.translation, authored);
+        let put = self.start + way;
+        self.put = Some(put);
+        if transform.translation != put {
+            transform.translation = put;
+        }
+    }
+
+    /// Goes on for some time along a path of this length. Returns whether it is at the end, or has turned there.
+    pub fn advance(&mut self, mover: &Mover, length: f32, seconds: f32) -> Option<bool> {
+        let stride = mover.speed.max(0.0) * seconds;
+        if !(length > 0.0 && length.is_finite() && stride.is_finite()) {
+            return None;
+        }
+        let reached = match (mover.mode, mover.active) {
+            (MoverMode::Return, false) => self.distance - stride,
+            (_, false) => self.distance,
+            (MoverMode::Loop, true) => (self.distance + stride) % length,
+            (MoverMode::PingPong, true) if stride > 0.0 => return Some(self.swing(length, stride)),
+            (_, true) => self.distance + stride,
+        };
+        self.distance = reached.clamp(0.0, length);
+        self.backwards = reached >= length || (self.backwards && reached > 0.0);
+        Some(self.distance >= length)
+    }
+
+    /// What is left of a stride at a turn counts for the way back, or each turn would lose part of a frame.
+    fn swing(&mut self, length: f32, stride: f32) -> bool {
+        let ahead = self.distance.min(length);
+        let to_end = if self.backwards {
+            length + ahead
+        } else {
+            length - ahead
+        };
+        let past_end = (stride - to_end).rem_euclid(2.0 * length);
+        if stride < to_end && !self.backwards {
+            self.distance = ahead + stride;
+        } else if stride < ahead && self.backwards {
+            self.distance = ahead - stride;
+        } else {
+            (self.distance, self.backwards) =
+                ((length - past_end).abs().min(length), past_end < length);
+        }
+        stride >= to_end
+    }
+
     /// Follows whatever else has moved the entity to `now`. An edit to its scene puts it at the start of
     /// the path, and anything else takes the path along.
     fn follow(&mut self, now: Vec3, authored: Option<&Authored>) {
@@ -94,7 +146,7 @@ impl Journey {
 
 impl Mover {
     /// The corners of its way from where that starts, in the space of its parent, and its length.
-    fn route(&self, place: &Transform) -> (Vec<Vec3>, f32) {
+    pub(super) fn route(&self, place: &Transform) -> (Vec<Vec3>, f32) {
         let closing = (self.mode == MoverMode::Loop).then_some(&Vec3::ZERO);
         let points: Vec<Vec3> = [&Vec3::ZERO]
             .into_iter()
@@ -155,6 +207,7 @@ impl InnerState for Mover {
             backwards: saved("backwards").and_then(Value::as_bool) == Some(true),
             start,
             put,
+            ..default()
         });
         Some(())
     }
@@ -167,39 +220,38 @@ impl Part for Mover {
         let (Some(mover), Some(&place)) = (entity.get::<Self>(), entity.get::<Transform>()) else {
             return;
         };
-        let mut journey = entity.get::<Journey>().copied().unwrap_or_default();
-        journey.follow(place.translation, entity.get());
-        let (points, length) = mover.route(&place);
-        let stride = mover.speed.max(0.0) * seconds;
-        if !(length > 0.0 && length.is_finite() && stride.is_finite()) {
-            return;
-        }
-        let reached = match (mover.mode, mover.active) {
-            (MoverMode::Return, false) => journey.distance - stride,
-            (_, false) => journey.distance,
-            (MoverMode::Loop, true) => (journey.distance + stride) % length,
-            (MoverMode::PingPong, true) if journey.backwards => journey.distance - stride,
-            (_, true) => journey.distance + stride,
+        let earlier = entity.get::<Journey>().copied();
+        let mut journey = earlier.unwrap_or_default();
+        let seconds = match earlier {
+            _ if mover_steps::is_held(entity.world()) => 0.0,
+            // Most of a long first frame passed before the entity was there.
+            None => seconds.min(1.0 / 60.0),
+            Some(_) => seconds,
         };
-        journey.distance = reached.clamp(0.0, length);
-        journey.backwards = reached >= length || (journey.backwards && reached > 0.0);
-        let put = journey.start + along(&points, journey.distance);
-        journey.put = Some(put);
-        entity.insert(journey);
-        if let Some(mut transform) = entity
-            .get_mut::<Transform>()
-            .filter(|transform| transform.translation != put)
-        {
-            transform.translation = put;
+        let (points, length) = mover.route(&place);
+        let before = along(&points, journey.distance);
+        let Some(arrived) = journey.advance(mover, length, seconds) else {
+            return;
+        };
+        let way = along(&points, journey.distance);
+        if earlier.is_some() && way != before {
+            journey
+                .simulated
+                .get_or_insert(place.rotation.inverse() * before);
         }
+        if let Ok((mut transform, authored)) =
+            entity.get_components_mut::<(&mut Transform, Option<&Authored>)>()
+        {
+            journey.put(&mut transform, way, authored);
+        }
+        entity.insert(journey);
         settle(entity, |mover: &mut Self| {
-            (mover.progress, mover.arrived) =
-                (journey.distance / length, journey.distance >= length)
+            (mover.progress, mover.arrived) = (journey.distance / length, arrived)
         });
     }
 }
 
-fn along(points: &[Vec3], mut distance: f32) -> Vec3 {
+pub(super) fn along(points: &[Vec3], mut distance: f32) -> Vec3 {
     for leg in points.windows(2) {
         let length = leg[0].distance(leg[1]);
         if distance < length {

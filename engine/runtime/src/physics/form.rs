@@ -6,8 +6,8 @@ use bevy::prelude::*;
 
 /// Makes a collider of type `C`.
 ///
-/// avian turns and scales a collider, but can neither mirror nor shear one. What it leaves out is the
-/// matrix that the maker is given to apply to the vertices.
+/// avian is trusted only to turn a collider and to scale it evenly. The rest of its transform is the matrix
+/// that the maker is given to apply to the vertices.
 #[derive(Component)]
 pub(super) struct Form<C: 'static> {
     /// The authored entity whose settings it has: this one, or the model that this is a mesh of.
@@ -33,6 +33,19 @@ pub(super) const REACH: f32 = 1e9;
 /// A size that avian can work with, whatever a file or a script has put there.
 pub(super) fn size(authored: f32) -> f32 {
     crate::components::usable(authored).clamp(1e-4, REACH)
+}
+
+/// How much a matrix stretches each axis, if it turns and shears none.
+pub(super) fn stretch(fit: Mat3) -> Option<Vec3> {
+    let along = fit.diagonal().abs();
+    let lengths =
+        Vec3::from([fit.x_axis, fit.y_axis, fit.z_axis].map(|axis| axis.abs().element_sum()));
+    (lengths - along).cmple(along * 1e-4).all().then_some(along)
+}
+
+/// Whether two factors differ by no more than rounding.
+pub(super) fn is_even(first: f32, second: f32) -> bool {
+    (first - second).abs() <= 1e-4 * first
 }
 
 /// A number that avian can work with, which is zero in place of one that it cannot.

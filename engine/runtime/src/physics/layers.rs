@@ -20,6 +20,8 @@ impl Default for PhysicsLayers {
 impl PhysicsLayers {
     /// The layer of whatever is given no other.
     pub const DEFAULT: &str = "default";
+    /// The layer that every character is on, besides its own. A mask of just this meets characters alone.
+    pub const CHARACTER: &str = dunlin_data::CHARACTER_LAYER;
 
     /// The bits of some layers, for avian's `LayerMask`. A name past the 32nd is logged once and has none.
     pub fn bits(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> u32 {

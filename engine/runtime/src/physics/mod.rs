@@ -24,7 +24,7 @@ mod trigger;
 pub use avian2d;
 #[cfg(feature = "physics_3d")]
 pub use avian3d;
-use bevy::prelude::*;
+use bevy::{prelude::*, time::TimeUpdateStrategy};
 pub use body::{BodyKind, RigidBody2d, RigidBody3d};
 pub use collider::{Collider2d, Collider3d, ColliderShape2d, ColliderShape3d, CollisionSettings};
 #[cfg(feature = "physics_2d")]
@@ -34,6 +34,8 @@ pub use layers::PhysicsLayers;
 #[cfg(feature = "physics_3d")]
 pub use spatial::add_collision_hooks as add_collision_hooks_3d;
 pub use trigger::{Occupants, TriggerEntered, TriggerLeft, TriggerVolume};
+
+use crate::AppMode;
 
 /// Lets a body fall through one-way edges for as long as it has this.
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -45,11 +47,28 @@ pub struct DropThrough;
 #[doc(hidden)]
 pub struct CollidersWait;
 
+/// Whether a collider waits for its model. Until it has that, nothing moves, or it would fall through the floor.
+#[derive(Resource, Default, PartialEq)]
+pub(crate) struct AwaitingModels(pub bool);
+
+/// Whether frames fall between steps. With a fixed clock they do not, and easing would only show each step late.
+pub(crate) fn frames_vary(clock: Option<&TimeUpdateStrategy>) -> bool {
+    matches!(clock, None | Some(TimeUpdateStrategy::Automatic))
+}
+
 pub(crate) fn plugin(app: &mut App) {
     app.insert_resource(Time::<Fixed>::from_hz(60.0))
         .init_resource::<PhysicsLayers>()
+        .init_resource::<AwaitingModels>()
+        .init_resource::<trigger::Signals>()
         .add_message::<TriggerEntered>()
-        .add_message::<TriggerLeft>();
+        .add_message::<TriggerLeft>()
+        .add_systems(
+            RunFixedMainLoop,
+            trigger::show_occupied
+                .in_set(RunFixedMainLoopSystems::AfterFixedMainLoop)
+                .run_if(resource_equals(AppMode::Playing)),
+        );
     crate::memory::keep_state::<TriggerVolume>(app);
     crate::memory::keep_state::<crate::shapes::WorldShapeTrigger>(app);
     #[cfg(feature = "physics_2d")]

@@ -14,6 +14,7 @@ mod inheritance;
 mod mirror;
 mod models;
 mod modules;
+mod motion;
 mod naive;
 mod physics;
 mod resources;

@@ -6,7 +6,7 @@ use std::fs;
 
 use serde_json::{Value as Json, json};
 
-use super::{component, copy_of, has, near, position, replay};
+use super::{component, copy_of, has, near, position, replay, replay_in_window};
 use crate::support::repository;
 
 fn recorded_win(example: &str) -> String {
@@ -37,6 +37,20 @@ fn the_platformer_is_won_and_then_continued_from_its_last_checkpoint() {
     near(position(&resumed, "dunlin")[0], 10_496.0, 16.0);
     assert!((10..=found).contains(&pearls(&resumed, "count")));
     assert!(has(&resumed, "door") && !has(&resumed, "dune"));
+}
+
+#[test]
+fn the_platformer_is_won_in_a_window() {
+    let example = "examples/platformer";
+    let project = copy_of(example);
+    // Every frame is drawn in software.
+    project.replace(
+        "dunlin.ron",
+        "window: (",
+        "window: (width: 160, height: 90,",
+    );
+    let end = replay_in_window(&project, &project.export().path(), &recorded_win(example));
+    assert!(has(&end, "result"), "{:?}", whereabouts(&end, "dunlin"));
 }
 
 #[test]

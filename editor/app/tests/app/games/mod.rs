@@ -2,15 +2,16 @@
 
 mod examples;
 mod format_1;
+mod late_floor;
 mod templates;
 mod window;
 mod worlds;
 
-use std::{fs, path::Path};
+use std::{fs, path::Path, process::Command};
 
 use serde_json::Value as Json;
 
-use crate::support::{Project, repository, run};
+use crate::support::{Project, Ran, repository, run};
 
 /// A project of this repository, copied to a temporary folder without what builds and the editor leave in it.
 fn copy_of(folder: &str) -> Project {
@@ -32,11 +33,36 @@ fn copy_of(folder: &str) -> Project {
 /// Its saved games are in the folder `saves` beside the project.
 #[track_caller]
 fn replay(project: &Project, game: &Path, recording: &str) -> Vec<Json> {
-    fs::write(project.beside("recording.txt"), recording).unwrap();
-    let flags = "--headless --replay recording.txt --saves saves --dump end.json";
-    let ran = run(project.command(game).args(flags.split(' ')), "").ok();
+    let ran = play(project, project.command(game).arg("--headless"), recording);
     let complains = ["WARN", "ERROR"].map(|level| ran.stderr.contains(level));
     assert_eq!(complains, [false; 2], "{}", ran.stderr);
+    last_dump(project)
+}
+
+/// The same in a window, on a display of its own.
+#[track_caller]
+fn replay_in_window(project: &Project, game: &Path, recording: &str) -> Vec<Json> {
+    let lengths = recording
+        .lines()
+        .filter_map(|line| line.split(' ').next()?.parse::<u32>().ok());
+    let frames = lengths.sum::<u32>().to_string();
+    let mut player = project.command("xvfb-run");
+    play(
+        project,
+        player.arg("-a").arg(game).args(["--frames", &frames]),
+        recording,
+    );
+    last_dump(project)
+}
+
+#[track_caller]
+fn play(project: &Project, player: &mut Command, recording: &str) -> Ran {
+    fs::write(project.beside("recording.txt"), recording).unwrap();
+    let flags = "--replay recording.txt --saves saves --dump end.json";
+    run(player.args(flags.split(' ')), "").ok()
+}
+
+fn last_dump(project: &Project) -> Vec<Json> {
     let mut dump: Json =
         serde_json::from_slice(&fs::read(project.beside("end.json")).unwrap()).unwrap();
     serde_json::from_value(dump["entities"].take()).unwrap()

@@ -5,6 +5,8 @@ use bevy::{ecs::entity::EntityHashSet, prelude::*};
 use super::{
     super::{Body, Character, api::prelude::*},
     Derived, bodies,
+    fitting::Mount,
+    placement::Placement,
 };
 use crate::{
     Properties,
@@ -59,7 +61,9 @@ pub(super) fn anchor(
             }
             (false, true) => {
                 let mut entity = commands.entity(entity);
-                entity.try_remove::<(Derived, RigidBody)>();
+                entity
+                    .try_remove::<(Derived, RigidBody, Placement)>()
+                    .try_remove::<(LinearVelocity, AngularVelocity)>();
                 // Inserting the parent again is what has avian look for the body above.
                 if let Ok(parent) = parents.get(entity.id()) {
                     entity.try_insert_if(parent.clone(), || formed);
@@ -70,7 +74,14 @@ pub(super) fn anchor(
     }
 }
 
-type Made = (Collider, Sensor, Friction, Restitution, CollisionLayers);
+type Made = (
+    Collider,
+    Mount,
+    Sensor,
+    Friction,
+    Restitution,
+    CollisionLayers,
+);
 
 pub(super) fn colliders(
     mut forms: Query<(
@@ -95,6 +106,7 @@ pub(super) fn colliders(
         RemovedComponents<TriggerVolume>,
         RemovedComponents<WorldShapeTrigger>,
         RemovedComponents<Surface>,
+        RemovedComponents<Character>,
     ),
     (mut unformed, bodiless): (
         RemovedComponents<Form<Collider>>,
@@ -116,7 +128,8 @@ pub(super) fn colliders(
         .read()
         .chain(removed.1.read())
         .chain(removed.2.read())
-        .chain(removed.3.read());
+        .chain(removed.3.read())
+        .chain(removed.4.read());
     let retuned: EntityHashSet = retuned.iter().chain(gone).collect();
     let usual = CollisionSettings::default();
     for (entity, mut form, surface, collides, has_body, was_sensor) in &mut forms {
@@ -132,11 +145,10 @@ pub(super) fn colliders(
             .or_else(|| Finish::linked(&settings.surface, &properties))
             .unwrap_or(Finish::PLAIN);
         // A character's grip is its controller's business; friction would hang it on walls.
-        let friction = if characters.contains(form.owner) {
-            0.0
-        } else {
-            finish.friction
-        };
+        let is_character = characters.contains(form.owner);
+        let friction = if is_character { 0.0 } else { finish.friction };
+        let own_layers = layers.bits(&settings.layers)
+            | layers.bits(is_character.then_some(PhysicsLayers::CHARACTER));
         let mask = if settings.mask.is_empty() {
             u32::MAX
         } else {
@@ -149,7 +161,7 @@ pub(super) fn colliders(
             .try_insert((
                 super::hooks::friction(friction),
                 super::hooks::restitution(finish.restitution),
-                CollisionLayers::from_bits(layers.bits(&settings.layers), mask),
+                CollisionLayers::from_bits(own_layers, mask),
             ))
             .try_insert_if(Sensor, || is_sensor && !was_sensor);
         if was_sensor && !is_sensor {
@@ -164,7 +176,7 @@ pub(super) fn colliders(
                 .try_insert_if((Position::PLACEHOLDER, Rotation::PLACEHOLDER), || {
                     !collides && !has_body
                 })
-                .try_insert(collider);
+                .try_insert((collider, Mount::default()));
         } else {
             detach(entity, !has_body, &mut commands);
         }

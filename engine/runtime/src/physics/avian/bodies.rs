@@ -5,15 +5,17 @@ use dunlin_data::Value;
 
 use super::{
     super::{Body, Character, api::prelude::*, spin},
-    Derived, frames_vary,
+    Derived,
+    placement::Placement,
 };
 use crate::{
     AppMode,
-    components::underive,
+    controllers::CharacterState,
     memory::InnerState,
     physics::{
         BodyKind,
         form::{finite, size},
+        frames_vary,
     },
     reflect::Plain,
     rooms::Teleported,
@@ -25,6 +27,7 @@ pub(super) struct Applied(Body);
 
 type Settings = (
     Applied,
+    Placement,
     Mass,
     GravityScale,
     LinearDamping,
@@ -69,20 +72,23 @@ pub(super) fn derive(
             BodyKind::Kinematic => RigidBody::Kinematic,
             BodyKind::Static => RigidBody::Static,
         };
-        let eased =
-            kind != RigidBody::Static && *mode != AppMode::Editing && frames_vary(clock.as_deref());
-        if !eased {
-            underive::<(TranslationInterpolation, RotationInterpolation)>(
-                [entity].into_iter(),
-                &mut commands,
-            );
-        }
+        let eased = kind.is_dynamic() && *mode != AppMode::Editing && frames_vary(clock.as_deref());
+        let is_new_kind = old.is_none_or(|old| old.0.kind != body.kind);
         let mut entity = commands.entity(entity);
-        // Inserting a body drops its contacts, so one of the right kind stays.
-        match present {
-            None => entity.try_insert(fresh(kind)),
-            Some(present) => entity.try_insert_if(kind, || *present != kind),
-        };
+        if present.is_none() {
+            entity.try_insert(fresh(kind));
+        } else if is_new_kind {
+            // Inserting a body drops its contacts, so one of the right kind stays.
+            entity
+                .try_insert_if(kind, || present != Some(&kind))
+                .try_insert(Placement::default())
+                .try_remove::<(TranslationInterpolation, RotationInterpolation)>();
+        }
+        if is_new_kind {
+            entity.try_insert(sleep_threshold(kind));
+        }
+        // A platform that becomes dynamic falls with the speed that it had.
+        let restarts = is_new_kind && !kind.is_dynamic();
         entity
             .try_insert((
                 Derived::Body,
@@ -98,10 +104,10 @@ pub(super) fn derive(
                 },
             ))
             .try_insert_if(LinearVelocity(body.velocity.map(finite)), || {
-                old.is_none_or(|old| old.0.velocity != body.velocity)
+                restarts || old.is_none_or(|old| old.0.velocity != body.velocity)
             })
             .try_insert_if(spin(body), || {
-                old.is_none_or(|old| old.0.angular_velocity != body.angular_velocity)
+                restarts || old.is_none_or(|old| old.0.angular_velocity != body.angular_velocity)
             })
             .try_insert_if((TranslationInterpolation, RotationInterpolation), || eased)
             .try_insert_if(SleepingDisabled, || is_character);
@@ -110,14 +116,33 @@ pub(super) fn derive(
 
 /// A body that takes its place from the transform. With any other position, avian would move the transform there.
 pub(super) fn fresh(kind: RigidBody) -> impl Bundle {
-    (kind, Position::PLACEHOLDER, Rotation::PLACEHOLDER)
+    let pose = (Position::PLACEHOLDER, Rotation::PLACEHOLDER);
+    (kind, pose, Placement::default())
+}
+
+/// What a static body becomes when its transform moves.
+pub(super) fn kinematic() -> impl Bundle {
+    (RigidBody::Kinematic, sleep_threshold(RigidBody::Kinematic))
+}
+
+/// A slow lift would be taken for one at rest, and stopped.
+fn sleep_threshold(kind: RigidBody) -> SleepThreshold {
+    let still = SleepThreshold {
+        linear: 1e-6,
+        angular: 1e-6,
+    };
+    if kind.is_dynamic() { default() } else { still }
 }
 
 /// A player who fell into a pit does not respawn falling.
 pub(super) fn halt(
     moved: On<Teleported>,
     mut bodies: Query<(&RigidBody, &mut LinearVelocity, &mut AngularVelocity)>,
+    mut characters: Query<&mut CharacterState>,
 ) {
+    if let Ok(mut state) = characters.get_mut(moved.entity) {
+        state.arrive();
+    }
     if let Ok((RigidBody::Dynamic, mut linear, mut angular)) = bodies.get_mut(moved.entity) {
         (*linear, *angular) = default();
     }

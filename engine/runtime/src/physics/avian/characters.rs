@@ -1,200 +1,168 @@
 //! Telling each character what it touches, and moving it as its controller says.
 
-use bevy::{
-    ecs::{entity::EntityHashMap, system::SystemParam},
-    prelude::*,
-};
+use bevy::prelude::*;
 
 use super::{
-    super::{AXES, Body, Character, Judge, UNIT, api::prelude::*, narrow, turn, widen},
-    Traveller,
+    super::{Body, Character, UNIT, api::prelude::*, from_quat, narrow, to_quat, widen},
+    Traveller, escape,
+    footing::{self, Climb},
+    probe::{Contact, Probe, Space},
 };
 use crate::{
-    controllers::{CharacterInput, CharacterState, Moment, Touch},
-    physics::{
-        DropThrough,
-        form::finite,
-        surface::{Finish, Verdict},
-    },
+    controllers::{CharacterInput, CharacterState, Gait, Moment},
+    physics::{DropThrough, form::finite},
 };
 
-/// Anything that is put further than this in a second has been teleported, and takes nobody along.
-const FASTEST_CARRIER: f32 = 30.0 * UNIT;
-/// A lift that rises faster than this can get too far ahead of its passenger in one step.
-const FAST_LIFT: f32 = 1.5 * UNIT;
-
-/// The bodies that characters touch.
-#[derive(SystemParam)]
-pub(super) struct Carriers<'w, 's> {
-    bodies: Query<
-        'w,
-        's,
-        (
-            &'static Position,
-            &'static LinearVelocity,
-            &'static GlobalTransform,
-        ),
-        Without<Character>,
-    >,
-    before: Local<'s, EntityHashMap<Vec3>>,
-    now: Local<'s, EntityHashMap<Vec3>>,
+/// What a character does in one step that the solver cannot do for it.
+#[derive(Default)]
+struct Stride {
+    /// How far it is put: onto a step, or out of the ground.
+    shift: Vec3,
+    /// How far it turns about y.
+    yaw: f32,
+    /// The part of its velocity that the shift has made good, and that the solver must not see.
+    withheld: Vec3,
 }
 
-impl Carriers<'_, '_> {
-    /// A lift that is moved by its transform has no velocity, so its way since the last step stands in.
-    fn velocity(&self, body: Entity, seconds: f32) -> Vec3 {
-        let Ok((at, own, _)) = self.bodies.get(body) else {
-            return Vec3::ZERO;
-        };
-        let (at, own) = (widen(at.0), widen(own.0));
-        let seen = self
-            .before
-            .get(&body)
-            .map(|before| (at - *before) / seconds);
-        seen.filter(|seen| own == Vec3::ZERO && seen.length() < FASTEST_CARRIER)
-            .unwrap_or(own)
-    }
-
-    /// Notes where a body is, which gives its velocity in the next step.
-    fn follow(&mut self, body: Entity) {
-        if let Ok((at, ..)) = self.bodies.get(body) {
-            self.now.insert(body, widen(at.0));
-        }
-    }
-
-    /// How deep a character of this `velocity` can be in a one-way edge of a fast lift, having come from above.
-    ///
-    /// Such a lift jumps to its next place, and the solver takes what is then deep in it to come from below.
-    fn leeway(&self, body: Entity, normal: Vec3, velocity: Vec3, seconds: f32) -> f32 {
-        let Ok((at, _, place)) = self.bodies.get(body) else {
-            return 0.0;
-        };
-        // Its transform is a step ahead, which tells the speed of a lift that was not yet in reach.
-        let coming = Some((place.translation() * AXES - widen(at.0)) / seconds)
-            .filter(|coming| coming.length() < FASTEST_CARRIER)
-            .unwrap_or_default();
-        let rise = coming
-            .dot(normal)
-            .max(self.velocity(body, seconds).dot(normal));
-        if rise > FAST_LIFT {
-            // One step's rise, twice where it turns round, and one to spare.
-            (3.0 * rise - velocity.dot(normal).min(0.0)) * seconds
-        } else {
-            0.0
-        }
-    }
-}
+#[derive(Resource, Default)]
+pub(super) struct Strides(Vec<(Entity, Stride)>);
 
 pub(super) fn drive(
     mut characters: Query<
         (
-            (
-                Entity,
-                &Character,
-                &Body,
-                &CharacterInput,
-                &mut CharacterState,
-                Has<DropThrough>,
-            ),
-            (
-                &Collider,
-                &Position,
-                &Rotation,
-                &CollisionLayers,
-                &mut LinearVelocity,
-                &mut GravityScale,
-            ),
+            (Entity, &Character, &Body, &CharacterInput, Has<DropThrough>),
+            (&Collider, &Position, &Rotation, &CollisionLayers),
+            (&mut CharacterState, &mut LinearVelocity, &mut GravityScale),
         ),
         Without<RigidBodyDisabled>,
     >,
-    obstacles: Query<(&ColliderOf, &CollisionLayers, Option<&Friction>)>,
-    mut carriers: Carriers,
-    (space, judge): (MoveAndSlide, Judge),
+    space: Space,
     (gravity, time): (Res<Gravity>, Res<Time>),
+    mut strides: ResMut<Strides>,
     mut commands: Commands,
 ) {
-    *carriers.before = std::mem::take(&mut *carriers.now);
+    let seconds = time.delta_secs();
     for (
-        (entity, character, body, input, mut state, dropping),
-        (collider, at, rotation, layers, mut velocity, mut pull),
+        (entity, character, body, input, dropping),
+        (collider, &position, &rotation, &layers),
+        (mut state, mut velocity, mut pull),
     ) in &mut characters
     {
-        let gait = character.gait(UNIT);
-        let mut touches = Vec::new();
-        let reach = gait.reach(time.delta_secs());
-        let own = Traveller {
-            collider,
-            position: *at,
-            rotation: *rotation,
-            velocity: *velocity,
-            dropping,
-        };
-        let falling = Traveller {
-            dropping: true,
-            ..own
-        };
-        space.intersections(
-            own.collider,
-            own.position.0,
-            turn(&own.rotation),
-            reach,
-            &SpatialQueryFilter::from_mask(layers.filters),
-            |other, point, normal| {
-                let Ok((of, others, friction)) = obstacles.get(other) else {
-                    return true;
-                };
-                let leeway = carriers.leeway(
-                    of.body,
-                    widen(*normal),
-                    widen(own.velocity.0),
-                    time.delta_secs(),
-                );
-                if of.body != entity
-                    && layers.interacts_with(*others)
-                    && let Verdict::Block(finish) =
-                        judge.contact(other, point, *normal, &own, leeway)
-                {
-                    carriers.follow(of.body);
-                    let plain = friction.map(|friction| friction.dynamic_coefficient);
-                    touches.push(Touch {
-                        normal: widen(*normal),
-                        gap: -point.penetration,
-                        velocity: carriers.velocity(of.body, time.delta_secs()),
-                        grip: finish
-                            .map(|finish| finish.friction)
-                            .or(plain)
-                            .map_or(1.0, |friction| friction / Finish::PLAIN.friction),
-                        one_way: judge.contact(other, point, *normal, &falling, leeway)
-                            == Verdict::Pass,
-                    });
-                }
-                true
+        let probe = Probe {
+            space: &space,
+            entity,
+            own: Traveller {
+                collider,
+                position,
+                rotation,
+                velocity: *velocity,
+                dropping,
             },
-        );
-        let gravity_scale = finite(body.gravity_scale);
-        let moment = Moment {
-            seconds: time.delta_secs(),
-            gravity: -gravity.0.y * gravity_scale,
-            velocity: widen(own.velocity.0),
-            wish: Character::wish(input),
-            jump: input.jump,
-            duck: Character::ducks(input),
-            touches: &touches,
+            layers,
+            ground: state.ground(),
+            seconds,
         };
-        velocity.0 = narrow(state.step(&gait, &moment)).map(finite);
+        let (least, most) = probe.bounds();
+        let gait = character.gait(UNIT, most.y - least.y);
+        let mut contacts = probe.surroundings(gait.reach(seconds, state.is_grounded()));
+        let gravity_scale = finite(body.gravity_scale);
+
+        let (mut stride, mut asked) = (Stride::default(), Vec3::ZERO);
+        if let Some(shift) = escape::way_out(&probe, &contacts) {
+            stride.shift = shift;
+            state.arrive();
+        } else {
+            let pull = -gravity.0.y * gravity_scale;
+            (stride, asked) = walk(&probe, &gait, &mut contacts, (input, &mut state), pull);
+        }
+        stride.yaw += character.turn(input, to_quat(&rotation), seconds);
+        velocity.0 = narrow(asked - stride.withheld).map(finite);
+        strides.0.push((entity, stride));
+
         // On the ground, gravity would only make it creep down slopes.
         pull.set_if_neq(GravityScale(if state.is_grounded() {
             0.0
         } else {
             gravity_scale
         }));
-        if let Some(drops) = state.drop_change().filter(|drops| *drops != own.dropping) {
+        if let Some(drops) = state.drop_change().filter(|drops| *drops != dropping) {
             let mut entity = commands.entity(entity);
             if drops {
                 entity.try_insert(DropThrough)
             } else {
                 entity.try_remove::<DropThrough>()
             };
+        }
+    }
+}
+
+/// One step of running, jumping and climbing, and the velocity for it.
+fn walk(
+    probe: &Probe,
+    gait: &Gait,
+    contacts: &mut [Contact],
+    (input, state): (&CharacterInput, &mut CharacterState),
+    gravity: f32,
+) -> (Stride, Vec3) {
+    let rise = (state.is_grounded() && gait.step_height > 0.0)
+        .then(|| footing::find_steps(probe, gait, contacts))
+        .flatten();
+    let mut touches = Vec::from_iter(contacts.iter().map(|contact| contact.touch));
+    touches.extend(footing::perches(gait, contacts));
+    touches.extend(footing::wedge(gait, contacts));
+    let moment = Moment {
+        seconds: probe.seconds,
+        gravity,
+        velocity: widen(probe.own.velocity.0),
+        wish: Character::wish(input),
+        jump: input.jump,
+        duck: Character::ducks(input),
+        touches: &touches,
+    };
+    let (mut stride, mut velocity) = (Stride::default(), state.step(gait, &moment));
+    let Some(ground) = state.ground() else {
+        return (stride, velocity);
+    };
+    stride.yaw = ground.spin * probe.seconds;
+    let velocities = (velocity - ground.velocity, ground.velocity);
+    match rise.and_then(|rise| footing::climb(probe, gait, contacts, velocities, rise)) {
+        Some(Climb::Onto { shift, level }) => {
+            (stride.shift, stride.withheld) = (shift, level);
+            velocity = ground.velocity + level;
+        }
+        Some(Climb::Blocked { level }) => velocity = ground.velocity + level,
+        None => {}
+    }
+    state.ask_instead(velocity);
+    (stride, velocity)
+}
+
+pub(super) fn begin_strides(
+    mut bodies: Query<(&mut Position, &mut Rotation)>,
+    strides: Res<Strides>,
+) {
+    for (entity, stride) in &strides.0 {
+        let Ok((mut position, mut rotation)) = bodies.get_mut(*entity) else {
+            continue;
+        };
+        if stride.shift != Vec3::ZERO {
+            position.0 += narrow(stride.shift).map(finite);
+        }
+        if stride.yaw != 0.0 {
+            let turned = Quat::from_rotation_y(finite(stride.yaw)) * to_quat(&rotation);
+            *rotation = from_quat(turned.normalize());
+        }
+    }
+}
+
+pub(super) fn end_strides(
+    mut characters: Query<(&mut LinearVelocity, &mut CharacterState)>,
+    mut strides: ResMut<Strides>,
+) {
+    for (entity, stride) in strides.0.drain(..) {
+        if let Ok((mut velocity, mut state)) = characters.get_mut(entity) {
+            velocity.0 += narrow(stride.withheld).map(finite);
+            state.end_step(widen(velocity.0));
         }
     }
 }

@@ -20,6 +20,15 @@ pub(in super::super) fn restitution(coefficient: f32) -> Restitution {
     Restitution::new(coefficient).with_combine_rule(CoefficientCombine::Max)
 }
 
+/// Has the hooks see an entity's contacts. avian reads this once, when the collider is inserted.
+pub(in super::super) fn ask_for_contacts(mut entity: EntityWorldMut) {
+    let asked = entity
+        .get::<ActiveCollisionHooks>()
+        .copied()
+        .unwrap_or_default();
+    entity.insert(asked | ActiveCollisionHooks::MODIFY_CONTACTS);
+}
+
 #[derive(SystemParam)]
 struct Both<'w, 's, Ours: SystemParam + 'static, Theirs: SystemParam + 'static> {
     ours: StaticSystemParam<'w, 's, Ours>,

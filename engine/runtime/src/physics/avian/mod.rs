@@ -6,31 +6,45 @@
 mod attach;
 mod bodies;
 mod characters;
+mod escape;
+mod fitting;
+mod footing;
 pub(super) mod hooks;
 mod placement;
+mod pose;
+mod probe;
 mod sleep;
+mod steering;
 mod triggers;
 mod unusable;
 
-use bevy::{prelude::*, time::TimeUpdateStrategy};
+use bevy::prelude::*;
 pub use hooks::add_collision_hooks;
 
 use super::{
     Hooks, Pull, UNIT,
-    api::{dynamics::solver::SolverConfig, physics_transform::PhysicsTransformSystems, prelude::*},
+    api::{
+        collider_tree::ColliderTreeSystems, dynamics::solver::SolverConfig,
+        physics_transform::PhysicsTransformSystems, prelude::*,
+    },
 };
-use crate::{AppMode, DunlinSystems, shapes::Reshape};
+use crate::{AppMode, parts::MoversRewind, shapes::Reshape};
 
 /// Where the parent module gives entities their forms.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Forming;
+
+/// Where all of avian's components are derived. The parent module says when that is.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Deriving;
 
 /// Marks a body that was derived, and not added by the game's own code.
 #[derive(Component, Clone, Copy, PartialEq, Eq)]
 enum Derived {
     /// From an authored body.
     Body,
-    /// For a collider that is under none, since avian lets things pass through such a collider.
+    /// For a collider that is under none, since avian lets things pass through such a collider, or that
+    /// moves on the one that it is under.
     Anchor,
 }
 
@@ -40,6 +54,7 @@ pub(super) struct Traveller<'a> {
     pub collider: &'a Collider,
     pub position: Position,
     pub rotation: Rotation,
+    /// Relative to the other.
     pub velocity: LinearVelocity,
     /// Whether it ignores one-way edges.
     pub dropping: bool,
@@ -87,53 +102,81 @@ pub(super) fn add<M>(app: &mut App, ready: impl SystemCondition<M> + Clone) {
         app.configure_sets(FixedPostUpdate, set.run_if(ready.clone()));
     }
     app.init_resource::<Pull>()
-        .init_resource::<placement::Held>()
+        .init_resource::<characters::Strides>()
+        .init_resource::<triggers::Starts>()
         .add_observer(bodies::halt)
+        .add_observer(sleep::note_supports)
         .add_systems(
             SpawnScene,
             (bodies::derive, attach::anchor, attach::colliders)
                 .chain()
                 .after(Forming)
-                .in_set(DunlinSystems::Derive),
+                .in_set(Deriving),
         )
-        .configure_sets(
-            SpawnScene,
-            Forming.after(Reshape).in_set(DunlinSystems::Derive),
-        )
-        .add_systems(
-            FixedPostUpdate,
+        .configure_sets(SpawnScene, Forming.after(Reshape).in_set(Deriving));
+    add_steps(app, ready);
+}
+
+/// Adds what runs around and within each step.
+fn add_steps<M>(app: &mut App, ready: impl SystemCondition<M>) {
+    use PhysicsTransformSystems::{PositionToTransform, Propagate, TransformToPosition};
+    let playing = || resource_equals(AppMode::Playing);
+    app.add_systems(
+        RunFixedMainLoop,
+        placement::follow_frame
+            .after(MoversRewind)
+            .in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop)
+            .run_if(playing()),
+    )
+    .add_systems(
+        FixedPostUpdate,
+        (
+            unusable::switch_off.in_set(PhysicsSystems::First),
             (
-                (unusable::switch_off, (characters::drive, sleep::wake))
-                    .chain()
-                    .in_set(PhysicsSystems::First),
                 (
-                    unusable::switch_off.before(PhysicsTransformSystems::TransformToPosition),
-                    unusable::keep_at_origin.after(PhysicsTransformSystems::TransformToPosition),
+                    unusable::switch_off,
+                    placement::read_transforms,
+                    fitting::fit,
                 )
-                    .after(PhysicsTransformSystems::Propagate)
-                    .in_set(PhysicsSystems::Prepare),
-                placement::fit
-                    .after(PhysicsSystems::Prepare)
-                    .before(PhysicsSystems::StepSimulation)
-                    .run_if(resource_equals(AppMode::Playing)),
-                placement::hold
-                    .in_set(PhysicsSystems::Writeback)
-                    .before(PhysicsTransformSystems::PositionToTransform),
-                placement::restore
-                    .in_set(PhysicsSystems::Writeback)
-                    .after(PhysicsTransformSystems::PositionToTransform),
-                triggers::watch
-                    .in_set(PhysicsSystems::Last)
-                    .run_if(resource_equals(AppMode::Playing)),
-            ),
-        );
+                    .chain()
+                    .after(Propagate)
+                    .before(TransformToPosition),
+                (
+                    unusable::keep_at_origin,
+                    placement::keep_poses,
+                    sleep::wake,
+                    triggers::note_starts,
+                )
+                    .chain()
+                    .after(TransformToPosition),
+            )
+                .in_set(PhysicsSystems::Prepare),
+            placement::write_transforms
+                .in_set(PhysicsSystems::Writeback)
+                .after(PositionToTransform),
+            triggers::watch
+                .in_set(PhysicsSystems::Last)
+                .run_if(playing())
+                .run_if(ready),
+        ),
+    )
+    .add_systems(
+        PhysicsSchedule,
+        (
+            // Only here are all colliders, and the trees that find them, as the solver will see them.
+            (characters::drive, characters::begin_strides)
+                .chain()
+                .after(ColliderTreeSystems::UpdateAabbs)
+                .before(BroadPhaseSystems::CollectCollisions),
+            (characters::end_strides, fitting::carry)
+                .chain()
+                .after(PhysicsStepSystems::Solver)
+                .before(PhysicsStepSystems::Sleeping),
+        )
+            .ambiguous_with_all(),
+    );
 }
 
 fn pull(authored: Res<Pull>, mut gravity: ResMut<Gravity>) {
     gravity.0 = authored.acceleration.map(crate::physics::form::finite);
-}
-
-/// Whether frames fall between steps. With a fixed clock they do not, and easing would only show each step late.
-fn frames_vary(clock: Option<&TimeUpdateStrategy>) -> bool {
-    matches!(clock, None | Some(TimeUpdateStrategy::Automatic))
 }

@@ -11,7 +11,7 @@ use super::{
     forms::FromShape,
     terrain::{Contact, Terrain},
 };
-use crate::physics::{DropThrough, surface::Verdict};
+use crate::physics::{DropThrough, form::Form, surface::Verdict};
 
 #[derive(SystemParam)]
 pub(super) struct Judge<'w, 's> {
@@ -20,8 +20,8 @@ pub(super) struct Judge<'w, 's> {
         's,
         (
             &'static Terrain,
-            &'static GlobalTransform,
-            &'static Position,
+            (&'static Form<Collider>, &'static Collider),
+            (&'static Position, &'static Rotation),
         ),
         With<FromShape>,
     >,
@@ -38,12 +38,13 @@ impl Judge<'_, '_> {
         other: &Traveller,
         leeway: f32,
     ) -> Verdict {
-        let Ok((terrain, place, at)) = self.shapes.get(collider) else {
+        let Ok((terrain, (form, shape), (at, turn))) = self.shapes.get(collider) else {
             return Verdict::Block(None);
         };
-        let (axes, depth) = (place.affine(), point.penetration);
-        // The contact is with the shape where avian has it, and a lift's transform is a step ahead of that.
-        let place = Affine2::from_cols(axes.x_axis.xy(), axes.y_axis.xy(), at.0);
+        // The contact is with the shape where avian has it, which may trail its transform.
+        let scaled = Mat2::from_diagonal(shape.scale().abs()) * Mat2::from_mat3(form.fitted);
+        let place = Affine2::from_mat2_translation(Mat2::from(*turn) * scaled, at.0);
+        let depth = point.penetration;
         // avian's point is halfway between the two surfaces.
         let contact = Contact {
             point: point.point + normal * depth / 2.0,
@@ -77,11 +78,21 @@ impl CollisionHooks for Contacts<'_, '_> {
             return true;
         }
         let sides = [
-            (pair.collider1, pair.collider2, pair.body2, 1.0),
-            (pair.collider2, pair.collider1, pair.body1, -1.0),
+            (
+                pair.collider1,
+                pair.collider2,
+                [pair.body1, pair.body2],
+                1.0,
+            ),
+            (
+                pair.collider2,
+                pair.collider1,
+                [pair.body2, pair.body1],
+                -1.0,
+            ),
         ];
-        for (shape, other, body, outwards) in sides {
-            let body = body.and_then(|body| self.bodies.get(body).ok());
+        for (shape, other, bodies, outwards) in sides {
+            let [ground, body] = bodies.map(|body| self.bodies.get(body?).ok());
             let (Ok((collider, &position, &rotation)), Some((&velocity, dropping))) =
                 (self.colliders.get(other), body)
             else {
@@ -91,7 +102,7 @@ impl CollisionHooks for Contacts<'_, '_> {
                 collider,
                 position,
                 rotation,
-                velocity,
+                velocity: LinearVelocity(velocity.0 - ground.map_or(Vec2::ZERO, |(own, _)| own.0)),
                 dropping,
             };
             let (their_friction, their_restitution) = self.finishes.get(other).unwrap_or_default();

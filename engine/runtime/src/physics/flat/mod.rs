@@ -34,13 +34,48 @@ fn turn(rotation: &Rotation) -> f32 {
     rotation.as_radians()
 }
 
+fn to_quat(rotation: &Rotation) -> Quat {
+    Quat::from_rotation_z(rotation.as_radians())
+}
+
+fn from_quat(turn: Quat) -> Rotation {
+    Rotation::radians(2.0 * ops::atan2(turn.z, turn.w))
+}
+
+fn widen_spin(spin: AngularVelocity) -> Vec3 {
+    Vec3::Z * spin.0
+}
+
+fn narrow_spin(spin: Vec3) -> AngularVelocity {
+    AngularVelocity(spin.z)
+}
+
+/// In 2D no collider is hollow.
+mod shell {
+    use super::*;
+
+    pub(super) fn holds(
+        _: &Collider,
+        _: &Position,
+        _: &Rotation,
+        _: Vec3,
+        _: Option<Vec3>,
+    ) -> bool {
+        false
+    }
+}
+
 fn spin(body: &Body) -> AngularVelocity {
     AngularVelocity(finite(body.angular_velocity))
 }
 
 pub(super) fn add(app: &mut App) {
     avian::add(app, || true);
-    app.add_systems(
+    app.configure_sets(
+        SpawnScene,
+        avian::Deriving.in_set(crate::DunlinSystems::Derive),
+    )
+    .add_systems(
         SpawnScene,
         (forms::derive, terrain::derive)
             .in_set(avian::Forming)

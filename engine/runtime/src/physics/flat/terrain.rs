@@ -35,7 +35,7 @@ pub(super) struct Contact {
     /// Out of the shape.
     pub normal: Vec2,
     pub depth: f32,
-    /// The depth that the speed of the shape explains.
+    /// How deep it may be in a one-way edge and still be held, where that is more than usual.
     pub leeway: f32,
     /// Whether the other ignores one-way edges.
     pub dropping: bool,

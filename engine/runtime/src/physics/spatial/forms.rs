@@ -1,15 +1,16 @@
 //! The forms of 3D colliders.
 
-use avian3d::prelude::*;
+use avian3d::{parry::shape::TypedShape, prelude::*};
 use bevy::{mesh::PrimitiveTopology, prelude::*};
 
+use super::{avian::hooks::ask_for_contacts, skin::Skins};
 use crate::{
     Authored,
     assets::Preparing,
     components::{SourceMesh, underive},
     physics::{
-        Collider3d, ColliderShape3d,
-        form::{Form, REACH, finite, size},
+        AwaitingModels, Collider3d, ColliderShape3d,
+        form::{Form, REACH, finite, is_even, size, stretch},
     },
 };
 
@@ -22,15 +23,15 @@ impl Collider3d {
     }
 }
 
-/// Whether no collider waits for its model. Until then nothing moves, or it would fall through the floor.
-pub(super) fn have_meshes(
+pub(super) fn await_models(
     preparing: Query<(Entity, Option<&ChildOf>), With<Preparing>>,
     colliders: Query<&Collider3d>,
-) -> bool {
+    mut awaiting: ResMut<AwaitingModels>,
+) {
     let owners = preparing
         .iter()
         .flat_map(|(entity, parent)| [entity].into_iter().chain(parent.map(ChildOf::parent)));
-    !colliders.iter_many(owners).any(Collider3d::is_from_mesh)
+    awaiting.0 = colliders.iter_many(owners).any(Collider3d::is_from_mesh);
 }
 
 /// Each mesh of a model has a collider of its own, so that it can have a surface of its own.
@@ -42,7 +43,7 @@ pub(super) fn derive(
     (colliders, formed): (Query<&Collider3d>, Query<(), With<Form<Collider>>>),
     parts: Query<&ChildOf, (Without<Authored>, Without<Collider3d>)>,
     children: Query<&Children>,
-    meshes: Res<Assets<Mesh>>,
+    (meshes, skins): (Res<Assets<Mesh>>, Skins),
     mut commands: Commands,
 ) {
     let mut due: Vec<Entity> = changed.iter().chain(removed.read()).collect();
@@ -78,14 +79,22 @@ pub(super) fn derive(
             }
             let (drawn, source) = shown.get(entity).ok()?;
             let mesh = source.map_or(&drawn.0, |source| &source.handle);
-            let (points, triangles) = triangles(meshes.get(mesh)?)?;
+            let mesh = meshes.get(mesh)?;
+            let mut points = points(mesh)?;
+            skins.pose(entity, mesh, &mut points);
+            let triangles = triangles(mesh, &points)?;
             Some(Form::new(owner, move |fit| {
                 wrap(collider.shape, &points, &triangles, fit)
             }))
         });
         match form {
             Some(form) => {
-                commands.entity(entity).try_insert(form);
+                let is_mesh = colliders.get(owner).is_ok_and(Collider3d::is_from_mesh);
+                let mut entity = commands.entity(entity);
+                entity.try_insert(form);
+                if is_mesh {
+                    entity.queue_silenced(ask_for_contacts);
+                }
             }
             None if formed.contains(entity) => {
                 underive::<Form<Collider>>([entity].into_iter(), &mut commands)
@@ -96,33 +105,78 @@ pub(super) fn derive(
 }
 
 fn primitive(collider: &Collider3d, fit: Mat3) -> Option<Collider> {
-    let centred = match collider.shape {
-        ColliderShape3d::Cuboid { size: sides } => {
-            Collider::cuboid(size(sides.x), size(sides.y), size(sides.z))
-        }
-        ColliderShape3d::Sphere { radius } => Collider::sphere(size(radius)),
-        ColliderShape3d::Capsule { radius, height } => match size(height) - 2.0 * size(radius) {
-            straight if straight > 0.0 => Collider::capsule(size(radius), straight),
-            _ => Collider::sphere(size(radius)),
-        },
-        ColliderShape3d::Cylinder { radius, height } => {
-            Collider::cylinder(size(radius), size(height))
-        }
-        ColliderShape3d::Mesh | ColliderShape3d::ConvexHull => return None,
+    let shaped = |by: Vec3| {
+        Some(match collider.shape {
+            ColliderShape3d::Cuboid { size: sides } => {
+                let sides = (sides * by).map(size);
+                Collider::cuboid(sides.x, sides.y, sides.z)
+            }
+            ColliderShape3d::Sphere { radius } => Collider::sphere(size(radius * by.x)),
+            ColliderShape3d::Capsule { radius, height } => {
+                let (radius, height) = (size(radius * by.x), size(height * by.y));
+                match height - 2.0 * radius {
+                    straight if straight > 0.0 => Collider::capsule(radius, straight),
+                    _ => Collider::sphere(radius),
+                }
+            }
+            ColliderShape3d::Cylinder { radius, height } => {
+                Collider::cylinder(size(radius * by.x), size(height * by.y))
+            }
+            ColliderShape3d::Mesh | ColliderShape3d::ConvexHull => return None,
+        })
     };
-    Some(match fit * collider.offset.map(finite) {
+    let exact = stretch(fit).filter(|by| match collider.shape {
+        ColliderShape3d::Cuboid { .. } => true,
+        ColliderShape3d::Cylinder { .. } => is_even(by.x, by.z),
+        _ => is_even(by.x, by.z) && is_even(by.x, by.y),
+    });
+    let centred = match exact {
+        Some(by) => shaped(by)?,
+        None => distorted(&shaped(Vec3::ONE)?, fit)?,
+    };
+    Some(match (fit * collider.offset.map(finite)).map(finite) {
         Vec3::ZERO => centred,
         offset => Collider::compound(vec![(offset, Quat::IDENTITY, centred)]),
     })
 }
 
-/// A mesh's points and triangles, if it has any and they are sound.
-fn triangles(mesh: &Mesh) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
-    let points = mesh
-        .try_attribute(Mesh::ATTRIBUTE_POSITION)
-        .ok()?
-        .as_float3()?;
-    let points: Vec<Vec3> = points.iter().copied().map(Vec3::from).collect();
+/// A hull for a simple shape that `fit` squashes or shears into one of no simple kind.
+fn distorted(collider: &Collider, fit: Mat3) -> Option<Collider> {
+    const SIDES: u32 = 24;
+    let (points, _) = match collider.shape().as_typed_shape() {
+        TypedShape::Cuboid(cuboid) => cuboid.to_trimesh(),
+        TypedShape::Ball(sphere) => sphere.to_trimesh(SIDES, SIDES / 2),
+        TypedShape::Capsule(capsule) => capsule.to_trimesh(SIDES, SIDES / 2),
+        TypedShape::Cylinder(cylinder) => cylinder.to_trimesh(SIDES),
+        _ => return None,
+    };
+    hull(
+        points
+            .into_iter()
+            .map(|point| (fit * point).map(finite))
+            .collect(),
+    )
+}
+
+/// A flat shape has no hull, and parry says so by a panic.
+fn hull(points: Vec<Vec3>) -> Option<Collider> {
+    crate::guard::guarded(|| Collider::convex_hull(points)).ok()?
+}
+
+fn points(mesh: &Mesh) -> Option<Vec<Vec3>> {
+    let points = mesh.try_attribute(Mesh::ATTRIBUTE_POSITION).ok()?;
+    Some(
+        points
+            .as_float3()?
+            .iter()
+            .copied()
+            .map(Vec3::from)
+            .collect(),
+    )
+}
+
+/// A mesh's triangles, if it has any and its points are sound.
+fn triangles(mesh: &Mesh, points: &[Vec3]) -> Option<Vec<[u32; 3]>> {
     let indices: Vec<usize> = match mesh.try_indices_option().ok()? {
         Some(indices) => indices.iter().collect(),
         None => (0..points.len()).collect(),
@@ -150,7 +204,7 @@ fn triangles(mesh: &Mesh) -> Option<(Vec<Vec3>, Vec<[u32; 3]>)> {
     let sound = points
         .iter()
         .all(|point| point.abs().cmple(Vec3::splat(REACH)).all());
-    (sound && !triangles.is_empty()).then_some((points, triangles))
+    (sound && !triangles.is_empty()).then_some(triangles)
 }
 
 fn wrap(
@@ -160,14 +214,8 @@ fn wrap(
     fit: Mat3,
 ) -> Option<Collider> {
     let points: Vec<Vec3> = points.iter().map(|point| fit * *point).collect();
-    // A flat mesh has no hull, and parry says so by a panic.
-    let hull = || {
-        crate::guard::guarded(|| Collider::convex_hull(points.clone()))
-            .ok()
-            .flatten()
-    };
     (shape == ColliderShape3d::ConvexHull)
-        .then(hull)
+        .then(|| hull(points.clone()))
         .flatten()
         .or_else(|| {
             let outwards = |&[a, b, c]: &[u32; 3]| {
@@ -180,7 +228,7 @@ fn wrap(
             Collider::try_trimesh_with_config(
                 points,
                 triangles.iter().map(outwards).collect(),
-                TrimeshFlags::FIX_INTERNAL_EDGES,
+                TrimeshFlags::MERGE_DUPLICATE_VERTICES,
             )
             .ok()
         })

@@ -10,16 +10,20 @@
 #[path = "../avian/mod.rs"]
 mod avian;
 mod forms;
+mod hooks;
+mod shell;
+mod skin;
 
 use api::prelude::*;
 pub use avian::add_collision_hooks;
 use avian3d as api;
-use bevy::{ecs::system::SystemParam, prelude::*};
+use bevy::{app::SceneSpawnerSystems, prelude::*};
+use hooks::Judge;
 
-use super::{Gravity3d as Pull, RigidBody3d as Body, form::finite, surface::Verdict};
+use super::{AwaitingModels, Gravity3d as Pull, RigidBody3d as Body, form::finite};
 use crate::controllers::CharacterController3d as Character;
 
-type Hooks = ();
+type Hooks = hooks::Contacts<'static, 'static>;
 
 /// The length of a metre.
 const UNIT: f32 = 1.0;
@@ -38,33 +42,36 @@ fn turn(rotation: &Rotation) -> Quat {
     rotation.0
 }
 
+fn to_quat(rotation: &Rotation) -> Quat {
+    rotation.0
+}
+
+fn from_quat(turn: Quat) -> Rotation {
+    Rotation(turn)
+}
+
+fn widen_spin(spin: AngularVelocity) -> Vec3 {
+    spin.0
+}
+
+fn narrow_spin(spin: Vec3) -> AngularVelocity {
+    AngularVelocity(spin)
+}
+
 fn spin(body: &Body) -> AngularVelocity {
     AngularVelocity(body.angular_velocity.map(finite))
 }
 
-/// In 3D a collider is the same all over, so every contact counts.
-#[derive(SystemParam)]
-struct Judge {}
-
-impl Judge {
-    fn contact(
-        &self,
-        _: Entity,
-        _: &ContactPoint,
-        _: Vec3,
-        _: &avian::Traveller,
-        _: f32,
-    ) -> Verdict {
-        Verdict::Block(None)
-    }
-}
-
 pub(super) fn add(app: &mut App) {
-    avian::add(app, forms::have_meshes);
-    app.add_systems(
+    avian::add(app, |awaiting: Res<AwaitingModels>| !awaiting.0);
+    // A model has its colliders in the frame in which it appears. A long frame later, its rider is in it.
+    app.configure_sets(
         SpawnScene,
-        forms::derive
-            .in_set(avian::Forming)
-            .after(crate::components::Meshing),
+        avian::Deriving.after(SceneSpawnerSystems::WorldInstanceSpawn),
+    )
+    .add_systems(SpawnScene, forms::derive.in_set(avian::Forming))
+    .add_systems(
+        RunFixedMainLoop,
+        forms::await_models.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
     );
 }
