@@ -13,9 +13,10 @@ use crate::{
     Command, Done, Effect, Result, Session,
     edit::{key_for, key_in},
     shapes,
+    shapes::value,
 };
 
-/// Gives entities a component. Those that have it keep their values.
+/// Gives entities a component. Those that have it keep their values. A new character gets a collider that fits what it draws.
 #[derive(Clone, Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct ComponentAdd {
@@ -35,9 +36,17 @@ impl Command for ComponentAdd {
     type Output = Done;
 
     fn run(self, session: &mut Session) -> Result<Done> {
-        session.schema().require(&self.component)?;
+        let key = session
+            .schema()
+            .require(&self.component)?
+            .identity()
+            .clone();
         for id in session.targets(&self.document, &self.entities)? {
+            let is_new = value(&session.view(&self.document)?.require(&id)?, &key).is_none();
             session.add_component(&self.document, &id, &self.component, self.value.as_ref())?;
+            if is_new {
+                session.fit_character(&self.document, &id, &key)?;
+            }
         }
         Ok(Done {})
     }

@@ -40,8 +40,20 @@ impl Command for EntityCreate {
         for (name, value) in self.components.iter().flatten() {
             session.add_component(&self.document, &id, name, Some(value))?;
         }
+        if !self
+            .components
+            .iter()
+            .flatten()
+            .any(|(name, _)| is_transform(session, name))
+        {
+            session.seat_figure(&self.document, &id)?;
+        }
         Ok(Created { id })
     }
+}
+
+fn is_transform(session: &Session, name: &str) -> bool {
+    (session.schema().component(name)).is_some_and(|it| it.identity() == crate::spatial::TRANSFORM)
 }
 
 /// Gives one entity, as in a dump.

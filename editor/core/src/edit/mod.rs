@@ -1,5 +1,6 @@
 //! The steps that commands are made of. Each runs inside the command's transaction.
 
+pub mod character;
 mod flatten;
 mod follow;
 mod fragment;

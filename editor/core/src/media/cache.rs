@@ -110,16 +110,16 @@ pub(super) fn guarded<T>(decode: impl FnOnce() -> Decoding<T>) -> Decoding<T> {
 }
 
 /// All that a file's entry depends on.
-struct Inputs {
+pub(super) struct Inputs {
     project: PathBuf,
     path: AssetPath,
-    bytes: Vec<u8>,
-    sides: model_data::SideFiles,
+    pub bytes: Vec<u8>,
+    pub sides: model_data::SideFiles,
     entry_file: PathBuf,
 }
 
 impl Inputs {
-    fn read(assets: &Path, path: &AssetPath) -> Result<Self> {
+    pub fn read(assets: &Path, path: &AssetPath) -> Result<Self> {
         let project = assets.parent().unwrap_or(assets);
         let read = |path: &AssetPath| {
             let file = path.to_path(assets);

@@ -13,6 +13,7 @@ mod ktx;
 mod labels;
 pub(crate) mod missing_characters;
 mod model;
+mod model_bounds;
 mod model_data;
 mod model_textures;
 mod picture;
@@ -29,6 +30,7 @@ use dunlin_data::{
 };
 pub(crate) use inspections::Inspections;
 pub use labels::Label;
+pub(crate) use model_bounds::model_bounds;
 pub use picture::{picture_size, read_picture};
 use typeface::Typeface;
 

@@ -127,7 +127,7 @@ pub(super) fn decode(original: &[u8], sides: &SideFiles) -> Decoding {
     Ok(converted.map_or_else(Decoded::default, Decoded::converted))
 }
 
-fn validated(root: &Root) -> Decoding<Document> {
+pub(super) fn validated(root: &Root) -> Decoding<Document> {
     let primitives = || root.meshes.iter().flat_map(|mesh| &mesh.primitives);
     let modes = [
         (Mode::LineLoop, "LINE_LOOP (line loops)"),
@@ -157,7 +157,7 @@ fn validated(root: &Root) -> Decoding<Document> {
     Document::from_json(root.clone()).map_err(|error| damaged(shortened(&error.to_string())))
 }
 
-fn hierarchy(document: &Document) -> Decoding<()> {
+pub(super) fn hierarchy(document: &Document) -> Decoding<()> {
     let mut parents = vec![None; document.nodes().len()];
     for node in document.nodes() {
         for child in node.children() {
@@ -200,7 +200,7 @@ pub(super) fn data_uri(uri: &str) -> Option<Decoding<(String, Vec<u8>)>> {
     Some(read().ok_or_else(|| damaged("the data in one of its URIs cannot be read")))
 }
 
-fn buffer<'a>(
+pub(super) fn buffer<'a>(
     buffer: &gltf::Buffer,
     blob: Option<&'a [u8]>,
     sides: &'a SideFiles,

@@ -4,6 +4,7 @@
 
 mod extensions;
 
+mod characters;
 mod connections;
 mod entities;
 mod history;

@@ -1,11 +1,14 @@
 //! Entities that show a file: a sprite, a model, a sound, an instance or a room.
 
-use dunlin_core::commands::{PrefabInstantiate, RoomCreate};
+use dunlin_core::{
+    commands::{ComponentRemove, EntityCreate, PrefabInstantiate, RoomCreate},
+    spatial::MissingFigure,
+};
 use dunlin_data::{AssetKind, AssetPath, EntityId};
 use glam::Vec3;
 use serde_json::{Value as Json, json};
 
-use super::{catalog::Entry, create, selected, site, tell_apart, usual_parent};
+use super::{catalog::Entry, create, names, selected, site, tell_apart, usual_parent};
 use crate::Context;
 
 /// Whether [`place_asset`] can make an entity of this file.
@@ -25,7 +28,57 @@ pub(crate) fn place_in_view(
     asset: &AssetPath,
     parent: Option<EntityId>,
 ) -> Option<EntityId> {
-    place(cx, asset, parent, None)
+    let figure = (cx.view().zip(parent.as_ref()))
+        .and_then(|(view, parent)| MissingFigure::of(&view.node(parent)?, asset));
+    match figure.zip(parent.clone()) {
+        Some((figure, character)) => place_figure(cx, asset, character, &figure),
+        None => place(cx, asset, parent, None),
+    }
+}
+
+/// Shows a character by a file, in place of the capsule that has stood in.
+fn place_figure(
+    cx: &mut Context,
+    asset: &AssetPath,
+    character: EntityId,
+    figure: &MissingFigure,
+) -> Option<EntityId> {
+    let (
+        view,
+        &MissingFigure {
+            component,
+            field,
+            stand_in,
+        },
+    ) = (cx.view()?, figure);
+    let (document, name) = (
+        view.path().clone(),
+        names::free(view, Some(&character), asset.stem()),
+    );
+    let made = cx
+        .session
+        .transaction(&format!("Create {name}"), |session| {
+            let made = session.run(EntityCreate {
+                document: document.clone(),
+                name: name.clone(),
+                id: None,
+                parent: Some(character.clone()),
+                components: Some(
+                    [(component.to_owned(), json!({field: asset}))]
+                        .into_iter()
+                        .collect(),
+                ),
+            })?;
+            if let Some(shape) = stand_in {
+                session.run(ComponentRemove {
+                    document: document.clone(),
+                    entities: vec![character.clone()],
+                    component: shape.into(),
+                })?;
+            }
+            Ok(made.id)
+        });
+    selected(cx, made)
 }
 
 fn place(

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use dunlin_core::shapes::value;
-use dunlin_data::{AssetPath, Value, resolve::Node};
+use dunlin_core::{shapes::value, spatial::Bounds};
+use dunlin_data::{Value, resolve::Node};
 use glam::Vec2;
 use serde_json::{Value as Json, json};
 
@@ -43,28 +43,11 @@ fn shape_2d(node: &Node<'_>) -> Option<Json> {
 }
 
 fn sprite(node: &Node<'_>, assets: &Path) -> Option<Json> {
-    let sprite = value(node, "bevy_sprite::sprite::Sprite")?;
-    let set = |name| match sprite.field(name)? {
-        Value::Option(value) => value.as_deref(),
-        value => Some(value),
-    };
-    let cell = || pair(value(node, "dunlin.SpriteAnimation")?.field("cell_size")?);
-    let part = || {
-        let corner = |name| pair(set("rect")?.field(name)?);
-        Some(corner("max")? - corner("min")?)
-    };
-    let picture = || {
-        let file: AssetPath = set("image")?.as_str()?.parse().ok()?;
-        let [width, height] = crate::picture::size(&file.to_path(assets))?;
-        Some(Vec2::new(width as f32, height as f32))
-    };
-    let size = set("custom_size").and_then(pair);
-    let size = size.or_else(cell).or_else(part).or_else(picture)?.abs();
-    let anchor = value(node, "bevy_sprite::sprite::Anchor");
-    let anchor = anchor.and_then(|anchor| pair(anchor.items()?.first()?));
-    let mut fields = json!({"shape": {"Rectangle": {"size": size}}});
-    if let Some(anchor) = anchor.filter(|anchor| *anchor != Vec2::ZERO) {
-        fields["offset"] = json!(Vec2::ZERO - anchor * size);
+    let bounds = Bounds::of_sprite(node, assets)?;
+    let mut fields = json!({"shape": {"Rectangle": {"size": bounds.size().truncate()}}});
+    let centre = bounds.centre().truncate();
+    if centre != Vec2::ZERO {
+        fields["offset"] = json!(centre);
     }
     Some(fields)
 }

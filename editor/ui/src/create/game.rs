@@ -1,6 +1,6 @@
 //! The entries that make a game of a level: its UI, and triggers that are wired to stock parts.
 
-use dunlin_data::{AssetKind, EntityId, resolve::View};
+use dunlin_data::{AssetKind, CHARACTER_LAYER, EntityId, resolve::View};
 use serde_json::{Value as Json, json};
 
 use super::{catalog::Entry, level::color};
@@ -83,7 +83,11 @@ pub(super) fn container(view: View<'_>, selected: &EntityId) -> Option<EntityId>
 pub(super) fn gameplay() -> Vec<Entry> {
     let touched = |id, name, icon, parts: &[&'static str]| Entry {
         on_touch: parts.to_vec(),
-        ..Entry::new(id, name, icon).with("TriggerVolume")
+        ..Entry::new(id, name, icon).with("TriggerVolume").set(
+            "CollisionSettings",
+            "mask",
+            json!([CHARACTER_LAYER]),
+        )
     };
     vec![
         touched("pickup", "Pickup", icons::COIN, &["SetFlag", "Despawner"])

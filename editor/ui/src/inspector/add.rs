@@ -1,6 +1,6 @@
 //! Add Component.
 
-use dunlin_core::{Command, commands::ComponentAdd};
+use dunlin_core::{Command, Result, Session, commands::ComponentAdd, spatial::mask_for_characters};
 use dunlin_data::{
     EntityId, Place, SmolStr,
     resolve::Presence,
@@ -100,6 +100,28 @@ fn choices(cx: &Context) -> Vec<Choice<SmolStr>> {
     types.into_iter().map(choice).collect()
 }
 
+/// An exit or a pickup that is put together here answers to characters alone, as one from the Create menu does.
+fn add_with_mask(session: &mut Session, command: ComponentAdd) -> Result {
+    let key = session
+        .schema()
+        .require(&command.component)?
+        .identity()
+        .clone();
+    session.run(command.clone())?;
+    for id in &command.entities {
+        let node = session.view(&command.document)?.require(id)?;
+        if let Some(mask) = mask_for_characters(&node, &key) {
+            session.run(ComponentAdd {
+                document: command.document.clone(),
+                entities: vec![id.clone()],
+                component: "dunlin.CollisionSettings".into(),
+                value: Some(mask),
+            })?;
+        }
+    }
+    Ok(())
+}
+
 fn add(cx: &mut Context, component: SmolStr) {
     let Some(document) = cx.documents.active().cloned() else {
         return;
@@ -117,7 +139,7 @@ fn add(cx: &mut Context, component: SmolStr) {
     };
     let commands: Vec<_> = cx.documents.selection().iter().map(command).collect();
     let added = cx.session.transaction(ComponentAdd::TITLE, |session| {
-        (commands.into_iter()).try_for_each(|command| session.run(command).map(drop))
+        (commands.into_iter()).try_for_each(|command| add_with_mask(session, command))
     });
     if cx.report(added).is_some() {
         cx.documents.reveal(Place {

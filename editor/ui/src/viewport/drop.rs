@@ -1,6 +1,9 @@
 //! Dragging assets and properties into the scene, to place them or to assign them.
 
-use dunlin_core::commands::{FieldSet, PropertyAssign};
+use dunlin_core::{
+    commands::{FieldSet, PropertyAssign},
+    spatial::MissingFigure,
+};
 use dunlin_data::{
     AssetKind, AssetPath, EntityId, FieldPath,
     schema::{Shape, Type},
@@ -42,7 +45,9 @@ impl Dropping {
             return self.withdraw(stage);
         };
         if let Some(assets) = DragAndDrop::payload::<DraggedAssets>(&egui) {
-            if self.assign_asset(stage, at, &assets.0, released).is_none() {
+            let taken = (self.give_figure(stage, at, &assets.0, released))
+                .or_else(|| self.assign_asset(stage, at, &assets.0, released));
+            if taken.is_none() {
                 self.place(stage, at, &assets.0, released);
             }
         } else if let Some(property) = DragAndDrop::payload::<DraggedProperty>(&egui) {
@@ -144,6 +149,35 @@ impl Dropping {
         front.map_or(0.0, |hit| (hit.point.z.round() + 1.0).max(0.0))
     }
 
+    /// The entity under the pointer, other than those that are placed for show.
+    fn entity_at(&self, stage: &mut Stage<'_>, at: Pos2) -> Option<EntityId> {
+        let is_shown = |entity: &EntityId| {
+            (self.placed.iter().flatten()).any(|placed| *placed == entity.split().0)
+        };
+        let hits = stage.pick(at, 2).into_iter();
+        hits.map(|hit| hit.entity).find(|entity| !is_shown(entity))
+    }
+
+    /// `None` unless the drop would give the character under the pointer its first sprite or model.
+    fn give_figure(
+        &mut self,
+        stage: &mut Stage<'_>,
+        at: Pos2,
+        assets: &[AssetPath],
+        released: bool,
+    ) -> Option<()> {
+        let [asset] = assets else { return None };
+        let character = self.entity_at(stage, at).filter(|_| !stage.modifiers.alt)?;
+        MissingFigure::of(&stage.view()?.node(&character)?, asset)?;
+        self.withdraw(stage);
+        stage.cx.hint("Drop", "Show the character with it");
+        self.receiver = Some(character.clone());
+        if released {
+            create::place_in_view(stage.cx, asset, Some(character));
+        }
+        Some(())
+    }
+
     /// `None` unless the drop would fill a field of the entity under the pointer.
     fn assign_asset(
         &mut self,
@@ -161,26 +195,17 @@ impl Dropping {
         {
             return None;
         }
-        let is_shown = |entity: &EntityId| {
-            self.placed
-                .iter()
-                .flatten()
-                .any(|placed| *placed == entity.split().0)
-        };
-        let hit = stage
-            .pick(at, 2)
-            .into_iter()
-            .find(|hit| !is_shown(&hit.entity))?;
-        let (component, field) = asset_field(stage, &hit.entity, asset.kind())?;
+        let hit = self.entity_at(stage, at)?;
+        let (component, field) = asset_field(stage, &hit, asset.kind())?;
         self.withdraw(stage);
         stage
             .cx
             .hint("Drop", format!("Set {}", field.within(&component)));
-        self.receiver = Some(hit.entity.clone());
+        self.receiver = Some(hit.clone());
         if released {
             stage.cx.run(FieldSet {
                 document: stage.document.clone(),
-                entities: vec![hit.entity],
+                entities: vec![hit],
                 component,
                 field,
                 value: asset.as_str().into(),

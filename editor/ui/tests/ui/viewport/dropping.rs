@@ -52,6 +52,21 @@ fn in_3d_a_drop_lands_on_the_surface_under_the_pointer() {
 }
 
 #[test]
+fn a_model_that_is_dropped_on_a_character_takes_the_place_of_its_capsule() {
+    let hero = r#""hero": (components: {"CharacterController3d": (), "Shape3d": (shape: Capsule(radius: 0.4, length: 1.0))})"#;
+    let model = r#"{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{}]}"#;
+    let mut rig = Rig::with_files(&[hero.into()], &[("figure.gltf", model)]);
+    let before = rig.dump();
+    drop_at(&mut rig, asset("figure.gltf"), Vec3::ZERO);
+    let figure = rig.selected().pop().expect("it is selected");
+    assert_near(rig.position(&figure), [0.0, -0.9, 0.0], 1e-4);
+    assert_near(rig.pose(&figure).rotation * Vec3::Z, Vec3::NEG_Z, 1e-4);
+    assert!(!rig.dump().to_string().contains("Shape3d"));
+    rig.window.chord(Modifiers::COMMAND, Key::Z);
+    assert_eq!(rig.dump(), before);
+}
+
+#[test]
 fn a_drag_that_passes_through_or_is_cancelled_leaves_nothing() {
     let mut rig = Rig::new(&[at("a", "Sprite", [0.0; 3])]);
     rig.select(&["a"]);

@@ -181,6 +181,46 @@ fn a_new_collider_lies_where_the_anchor_puts_the_sprite() {
     assert_eq!(desk.component("Collider2d")["offset"], json!([0.0, 20.0]));
 }
 
+#[test]
+fn gameplay_triggers_answer_to_characters_however_they_are_made() {
+    let mut desk = desk(&[("cave.scene.ron", &scene(""))]);
+    let mask = |desk: &mut Desk| desk.component("CollisionSettings")["mask"].clone();
+    for entry in ["pickup", "checkpoint", "hazard", "exit"] {
+        desk.act(&format!("create.{entry}"));
+        if entry == "exit" {
+            desk.write("cave");
+            desk.press(Key::Enter);
+        }
+        assert_eq!(mask(&mut desk), json!(["character"]), "{entry}");
+    }
+    for (parts, wanted) in [
+        (
+            &["TriggerVolume", "SetFlag", "Despawner"][..],
+            json!(["character"]),
+        ),
+        (&["Checkpoint", "TriggerVolume"], json!(["character"])),
+        // A pressure plate is for crates too.
+        (&["TriggerVolume", "SetFlag"], json!(null)),
+    ] {
+        desk.act("create.collider_2d");
+        let made = [id(&desk.selected()[0])];
+        parts.iter().for_each(|part| add(&mut desk, &made, part));
+        assert_eq!(mask(&mut desk), wanted, "{parts:?}");
+    }
+}
+
+#[test]
+fn a_character_that_is_added_to_a_sprite_is_as_high_as_its_picture() {
+    let mut desk = desk(&[(
+        MAIN,
+        &scene(r#""a": (components: {"Sprite": (image: "a.png")})"#),
+    )]);
+    desk.put("a.png", &png([96, 96]));
+    add(&mut desk, &[id("a")], "CharacterController2d");
+    let capsule = json!({"Capsule": {"radius": 24.0, "height": 96.0}});
+    assert_eq!(desk.component("Collider2d")["shape"], capsule);
+}
+
 fn add(desk: &mut Desk, entities: &[EntityId], component: &str) {
     desk.cx().documents.select().set(entities.iter().cloned());
     desk.act("entity.add_component");

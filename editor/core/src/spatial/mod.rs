@@ -1,10 +1,15 @@
 //! Where entities are, worked out from the document alone.
 
+mod drawn;
+
+pub use drawn::Bounds;
 use dunlin_data::{
     EntityId, Value,
     resolve::{Node, View},
 };
 use glam::{DAffine3, DMat3, DQuat, DVec3, Quat, Vec3};
+
+pub use crate::edit::character::{MissingFigure, mask_for_characters};
 
 /// The key of Bevy's `Transform`.
 pub const TRANSFORM: &str = "bevy.Transform";
