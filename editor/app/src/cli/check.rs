@@ -31,8 +31,11 @@ impl Check {
         let crash = on_crash(move |crash| {
             print(last_output.clone(), vec![diagnostic(crash.clone())], json).ok();
         });
-        let found = match crate::extensions::open(&self.project, trust) {
-            Ok(mut session) => session.check(),
+        let found = match dunlin_core::Session::open_to_read(&self.project) {
+            Ok(mut session) => {
+                session.start_extensions(&crate::extensions::options(trust)?);
+                session.check()
+            }
             Err(problem) if problem.file.is_some() => vec![problem],
             Err(problem) if json => {
                 terminal::problem(&problem);

@@ -121,7 +121,7 @@ pub fn export(project: &Project, options: &ExportOptions, progress: &Progress) -
     };
     let target = build.foreign_target()?;
     let destination = Destination::check(project, &options.out)?;
-    let mut session = Session::open(project.root())?;
+    let mut session = Session::open_to_read(project.root())?;
     let stored = session.project().clone();
     let mut settings = options
         .settings

@@ -52,6 +52,7 @@ pub struct Session {
     pub(crate) live: crate::game::Live,
     open: Option<transaction::Open>,
     steps_made: u64,
+    repairs_files: bool,
     safety: safety::Safety,
     moved: Vec<Move>,
     /// The prefab whose users were opened last, and its revision then.
@@ -61,6 +62,15 @@ pub struct Session {
 impl Session {
     /// Opens a project, with all of its properties. Scenes open on first use.
     pub fn open(path: &Path) -> Result<Self> {
+        Self::start(path, true)
+    }
+
+    /// As [`Self::open`], for a check or an export: what that would repair in a file is repaired only in memory.
+    pub fn open_to_read(path: &Path) -> Result<Self> {
+        Self::start(path, false)
+    }
+
+    fn start(path: &Path, repairs_files: bool) -> Result<Self> {
         let mut project = Project::open(path)?;
         if disk::finish_interrupted(project.root()) {
             project = Project::open(path)?;
@@ -86,6 +96,7 @@ impl Session {
             live: Default::default(),
             open: None,
             steps_made: 0,
+            repairs_files,
         };
         session.open_settings()?;
         session.reload_schema();

@@ -61,6 +61,12 @@ impl Session {
             .into_iter()
             .chain(numbered);
         record.name = names.find(is_free).unwrap_or_default().into();
+        if !self.repairs_files {
+            // The same project must give the same pack.
+            record.guid = Some(Guid::of_name(path.as_str()));
+            (self.library).set_properties([(path.clone(), Some(record.into()))]);
+            return Ok(());
+        }
         disk::write(&self.project.file(path)?, &text.write(&record))?;
         self.sync_document(path, true);
         Ok(())
