@@ -77,3 +77,13 @@ fn users_stay_on_the_original_and_the_copy_gets_its_own_identity() {
         assert!(project.read(original) == text && project.read(copy).contains("/* changed */"));
     }
 }
+
+#[test]
+fn a_check_tells_a_copy_apart_and_leaves_its_file() {
+    let project = project("heavy.prop.ron");
+    let copy = project.read("heavy.prop.ron").replace("hp: 4", "hp: 9");
+    project.write("heavy copy.prop.ron", &copy);
+    let mut reader = dunlin_core::Session::open_to_read(project.session.project().root()).unwrap();
+    assert_eq!(reader.check(), []);
+    assert_eq!(project.read("heavy copy.prop.ron"), copy);
+}
