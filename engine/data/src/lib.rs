@@ -4,6 +4,7 @@
 //! of Bevy or of the editor. A game uses it through `dunlin_engine`: its own API may change in any release.
 
 mod diagnostic;
+mod edges;
 mod file;
 mod input;
 pub mod json;

@@ -76,11 +76,8 @@ impl Session {
 }
 
 pub(super) fn stored_instance<'a>(view: View<'a>, id: &EntityId) -> Result<&'a Entity> {
-    let entity = view
-        .scene()
-        .get(id)
-        .filter(|entity| entity.prefab.is_some());
-    entity.map(AsRef::as_ref).ok_or_else(|| {
+    let entity = view.entity(id).filter(|entity| entity.prefab.is_some());
+    entity.ok_or_else(|| {
         Diagnostic::error(
             "not_an_instance",
             format!("\"{id}\" is not an instance that {} places", view.path()),

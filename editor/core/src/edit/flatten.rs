@@ -71,6 +71,14 @@ fn joined(node: &Node<'_>, depth: usize, keep_removed: bool, header: &mut Header
             layer.components.insert(key, patch);
         }
     }
+    let mut frames = node.frames().iter().take(depth + 1);
+    let sets_edges = (layer.components.values()).any(|it| it.field("edges").is_some());
+    if keep_removed && sets_edges && frames.any(|frame| frame.layer.edges_set_on.is_some()) {
+        layer.edges_set_on = match node.has_lost_edges() {
+            true => node.frames()[0].layer.edges_set_on.clone(),
+            false => node.edges_set_on(),
+        };
+    }
     layer
 }
 

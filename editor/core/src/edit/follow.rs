@@ -2,7 +2,7 @@
 //!
 //! Overrides, references, connections and added children all name an entity as `instance/inner`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use dunlin_data::{AssetKind, AssetPath, Entity, EntityId, Layer, SmolStr, resolve::View, text};
 use foldhash::HashMap;
@@ -21,13 +21,37 @@ pub(crate) struct Users {
     scenes: BTreeSet<AssetPath>,
     /// What they call each entity, and its id in the prefab.
     names: Vec<(Inner, EntityId)>,
+    /// The same for the scenes that cannot be seen from here, which may also use former ids.
+    lasting_names: Vec<(EntityId, EntityId)>,
 }
 
 impl Session {
     /// Opens the scenes that use `prefab`. Call it before an edit that changes ids, and [`Self::follow`] after.
     pub(crate) fn users_of(&mut self, prefab: &AssetPath) -> Result<Users> {
         let root = self.view(prefab)?.last_root().cloned();
-        self.users_with_root(prefab, root)
+        let users = self.users_with_root(prefab, root)?;
+        for scene in users.scenes.iter().chain([prefab]) {
+            self.replace_former_ids(scene)?;
+        }
+        Ok(users)
+    }
+
+    /// Has a scene call every entity of its instances by its present id.
+    fn replace_former_ids(&mut self, path: &AssetPath) -> Result {
+        let view = self.view(path)?;
+        let (library, scene) = (view.library(), view.scene());
+        if !scene.prefabs().any(|it| library.has_former_ids(it)) {
+            return Ok(());
+        }
+        let changed = scene.entities().filter_map(|(id, old)| {
+            let mut new = view.entity(id)?.clone();
+            redirect(&mut new, library, &scene.header, &|id| {
+                view.canonical(id).map(Some)
+            });
+            (new != **old).then(|| (id.clone(), new))
+        });
+        let changed = Vec::from_iter(changed);
+        (changed.into_iter()).try_for_each(|(id, new)| self.put_entity(path, &id, Some(new)))
     }
 
     /// Opens the scenes that hold `prefab`, directly or through other prefabs, and returns them.
@@ -60,8 +84,14 @@ impl Session {
             let usual = |id| (view.scene().id_in_instance(root, &id), id);
             names.extend(view.walk(None).map(usual));
         }
+        let is_level = scenes.is_empty()
+            && (prefab.is_world()
+                || self.project().settings().start_scene.as_ref() == Some(prefab));
+        let lasting_names = (root.as_ref().filter(|_| !is_level))
+            .map_or_else(Vec::new, |root| lasting_names(view, root));
         let prefab = prefab.clone();
         Ok(Users {
+            lasting_names,
             prefab,
             root,
             scenes,
@@ -105,6 +135,15 @@ impl Session {
             let new = moved.get(id).unwrap_or_else(|| id.clone());
             (old.clone(), prefab.id_in_instance(root, &new))
         };
+        let former_ids = users.lasting_names.iter().filter_map(|(old, id)| {
+            let new = renamed(&(None, id.clone())).1?;
+            Some((old.clone(), new))
+        });
+        let mut header = prefab.header.clone();
+        // Of two entries for one id the first is kept.
+        header.former_ids = former_ids.chain(header.former_ids).collect();
+        header.former_ids.retain(|old, new| old != new);
+        let header = Some(header).filter(|header| *header != prefab.header);
         let mut renames = Renames {
             users: &users,
             inner: users.names.iter().map(renamed).collect(),
@@ -120,7 +159,9 @@ impl Session {
                 self.put_entity(path, &id, Some(new))?;
             }
         }
-        Ok(())
+        header.map_or(Ok(()), |header| {
+            self.put_header(&users.prefab, header, false)
+        })
     }
 
     /// Runs `work`. If that gives a prefab another root, what its instances say of the old root follows that entity.
@@ -138,6 +179,20 @@ impl Session {
         }
         Ok(outcome)
     }
+}
+
+/// What an instance calls each entity of a prefab, or once did, and that entity's id in the prefab.
+fn lasting_names(view: View<'_>, root: &EntityId) -> Vec<(EntityId, EntityId)> {
+    let scene = view.scene();
+    let named = |id| Some((scene.id_in_instance(root, &id)?, id));
+    let mut names = BTreeMap::from_iter(view.walk(None).filter_map(named));
+    for (old, new) in scene.header.former_ids.iter() {
+        let id = view.canonical(new);
+        if let Some(id) = id.or_else(|| view.canonical(&root.join(new))) {
+            names.entry(old.clone()).or_insert(id);
+        }
+    }
+    Vec::from_iter(names)
 }
 
 struct Renames<'a> {
@@ -181,11 +236,11 @@ impl Renames<'_> {
         });
         for (new, mut layer) in moved.into_iter().filter(|(_, layer)| !layer.is_empty()) {
             let Some(inner) = new.split().1 else {
-                lay_over(view, &mut entity.layer, layer);
+                view.lay_over(&mut entity.layer, layer);
                 continue;
             };
             let orphan = entity.overrides.remove(&inner).unwrap_or_default();
-            lay_over(view, &mut layer, orphan);
+            view.lay_over(&mut layer, orphan);
             entity.overrides.insert(inner, layer);
         }
         entity
@@ -202,6 +257,7 @@ fn take_from_root(view: View<'_>, layer: &mut Layer) -> Layer {
     };
     let mut taken = layer.clone();
     (taken.name, taken.enabled, taken.unknown) = Default::default();
+    layer.edges_set_on = None;
     for (part, staying) in [(layer, true), (&mut taken, false)] {
         part.components.retain(|name, _| stays(name) == staying);
         part.properties.retain(|name, _| stays(name) == staying);
@@ -210,34 +266,4 @@ fn take_from_root(view: View<'_>, layer: &mut Layer) -> Layer {
             .retain(|input, _| stays(&input.component) == staying);
     }
     taken
-}
-
-/// Adds to `over` whatever only `under` sets.
-fn lay_over(view: View<'_>, over: &mut Layer, under: Layer) {
-    use std::mem::take;
-    let library = view.library();
-    over.name = over.name.take().or(under.name);
-    over.enabled = over.enabled.or(under.enabled);
-    for (name, patch) in under.components {
-        let known = library.usable_type(&view.scene().header, &name);
-        let patch = match (over.components.remove(&name), known) {
-            (Some(top), Some((it, _))) => library.schema().merge(it.ty(), Some(&patch), &top),
-            (top, _) => top.unwrap_or(patch),
-        };
-        over.components.insert(name, patch);
-    }
-    over.properties = (take(&mut over.properties)
-        .into_iter()
-        .chain(under.properties))
-    .collect();
-    over.connections = (take(&mut over.connections)
-        .into_iter()
-        .chain(under.connections))
-    .collect();
-    over.unknown = take(&mut over.unknown)
-        .into_iter()
-        .chain(under.unknown)
-        .collect();
-    over.removed.retain(|name| !under.removed.contains(name));
-    over.removed.extend(under.removed);
 }

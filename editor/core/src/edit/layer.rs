@@ -11,6 +11,7 @@ use dunlin_data::{
 use crate::{
     Result, Session,
     session::{Edit, Op},
+    shapes::{SHAPE, SOLID},
     spatial::{Pose, TRANSFORM},
 };
 
@@ -87,8 +88,7 @@ impl Session {
     ) -> Result {
         let stored = self
             .view(document)?
-            .scene()
-            .get(id)
+            .entity(id)
             .ok_or_else(|| inside_instance(id))?;
         let mut entity = Entity::clone(stored);
         change(&mut entity);
@@ -103,6 +103,12 @@ impl Session {
         change: impl FnOnce(&mut Layer),
     ) -> Result {
         let (stored, inner) = id.split();
+        let change = |layer: &mut Layer| {
+            change(layer);
+            let patches = &layer.components;
+            (layer.edges_set_on)
+                .take_if(|_| patches.values().all(|it| it.field("edges").is_none()));
+        };
         self.edit_entity(document, &stored, |entity| match inner {
             None => change(&mut entity.layer),
             Some(inner) => {
@@ -179,9 +185,21 @@ impl Session {
     ) -> Result {
         super::check_nesting(&patch)?;
         let key = self.stored_key(document, Some(id), component)?;
-        let slot = self.view(document)?.require(id)?.component(component);
+        let node = self.view(document)?.require(id)?;
+        let slot = node.component(component);
         let inherited = slot.is_some_and(|slot| slot.presence() == Presence::Inherited);
+        let set_on = match component.identity().as_str() {
+            SOLID => Some(node.edges_set_on()),
+            SHAPE if patch.field("outline").is_some() => {
+                self.fix_edge_numbers(document, id)?;
+                Some(None)
+            }
+            _ => None,
+        };
         self.edit_layer(document, id, |layer| {
+            if let Some(set_on) = set_on {
+                layer.edges_set_on = set_on;
+            }
             // An empty patch is only needed where it is what adds the component.
             if patch.is_unit() && (inherited || layer.properties.contains(&key)) {
                 layer.components.remove(&key);

@@ -32,6 +32,14 @@ pub(crate) fn check_entity(
     for node in nodes {
         let mut chain = IndexSet::new();
         let at = |key, field| place(&node, key, field);
+        if node.has_lost_edges() {
+            let message = format!(
+                "\"{}\" has data for an edge that its prefab's shape no longer has, so that may now be on another; set its edges again, or revert them",
+                node.id()
+            );
+            let edges = at(SOLID, FieldPath::default().field("edges"));
+            found.push(Diagnostic::error("lost_edge", message).on(edges));
+        }
         match follow(&node, &mut chain) {
             // The resolver reports a reference that leads nowhere.
             Err(_)

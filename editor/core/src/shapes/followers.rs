@@ -89,7 +89,9 @@ impl Session {
         let mut before = Vec::new();
         for (path, follower) in followers.into_iter().skip(1) {
             let view = self.view(&path)?;
-            if has_own_edges(view, &follower) {
+            // Storing data whose edge is lost would end its error, with the data on another edge.
+            let is_lost = view.node(&follower).is_some_and(|it| it.has_lost_edges());
+            if has_own_edges(view, &follower) && !is_lost {
                 before.extend(Shape::of(view, &follower).map(|shape| (path, follower, shape)));
             }
         }

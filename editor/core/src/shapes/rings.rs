@@ -292,9 +292,11 @@ impl Session {
         });
         let old = own.iter().flatten().map(|(id, data)| (*id, data));
         let new = rings.edges();
-        if old
-            .filter(|(_, data)| **data != EdgeData::default())
-            .eq(new.iter().copied())
+        let set_on = &node.frames()[0].layer.edges_set_on;
+        if (set_on.is_none() || *set_on == node.edges_set_on())
+            && old
+                .filter(|(_, data)| **data != EdgeData::default())
+                .eq(new.iter().copied())
         {
             return Ok(());
         }
@@ -309,6 +311,17 @@ impl Session {
         };
         self.add_component(document, id, SOLID, None)?;
         self.store_field(document, id, SOLID, "edges", edges)
+    }
+
+    /// Stores an instance's edge data by the numbers that it is read with, before it gets its own outline.
+    pub(crate) fn fix_edge_numbers(&mut self, document: &AssetPath, id: &EntityId) -> Result {
+        let node = self.view(document)?.require(id)?;
+        let set_on = node.frames()[0].layer.edges_set_on.as_ref();
+        let slot = set_on.and_then(|_| node.component(self.schema().component(SOLID)?));
+        match slot.and_then(|slot| slot.patch(0)?.field("edges").cloned()) {
+            Some(edges) => self.store_field(document, id, SOLID, "edges", edges),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn store_field(

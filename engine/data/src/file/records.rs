@@ -21,6 +21,7 @@ record! {
         "components" => components,
         "removed" => removed,
         "connections" => connections,
+        "edges_set_on" => edges_set_on,
     }, rest unknown
 }
 
@@ -37,6 +38,7 @@ record! {
     Header from Header::default(), needs [], {
         "conflicts" => conflicts,
         "types" => types,
+        "former_ids" => former_ids,
     }, rest unknown
 }
 

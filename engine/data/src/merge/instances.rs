@@ -1,6 +1,7 @@
-//! Unpacking an instance, or making a prefab, against the other side's edits of the same entities.
+//! Unpacking an instance, replacing its prefab, or making a prefab, against the other side's edits of
+//! the same entities.
 //!
-//! Either step moves values to other entities or to another file, where the edits cannot follow them.
+//! Each step moves values to other entities or to another file, where the edits cannot follow them.
 
 use std::collections::BTreeSet;
 
@@ -18,6 +19,12 @@ pub(super) fn guard(sides: Sides<&Scene>, scene: &mut Scene, conflicts: &mut Vec
     let mut roots = Vec::from_iter(sides.base.entities().filter_map(|(id, old)| {
         let now = [sides.ours.get(id)?, sides.theirs.get(id)?];
         let converts = now.map(|new| new.prefab.is_some() != old.prefab.is_some());
+        let replaces = now.map(|new| new.prefab != old.prefab);
+        let converts = if converts == [false; 2] && replaces[0] != replaces[1] {
+            replaces
+        } else {
+            converts
+        };
         (converts != [false; 2]).then_some((id, converts))
     }));
     roots.sort_unstable();
@@ -102,7 +109,16 @@ fn gather(
     let roots = base.get(root).zip(other.get(root));
     let clashes = !placed.is_empty()
         || gone.iter().any(edited)
-        || roots.is_some_and(|(old, new)| !only_sets_fields(old, new));
+        || roots.is_some_and(|(old, new)| {
+            // The root is the same entity under any prefab, and those inside it may not be.
+            match old.prefab.is_some() && own.get(root).is_some_and(|it| it.prefab.is_some()) {
+                true => !agree(
+                    old.to_value().field("overrides"),
+                    new.to_value().field("overrides"),
+                ),
+                false => !only_sets_fields(old, new),
+            }
+        });
     members.extend(descendants(own, root).into_iter().filter(is_new));
     members.extend(gone.iter().chain(&placed).cloned());
     clashes

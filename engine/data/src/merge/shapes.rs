@@ -1,8 +1,8 @@
 //! The data of a shape's edges, which is stored by number and so must follow the other side's splits.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use dunlin_geometry::{EdgeId, Polygon, Ring, Vec2};
+use dunlin_geometry::Polygon;
 use smol_str::SmolStr;
 
 use super::{
@@ -12,15 +12,15 @@ use super::{
     value::{Merger, agree},
     ways::{difference, set, undecided, way_to_component, way_to_layer},
 };
-use crate::{EntityId, Layer, Scene, Value, file::same::bare, limits, schema::Schema};
+use crate::{
+    EntityId, Layer, Scene, Value,
+    edges::{self, CLONE, Edges, SHAPE, SOLID, read, write},
+    file::same::bare,
+    limits,
+    schema::Schema,
+};
 
-const SHAPE: &str = "dunlin.WorldShape";
-const SOLID: &str = "dunlin.WorldShapeSolid";
-const CLONE: &str = "dunlin.WorldShapeClone";
 const VERTICES: [&str; 2] = ["outline", "holes"];
-
-/// What is set for each edge that is not plain.
-type Edges = BTreeMap<EdgeId, Value>;
 
 /// Reads the shapes of the scenes in one merge.
 struct Shapes {
@@ -54,6 +54,7 @@ pub(super) fn merge_edges(
     });
     for (id, name) in Vec::from_iter(layers) {
         shapes.merge(sides, &id, &name, scene, conflicts);
+        shapes.keep_with_outline(sides, &id, &name, scene, conflicts);
     }
 }
 
@@ -91,15 +92,10 @@ impl Shapes {
 
     /// An entity's polygon, unless that comes from another file or cannot be read.
     fn polygon(&self, scene: &Scene, id: &EntityId) -> Option<Polygon> {
-        let ring = |points: &Value| -> Option<Vec<Vec2>> {
-            let points = points.items()?.iter();
-            points.map(|it| it.as_floats().map(Vec2::from)).collect()
-        };
         let [outline, holes] = self.vertices(scene, id);
         let is_own = is_own(scene, &self.source(scene, id), &self.shape);
         let outline = outline.or(self.default_outline.as_ref().filter(|_| is_own))?;
-        let holes = holes.map_or(Some(&[][..]), Value::items)?.iter().map(ring);
-        Some(Polygon::new(ring(outline)?, holes.collect::<Option<_>>()?))
+        edges::polygon(outline, holes)
     }
 
     fn merge(
@@ -154,6 +150,48 @@ impl Shapes {
         conflicts.extend(undecided(scene, parts.collect()));
     }
 
+    /// Takes an instance's `edges_set_on` from the side that its edge data is taken from.
+    fn keep_with_outline(
+        &self,
+        sides: Sides<&Scene>,
+        id: &EntityId,
+        name: &SmolStr,
+        scene: &mut Scene,
+        conflicts: &mut Vec<Conflict>,
+    ) {
+        let way = [way_to_layer(id), vec![field("edges_set_on")]].concat();
+        let outlines = sides.map(|side| layer(side, id)?.edges_set_on.as_deref());
+        if agree(outlines.ours, outlines.theirs) {
+            return;
+        }
+        conflicts.retain(|conflict| !conflict.at.starts_with(&way));
+        if (conflicts.iter().flat_map(Conflict::parts)).any(|part| part.covers(&way)) {
+            return;
+        }
+        let at = [
+            way_to_component(way_to_layer(id), name),
+            vec![field("edges")],
+        ]
+        .concat();
+        let listed = sides.map(|side| patch(layer(side, id)?, &self.solid)?.1.field("edges"));
+        let mut open = conflicts.iter_mut();
+        let outline = match open.find(|it| it.parts().any(|part| part.covers(&at))) {
+            Some(conflict) => {
+                conflict.also.extend(difference(sides, way.clone()));
+                outlines.ours
+            }
+            None if agree(listed.base, listed.theirs) && !agree(listed.base, listed.ours) => {
+                outlines.ours
+            }
+            None if agree(listed.base, listed.ours) && !agree(listed.base, listed.theirs) => {
+                outlines.theirs
+            }
+            None if agree(outlines.base, outlines.ours) => outlines.theirs,
+            None => outlines.ours,
+        };
+        set(scene, &way, outline.cloned());
+    }
+
     fn ways_to_vertices(&self, scene: &Scene, id: &EntityId) -> Vec<Vec<Value>> {
         let source = self.source(scene, id);
         let shape = layer(scene, &source).and_then(|layer| patch(layer, &self.shape));
@@ -183,29 +221,13 @@ impl Shapes {
         let carry = |side: &Scene, listed| {
             let edges = read(listed)?;
             if edges.is_empty() {
-                return Some((edges, true));
+                return Some(edges);
             }
-            let old = self.polygon(side, id)?;
-            let origins = polygon.edge_origins(&old);
-            let carried = (origins.iter())
-                .filter_map(|(new, origin)| Some((*new, edges.get(origin)?.clone())));
-            // An edge of unknown origin could be part of any that was not found whole.
-            let all_known = polygon.edges().all(|edge| origins.contains_key(&edge.id));
-            let ends = |polygon: &Polygon, id: &EdgeId| {
-                let ring = polygon.ring(id.ring)?;
-                Some([*ring.get(id.index)?, ring[(id.index + 1) % ring.len()]])
-            };
-            let found = (origins.iter())
-                .filter(|(new, origin)| all_known || ends(&polygon, new) == ends(&old, origin));
-            let found = BTreeSet::from_iter(found.map(|(_, origin)| origin));
-            Some((carried.collect(), edges.keys().all(|id| found.contains(id))))
+            edges::carried(&edges, &self.polygon(side, id)?, &polygon)
         };
-        let (base, base_whole) = carry(sides.base, listed.base)?;
-        let (ours, ours_whole) = carry(sides.ours, listed.ours)?;
-        let (theirs, theirs_whole) = carry(sides.theirs, listed.theirs)?;
-        if !(base_whole && ours_whole && theirs_whole) {
-            return None;
-        }
+        let base = carry(sides.base, listed.base)?;
+        let ours = carry(sides.ours, listed.ours)?;
+        let theirs = carry(sides.theirs, listed.theirs)?;
         let (sides, mut merger) = (Sides { base, ours, theirs }, Merger::default());
         let ids = BTreeSet::from_iter(sides.ours.keys().chain(sides.theirs.keys()));
         let merged = ids.into_iter().filter_map(|id| {
@@ -216,35 +238,4 @@ impl Shapes {
         let merged = merged.collect();
         merger.conflicts.is_empty().then_some(merged)
     }
-}
-
-fn read(listed: Option<&Value>) -> Option<Edges> {
-    let mut edges = Edges::new();
-    for entry in listed.map_or(Some(&[][..]), Value::items)? {
-        let number = |name| Some(bare(entry.field(name)?).as_f64()? as usize);
-        let id = EdgeId {
-            ring: number("hole").map_or(Ring::Outline, Ring::Hole),
-            index: number("index").unwrap_or(0),
-        };
-        let says_something = |(name, value): &&(SmolStr, Value)| {
-            !matches!(name.as_str(), "hole" | "index")
-                && !matches!(value, Value::Bool(false) | Value::Option(None))
-        };
-        let data = entry.fields()?.iter().filter(says_something);
-        edges.insert(id, Value::structure(data.cloned()));
-    }
-    edges.retain(|_, data| !data.is_unit());
-    Some(edges)
-}
-
-fn write(edges: &Edges) -> Value {
-    Value::list(edges.iter().map(|(id, data)| {
-        let hole = match id.ring {
-            Ring::Hole(hole) => Some(("hole".into(), Value::some(Value::Int(hole as i128)))),
-            Ring::Outline => None,
-        };
-        let index = (SmolStr::from("index"), Value::Int(id.index as i128));
-        let data = data.fields().unwrap_or_default().iter().cloned();
-        Value::structure(hole.into_iter().chain([index]).chain(data))
-    }))
 }

@@ -189,6 +189,7 @@ impl View<'_> {
                 .as_ref()
                 .and_then(|prefab| Some(self.prefab_fault(prefab)?.on(at(id, Some("prefab"))))),
         );
+        let present = self.with_present_ids(id, entity);
         for (inner, layer) in entity.layers() {
             let target = inner.map_or_else(|| id.clone(), |inner| id.join(inner));
             let keys = if inner.is_some() {
@@ -199,7 +200,7 @@ impl View<'_> {
             for key in layer.unknown.keys() {
                 found.push(unknown_key(key, "an entity", keys).on(at(&target, Some(key))));
             }
-            if inner.is_some()
+            if inner.is_some_and(|inner| present.overrides.contains(inner))
                 && !self.is_broken_instance(id)
                 && self.canonical(&target).as_ref() != Some(&target)
             {

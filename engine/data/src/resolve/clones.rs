@@ -6,13 +6,13 @@
 use std::collections::BTreeSet;
 
 use super::{Node, Origin, Slot, View};
-use crate::{EntityId, Place, Value, schema::Component};
+use crate::{
+    EntityId, Place, Value,
+    edges::{CLONE, SHAPE, SOLID},
+    schema::Component,
+};
 
-const SHAPE: &str = "dunlin.WorldShape";
-const SOLID: &str = "dunlin.WorldShapeSolid";
-const CLONE: &str = "dunlin.WorldShapeClone";
-
-fn find<'s, 'a>(slots: &'s [Slot<'a>], key: &str) -> Option<&'s Slot<'a>> {
+pub(super) fn find<'s, 'a>(slots: &'s [Slot<'a>], key: &str) -> Option<&'s Slot<'a>> {
     slots.iter().find(|slot| slot.component().identity() == key)
 }
 

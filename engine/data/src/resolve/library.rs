@@ -7,7 +7,7 @@ use std::{
 
 use foldhash::HashMap;
 
-use super::{Changes, View, prefabs::PrefabGraph, strays::Strays};
+use super::{Changes, View, former_ids::Renamed, prefabs::PrefabGraph, strays::Strays};
 use crate::{
     AssetPath, Entity, EntityId, Header, Property, PropertyTree, Scene, TypeEntry,
     schema::{Component, Schema},
@@ -32,6 +32,7 @@ pub(super) struct Shelved {
     pub scene: Arc<Scene>,
     pub strays: OnceLock<Strays>,
     pub height: OnceLock<usize>,
+    pub renamed: OnceLock<Renamed>,
     pub last_root: Option<EntityId>,
 }
 
@@ -105,6 +106,9 @@ impl Library {
         if types_changed {
             self.schema = Arc::new(schema);
             self.changes.schema = true;
+            for shelved in self.scenes.values_mut() {
+                shelved.renamed.take();
+            }
         }
     }
 
@@ -140,6 +144,7 @@ impl Library {
                     scene,
                     strays: OnceLock::new(),
                     height: OnceLock::new(),
+                    renamed: OnceLock::new(),
                 },
             ),
             None => self.scenes.remove(path),
@@ -155,6 +160,7 @@ impl Library {
         };
         let old = std::mem::replace(&mut Arc::make_mut(&mut shelved.scene).header, header);
         let new = &shelved.scene.header;
+        let ids_changed = old.former_ids != new.former_ids;
         // An entry that only writes down what a name meant anyway changes no value.
         let meaning = |header: &Header, name: &str| {
             stored_type(&self.schema, header, name)
@@ -166,7 +172,12 @@ impl Library {
             .chain(new.types.keys())
             .any(|name| meaning(&old, name) != meaning(new, name))
         {
+            shelved.renamed.take();
             self.changes.scenes.insert(path.clone());
+        }
+        if ids_changed {
+            self.changes.scenes.insert(path.clone());
+            self.restructured(path);
         }
         self.changes.entities.entry(path.clone()).or_default();
     }
@@ -212,7 +223,22 @@ impl Library {
             }
             self.restructured(path);
         }
+        self.rename_overrides(path, id);
         old
+    }
+
+    /// Keeps a scene's renamed instances in step with a change to one entity.
+    fn rename_overrides(&mut self, path: &AssetPath, id: &EntityId) {
+        let view = self.view(path);
+        let Some(view) = view.filter(|view| view.shelved.renamed.get().is_some()) else {
+            return;
+        };
+        let new = view.scene().get(id).and_then(|it| view.renamed(id, it));
+        let shelved = self.scenes.get_mut(path);
+        if let Some(renamed) = shelved.and_then(|it| it.renamed.get_mut()) {
+            renamed.remove(id);
+            renamed.extend(new.map(|new| (id.clone(), new)));
+        }
     }
 
     /// Forgets what was worked out from the shape of a scene, in the scenes that may use it as a prefab.
@@ -227,6 +253,7 @@ impl Library {
             for shelved in self.scenes.values_mut() {
                 shelved.strays.take();
                 shelved.height.take();
+                shelved.renamed.take();
             }
         }
     }

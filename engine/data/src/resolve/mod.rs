@@ -10,6 +10,8 @@ mod check;
 mod clones;
 mod conflicts;
 mod cut;
+mod edges;
+mod former_ids;
 mod insertion;
 mod library;
 mod node;

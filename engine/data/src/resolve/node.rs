@@ -65,6 +65,9 @@ impl<'a> Node<'a> {
         };
         loop {
             let (stored, rest) = id.split();
+            if rest.is_some() {
+                entity = view.with_present_ids(&stored, entity);
+            }
             node.frames.push(Frame {
                 view,
                 id,
@@ -152,7 +155,12 @@ impl<'a> Node<'a> {
 
     /// As [`Self::components`], without what a clone takes from its source.
     pub(super) fn stored_components(&self) -> Vec<Slot<'a>> {
-        let library = self.view().library;
+        self.stored_slots().0
+    }
+
+    /// [`Self::stored_components`] and [`Self::has_lost_edges`].
+    pub(super) fn stored_slots(&self) -> (Vec<Slot<'a>>, bool) {
+        let (library, mut lost_edges) = (self.view().library, false);
         let schema = library.schema();
         let mut slots: Vec<Slot<'a>> = Vec::new();
         let place = |slots: &mut Vec<Slot<'a>>, component: &'a Component| {
@@ -201,6 +209,8 @@ impl<'a> Node<'a> {
                 }
                 slots[at].push(depth, frame.view.path, patch, presence);
             }
+            lost_edges =
+                frame.layer.edges_set_on.is_some() && self.renumber_edges(&mut slots, depth);
         }
         let requirers: Vec<&Component> = slots
             .iter()
@@ -219,7 +229,7 @@ impl<'a> Node<'a> {
                 slots[at].require(by, &requirement.value);
             }
         }
-        slots
+        (slots, lost_edges)
     }
 
     /// One of its components, even if that is only required.
@@ -259,10 +269,15 @@ impl<'a> Node<'a> {
         let mut entity = json!({ "id": self.id(), "name": self.name(), "parent": self.view().parent(self.id()) });
         entity["components"] = listed
             .map(|slot| {
-                (
-                    slot.component.name().as_str(),
-                    schema.to_json(slot.component.ty(), &slot.value()),
-                )
+                let (ty, mut value) = (slot.component.ty(), slot.value());
+                // A reference may use a former id, which the dump lists no entity under.
+                if slot.component.refers() {
+                    value = schema.map_references(ty, &value, |ty, target, _| {
+                        let id = target.as_str().filter(|_| *ty == Type::Entity)?;
+                        Some(Value::from(&self.view().canonical(&id.parse().ok()?)?))
+                    });
+                }
+                (slot.component.name().as_str(), schema.to_json(ty, &value))
             })
             .collect();
         entity

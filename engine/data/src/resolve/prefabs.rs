@@ -145,7 +145,11 @@ impl Library {
 impl<'a> View<'a> {
     /// What a stored entity expands to, if it is an instance and its prefab can be used.
     pub(super) fn scope(&self, instance: &EntityId) -> Option<Scope<'a>> {
-        let path = self.scene().get(instance)?.prefab.as_ref()?;
+        self.scope_of(instance, self.scene().get(instance)?.prefab.as_ref()?)
+    }
+
+    /// As [`Self::scope`], given the instance's prefab.
+    pub(super) fn scope_of(&self, instance: &EntityId, path: &AssetPath) -> Option<Scope<'a>> {
         let prefab = self.library.view(path)?;
         let own = self.library.expansion(self.path);
         let usable = own.fits() && own.group != self.library.expansion(path).group;

@@ -43,7 +43,7 @@ pub struct Slot<'a> {
     required: Option<(&'a Component, &'a Value)>,
     property: Option<&'a PropertyRef>,
     /// The innermost prefab's first: the frame's depth, its file, and what it sets in the viewed scene's ids.
-    patches: Vec<(usize, &'a AssetPath, Cow<'a, Value>)>,
+    pub(super) patches: Vec<(usize, &'a AssetPath, Cow<'a, Value>)>,
     /// What another component of the entity sets over all the rest, as a clone does its shape's vertices.
     pub(super) derived: Option<(&'a Component, Value)>,
 }

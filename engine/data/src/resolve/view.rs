@@ -78,13 +78,14 @@ impl<'a> View<'a> {
         }
     }
 
-    /// The id that the view itself uses for an entity, if it exists. `instance/root` also names an instance.
+    /// The id that the view itself uses for an entity, if it exists. `instance/root` also names an instance,
+    /// and a former id names its entity.
     pub fn canonical(&self, id: &EntityId) -> Option<EntityId> {
         match id.split() {
             (stored, None) => self.scene().get(&stored).map(|_| stored),
             (instance, rest) => {
                 let scope = self.scope(&instance)?;
-                Some(scope.outer(&scope.prefab.canonical(&scope.inner(rest.as_ref()))?))
+                Some(scope.outer(&scope.find(rest.as_ref())?))
             }
         }
     }

@@ -1,5 +1,7 @@
 //! What a scene stores for one entity.
 
+use std::sync::Arc;
+
 use smol_str::SmolStr;
 
 use crate::{AssetPath, Connection, EntityId, OrderKey, Port, PropertyRef, Table, Value};
@@ -38,6 +40,8 @@ pub struct Layer {
     pub removed: Vec<SmolStr>,
     /// `connections`: what feeds each wired input. `None` cuts a connection that a prefab makes.
     pub connections: Table<Port, Option<Connection>>,
+    /// `edges_set_on`: the outline, then each hole, that its edge data is numbered for, where a prefab gives those.
+    pub edges_set_on: Option<Arc<Value>>,
     /// Keys that this version does not know. They are kept, and reported.
     pub unknown: Table<SmolStr, Value>,
 }

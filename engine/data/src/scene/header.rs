@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smol_str::SmolStr;
 
-use crate::{Table, Value};
+use crate::{EntityId, Table, Value};
 
 /// Everything in a scene but `format` and `entities`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub struct Header {
     pub types: Table<SmolStr, TypeEntry>,
     /// `conflicts`: what a merge could not decide. Each is an error until a side is chosen.
     pub conflicts: Vec<crate::merge::Conflict>,
+    /// `former_ids`: in a prefab, what an entity was once called after `instance/`, and what it is called now.
+    pub former_ids: Table<EntityId, EntityId>,
     /// Keys that this version does not know. They are kept, and reported.
     pub unknown: Table<SmolStr, Value>,
 }

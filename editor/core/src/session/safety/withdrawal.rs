@@ -71,7 +71,7 @@ impl Holder<'_> {
         let is_idle = |op: Op| match (op, &content) {
             (Op::Entity { id, new, .. }, _) => content.entity(&id) == new.as_ref(),
             (Op::Header { new, .. }, Content::Scene(scene)) => {
-                new.conflicts == scene.header.conflicts
+                new.conflicts == scene.header.conflicts && new.former_ids == scene.header.former_ids
             }
             _ => false,
         };

@@ -216,3 +216,94 @@ fn an_instance_that_comes_back_to_its_parent_overrides_no_more_than_before() {
         );
     }
 }
+
+fn make_lamp(project: &mut Fixture) {
+    let mut make = in_house("lamp");
+    make["file"] = LAMP.into();
+    project.ok("prefab.create", make);
+}
+
+#[test]
+fn scenes_that_missed_a_restructuring_mean_what_they_meant() {
+    let mut project = town();
+    let before = meaning(&mut project);
+    let users = [MAIN, "villa.scene.ron", "street.scene.ron"];
+    let mut versions = vec![users.map(|name| project.read(name))];
+    let steps: [fn(&mut Fixture); 3] = [
+        make_lamp,
+        |project| {
+            let make = json!({"document": LAMP, "entities": ["lamp"], "file": "base.scene.ron"});
+            project.ok("prefab.create", make);
+        },
+        |project| drop(project.ok("prefab.unpack", in_house("lamp"))),
+    ];
+    for step in steps {
+        step(&mut project);
+        project.saved();
+        versions.push(users.map(|name| project.read(name)));
+        for texts in &versions {
+            for (name, text) in users.iter().zip(texts) {
+                project.write(name, text);
+            }
+            project.reopen();
+            assert_eq!(
+                (meaning(&mut project), project.codes()),
+                (before.clone(), vec![])
+            );
+        }
+    }
+    project.write(MAIN, &versions[0][0]);
+    project.reopen();
+    project.ok("prefab.unpack", json!({"entities": ["h", "v"]}));
+    assert_eq!((meaning(&mut project), project.codes()), (before, vec![]));
+}
+
+#[test]
+fn an_override_under_a_former_id_joins_the_present_one_and_can_be_edited() {
+    let mut project = town();
+    make_lamp(&mut project);
+    project.saved();
+    let level = r#""h": (prefab: "house.scene.ron", overrides: {
+        "bulb": (components: {"PointLight": (range: 77)}),
+        "lamp/bulb": (components: {"PointLight": (range: 3, radius: 2)}),
+    }),"#;
+    project.write(MAIN, &scene(level));
+    project.reopen();
+    let light = |project: &mut Fixture| {
+        let light = project.get("h/lamp/bulb", "PointLight");
+        json!([light["range"], light["radius"]])
+    };
+    assert_eq!(light(&mut project), json!([77.0, 2.0]));
+    project.set("h/lamp/bulb", "PointLight", "radius", json!(3));
+    assert_eq!(light(&mut project), json!([77.0, 3.0]));
+    project.undo();
+    assert_eq!(light(&mut project), json!([77.0, 2.0]));
+    project.ok("prefab.revert", json!({"entities": ["h/lamp/bulb"]}));
+    assert_ne!(light(&mut project)[0], 77.0);
+    assert!(!project.saved().contains("bulb"));
+}
+
+#[test]
+fn an_override_that_is_recovered_or_undeleted_after_a_restructuring_applies() {
+    let house = town().read(HOUSE);
+    let level = scene(r#""h": (prefab: "house.scene.ron"),"#);
+    for crashes in [true, false] {
+        let mut project = Fixture::new(&[(HOUSE, &house), (MAIN, &level)]);
+        project.set("h/bulb", "PointLight", "range", json!(77));
+        if crashes {
+            project.reopen();
+        } else {
+            project.ok("entity.delete", json!({"entities": ["h"]}));
+        }
+        make_lamp(&mut project);
+        project.ok("document.save", json!({"document": HOUSE}));
+        let back = if crashes {
+            "document.recover"
+        } else {
+            "document.undo"
+        };
+        project.ok(back, json!({}));
+        assert_eq!(project.get("h/lamp/bulb", "PointLight")["range"], 77.0);
+        assert_eq!(project.codes(), [""; 0]);
+    }
+}

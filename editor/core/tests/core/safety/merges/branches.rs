@@ -53,6 +53,10 @@ impl Branches {
         for side in &self.sides {
             let made = std::fs::read_to_string(side.file("made.scene.ron"));
             (made.iter()).for_each(|text| project.write("made.scene.ron", text));
+            let block = side.read("box.scene.ron");
+            if block != scene(BOX) {
+                project.write("box.scene.ron", &block);
+            }
         }
         let found = merge(&mut project, [self.base.clone(), own, other]);
         assert_eq!(found, conflicts, "{}", project.read(MAIN));
@@ -265,4 +269,113 @@ fn one_conflict_that_two_branches_settled_differently_is_a_conflict_again() {
     let choose = |side| edited(&base, &[("document.resolve", json!({ "side": side }))]);
     let sides = ["ours", "theirs"].map(choose);
     Branches { base, sides }.conflict();
+}
+
+const BOX_INSTANCE: &str = r#""box": (prefab: "box.scene.ron"),"#;
+
+fn in_prefab((command, mut arguments): (&'static str, Json)) -> (&'static str, Json) {
+    arguments["document"] = "box.scene.ron".into();
+    (command, arguments)
+}
+
+/// One branch makes the instance's top edge one-way, and the other edits the prefab's file.
+fn one_way_top_against(edit: (&'static str, Json)) -> Fixture {
+    let sides = [&[one_way("box", 2)][..], &[in_prefab(edit)]];
+    let [mut ours, theirs] = Branches::new(BOX_INSTANCE, &[], sides).sides;
+    ours.write("box.scene.ron", &theirs.read("box.scene.ron"));
+    ours.reopen();
+    ours
+}
+
+#[test]
+fn an_instances_edge_data_follows_a_split_that_another_branch_made_in_the_prefab() {
+    let pivot = ("shape.move_pivot", json!({"entity": "box", "to": [3, 3]}));
+    let make = json!({"entities": ["box"], "file": "made.scene.ron"});
+    for (edits, wanted) in [
+        (vec![], json!([3])),
+        (vec![one_way("box", 0)], json!([0, 3])),
+        (vec![split("box", 0)], json!([4])),
+        (vec![pivot.clone()], json!([3])),
+        (vec![on("prefab.unpack", "box")], json!([3])),
+        (vec![("prefab.create", make)], json!([3])),
+        (
+            vec![
+                in_prefab(split("box", 4)),
+                in_prefab(pivot),
+                in_prefab(split("box", 0)),
+            ],
+            json!([4]),
+        ),
+    ] {
+        let mut project = one_way_top_against(split("box", 0));
+        for (command, arguments) in edits {
+            project.ok(command, arguments);
+        }
+        project.saved();
+        project.reopen();
+        assert_eq!(one_way_edges(&mut project, "box"), wanted);
+        assert_eq!(project.codes(), [""; 0]);
+    }
+}
+
+#[test]
+fn an_instances_data_for_an_edge_that_another_branch_deleted_is_an_error() {
+    let delete = json!({"entity": "box", "edge": {"index": 2}});
+    let mut project = one_way_top_against(("shape.delete_edge", delete));
+    assert_eq!(project.codes(), ["lost_edge"]);
+    let (command, arguments) = one_way("box", 2);
+    project.ok(command, arguments);
+    assert_eq!(project.codes(), [""; 0]);
+}
+
+#[test]
+fn an_instances_edge_data_is_merged_with_the_outline_that_it_was_set_on() {
+    let (start, theirs) = ([one_way("box", 0)], [one_way("box", 3)]);
+    for (index, conflicts, wanted) in [(2, 0, json!([0, 4])), (0, 1, json!([0, 1, 4]))] {
+        let ours = [in_prefab(split("box", index))];
+        let branches = Branches::new(BOX_INSTANCE, &start, [&ours, &theirs]);
+        for (into, side) in [(0, "theirs"), (1, "ours")] {
+            let mut merged = branches.merged_into(into, conflicts);
+            if conflicts > 0 {
+                merged.ok("document.resolve", json!({ "side": side }));
+            }
+            assert_eq!(one_way_edges(&mut merged, "box"), wanted);
+        }
+    }
+}
+
+#[test]
+fn an_edit_inside_an_instance_against_replacing_its_prefab_is_one_conflict() {
+    let placed = r#""i": (prefab: "lamp.scene.ron"),"#;
+    let replace = json!({"entities": ["i"], "prefab": "box.scene.ron"});
+    let replace = [("prefab.replace", replace)];
+    let child = json!({"id": "fly", "name": "Fly", "parent": "i/bulb"});
+    for edit in [
+        set("i/bulb", "PointLight", "range", 9.0),
+        ("entity.create", child),
+    ] {
+        Branches::new(placed, &[], [&replace, &[edit]]).conflict();
+    }
+    let moved = [set("i", "Transform", "translation.x", 4.0)];
+    for mut merged in Branches::new(placed, &[], [&replace, &moved]).merged() {
+        assert_eq!(merged.get("i", "Transform")["translation"][0], 4.0);
+        assert_eq!(merged.ids(), ["i"]);
+    }
+}
+
+#[test]
+fn two_branches_that_restructure_one_prefab_keep_the_former_ids_of_both() {
+    let side = |former: &str| {
+        let entities = scene(r#""root": ()"#);
+        entities.replace("entities:", &format!("{former} entities:"))
+    };
+    let sides = [
+        "",
+        r#"former_ids: {"a": "x/a"},"#,
+        r#"former_ids: {"b": "y/b"},"#,
+    ];
+    let mut project = project(&side(""));
+    assert_eq!(merge(&mut project, sides.map(side)), 0);
+    let text = project.read(MAIN);
+    assert!(text.contains("x/a") && text.contains("y/b"), "{text}");
 }
