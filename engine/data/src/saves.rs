@@ -43,7 +43,9 @@ impl SaveSettings {
     /// The folders in which earlier exports of the game of this name may have saved, likeliest first.
     pub fn former_folders<'a>(&'a self, name: &'a str) -> impl Iterator<Item = String> {
         let names = self.former_names.iter().rev().map(String::as_str);
-        names.chain([name]).map(folder_name)
+        // Such a game may have been exported under another title. A newer one never saved by its name.
+        let title = (!self.former_names.is_empty()).then_some(name);
+        names.chain(title).map(folder_name)
     }
 
     /// Where a scene is now that was at `path` in a game which knew of the `known` moves.

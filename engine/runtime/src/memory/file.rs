@@ -211,7 +211,7 @@ fn location_values(location: Option<&Location>) -> [Option<Value>; 2] {
     let location = location.filter(|location| location.point.is_finite());
     let point = location.map_or(Value::NONE, |it| Value::some(it.point.to_value()));
     let room = |(id, point): &(String, Vec3)| Value::tuple([id.to_value(), point.to_value()]);
-    let rooms = location.map(|it| &it.rooms).filter(|it| !it.is_empty());
+    let rooms = location.filter(|it| !it.is_loose).map(|it| &it.rooms);
     [
         Some(point),
         rooms.map(|rooms| Value::list(rooms.iter().map(room))),
@@ -223,8 +223,14 @@ fn location(save: &Value, name: &str) -> Result<Option<Location>, Diagnostic> {
         [id, local] => Some((String::from_value(id)?, point(local)??)),
         _ => None,
     };
-    let rooms = optional(save, &format!("{name}_in_room"), |it| list(it, room))?;
-    Ok(field(save, name, point)?.map(|point| Location { point, rooms }))
+    let rooms = optional(save, &format!("{name}_in_room"), |it| {
+        list(it, room).map(Some)
+    })?;
+    Ok(field(save, name, point)?.map(|point| Location {
+        point,
+        is_loose: rooms.is_none(),
+        rooms: rooms.unwrap_or_default(),
+    }))
 }
 
 impl SavedGame {

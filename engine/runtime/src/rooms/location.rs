@@ -13,6 +13,8 @@ pub(crate) struct Location {
     pub point: Vec3,
     /// The id of each room that it lies in, outermost first, and the point in that room's space.
     pub rooms: Vec<(String, Vec3)>,
+    /// Whether it comes from a save that names no room for it, or one that is gone.
+    pub is_loose: bool,
 }
 
 /// The rooms that lie directly in the room `outer`, or else in no room.
@@ -48,8 +50,11 @@ pub(crate) fn room_at(world: &World, point: Vec3, usual: Option<Entity>) -> Opti
 impl Location {
     /// A point that follows no room.
     pub fn at(point: Vec3) -> Self {
-        let rooms = Vec::new();
-        Self { point, rooms }
+        Self {
+            point,
+            rooms: Vec::new(),
+            is_loose: false,
+        }
     }
 
     /// The same point, with the rooms that it lies in.
@@ -86,6 +91,7 @@ impl Location {
         for (id, local) in &self.rooms {
             let mut rooms = rooms_in(world, outer).into_iter();
             let Some((room, ..)) = rooms.find(|(_, other, _)| other == id) else {
+                self.is_loose |= outer.is_none();
                 let state = outer.and_then(|outer| world.get::<RoomState>(outer));
                 return !matches!(state, Some(RoomState::Unloaded | RoomState::Loading));
             };
@@ -96,6 +102,22 @@ impl Location {
             outer = Some(room);
         }
         true
+    }
+
+    /// The scene of the nearest room above a loose point that lies in no room: one that was raised since the save.
+    pub fn room_above(&self, world: &mut World) -> Option<String> {
+        self.is_loose.then_some(())?;
+        let streamed = rooms_in(world, None).into_iter();
+        let streamed = streamed.filter(|(.., room)| !room.always_loaded && !room.on_ground);
+        let heights = streamed.filter_map(|(entity, _, room)| {
+            let space = global_transform(world, entity).affine();
+            let local = space.inverse().transform_point3(self.point);
+            let Rect { min, max } = Rect::from_corners(room.bounds.min, room.bounds.max);
+            ((min.x..=max.x).contains(&local.x) && local.y <= max.y)
+                .then_some((FloatOrd(min.y - local.y), room.scene))
+        });
+        let (height, scene) = heights.min()?;
+        (height.0 > 0.0).then_some(scene)
     }
 
     /// Whether two points differ by no more than the way through a room's space rounds one.

@@ -124,9 +124,15 @@ pub(super) fn go(
 }
 
 pub(super) fn follow_rooms(world: &mut World) {
-    world.resource_scope(|world, mut request: Mut<GoToPoint>| {
+    let above = world.resource_scope(|world, mut request: Mut<GoToPoint>| {
         request.is_final = request.location.follow_rooms(world);
+        request.location.room_above(world)
     });
+    // The player would fall for ever.
+    if let Some(room) = above {
+        world.remove_resource::<GoToPoint>();
+        world.insert_resource(GoTo(room));
+    }
 }
 
 pub(super) fn go_to_point(

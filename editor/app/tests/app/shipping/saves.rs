@@ -214,4 +214,6 @@ fn a_game_that_saved_under_its_name_keeps_those_saves_when_it_is_renamed() {
         "each game has a folder"
     );
     assert_eq!(fs::read_to_string(old).unwrap(), OLD);
+    let newcomer = coast(Project::new("Old Coast", &[]));
+    assert!(!has_taken_coin(&newcomer, &data, LOAD));
 }

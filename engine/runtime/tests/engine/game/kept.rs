@@ -334,3 +334,26 @@ fn what_a_killed_run_was_writing_is_cleared_away() {
     left.sort();
     assert_eq!(left, ["2.save.ron", "notes.1.tmp"]);
 }
+
+#[test]
+fn a_save_that_names_no_room_does_not_leave_the_player_under_one() {
+    const OLD: &str = r#"Save(format: 1, scene: "main.scene.ron", entrance: "", checkpoint: None,
+        position: Some((50.0, 32.0, 0.0)), flags: {}, rooms: {})"#;
+    for (raised, wanted) in [
+        (0, Vec3::new(50.0, 32.0, 0.0)),
+        (256, Vec3::new(300.0, 456.0, 0.0)),
+    ] {
+        let cave = format!(
+            r#""Room": (scene: "{AWAY}", bounds: (max: (600, 400))), "Transform": (translation: (y: {raised}))"#
+        );
+        let world = [
+            part("cave", &cave, &[]),
+            part("hero", r#""RoomFocus": ()"#, &[]),
+        ];
+        let mut play = Play::new(&[(MAIN, &world), (AWAY, &[])]);
+        fs::write(play.saves.path().join("1.save.ron"), OLD).unwrap();
+        play.flow(|flow| flow.load("1"));
+        play.run("10");
+        assert_eq!(play.at("hero"), wanted);
+    }
+}
