@@ -73,7 +73,13 @@ struct Script(Session);
 
 impl Script {
     fn new(project: &Project) -> Self {
-        Self(Session::open(project.path()).unwrap())
+        let mut session = Session::open(project.path()).unwrap();
+        // That is where `dunlin new` has recorded its trust.
+        session.start_extensions(&dunlin_core::extensions::Options {
+            home: project.beside("home"),
+            ..Default::default()
+        });
+        Self(session)
     }
 
     fn attempt(&mut self, command: &str, args: Json) -> Result<Json, Diagnostic> {

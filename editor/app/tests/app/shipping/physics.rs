@@ -97,7 +97,8 @@ fn a_character_runs_through_the_hundred_rooms_of_an_exported_world_and_back() {
 
     let back = run(&["--replay", "run.txt"], 840);
     assert_eq!(place(&back), [16.0, 32.0]);
-    assert_eq!(component(&back, "goal", "WorldShapeTrigger")["entries"], 1);
+    // Against the east wall it stands 4 px clear of the goal, so it enters that on its way back too.
+    assert_eq!(component(&back, "goal", "WorldShapeTrigger")["entries"], 2);
     // The world's own entities, and the floors within the focus's distance and margin.
     assert!(back.len() <= 104 + 6, "{} entities", back.len());
     assert_eq!(

@@ -68,9 +68,11 @@ fn every_sample_model_is_drawn_or_reported() {
         let refused = problems
             .iter()
             .any(|problem| problem.is_error() && problem.message.contains(model));
-        assert_ne!(
-            drawn.count() > 20,
-            refused,
+        // It is refused because only one of its instances is drawn.
+        let in_part = model.starts_with("SimpleInstancing");
+        assert_eq!(
+            drawn.count() > 20 && !in_part,
+            !refused,
             "{model} is either drawn or reported: {problems:?}"
         );
     }

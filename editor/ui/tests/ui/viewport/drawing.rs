@@ -166,7 +166,12 @@ fn every_entry_for_a_level_makes_a_sound_entity() {
             "{entry}"
         );
     }
-    assert_eq!(rig.cx().session.check(), []);
+    // The one problem is that the scene now has a 2D and a 3D camera.
+    let problems = rig.cx().session.check();
+    assert_eq!(
+        Vec::from_iter(problems.iter().map(|it| it.code)),
+        ["cameras_clash"]
+    );
     rig.act("view.2d");
     rig.act("create.platform");
     let id = rig.selected().remove(0);
