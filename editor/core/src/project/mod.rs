@@ -13,6 +13,7 @@ use std::{
 
 use dunlin_data::{
     AssetPath, Diagnostic, Place, ProjectFile, RecordFile,
+    merge::Conflict,
     schema::{Schema, SchemaFile},
 };
 pub use index::AssetIndex;
@@ -56,7 +57,7 @@ impl Project {
             return Err(Diagnostic::error("not_a_project", message));
         }
         Ok(Self {
-            settings: ProjectFile::read(&disk::read(&file)?)?,
+            settings: read_settings(&disk::read(&file)?)?,
             root,
         })
     }
@@ -168,4 +169,14 @@ impl Project {
     pub fn schema_with(game: &SchemaFile) -> Result<Schema> {
         Ok(Schema::new(BUILTIN.as_ref().map_err(Clone::clone)?, game))
     }
+}
+
+/// What `dunlin.ron` says. Where a merge has listed a conflict in it, that is our side.
+pub(crate) fn read_settings(bytes: &[u8]) -> Result<ProjectFile> {
+    ProjectFile::read(bytes).or_else(|problem| match RecordFile::read(bytes.to_vec()) {
+        Ok((record, text)) if problem.code == "merge_conflict" => {
+            ProjectFile::read(&text.write(&Conflict::list_in(&record, &[])))
+        }
+        _ => Err(problem),
+    })
 }

@@ -85,9 +85,14 @@ impl Session {
                 .into_iter()
                 .map(move |fault| self.project.at_setting(key, fault))
         });
+        let conflicts = dunlin_data::merge::Conflict::listed_in(&self.settings).unwrap_or_default();
+        let conflicts = conflicts
+            .iter()
+            .map(|it| it.diagnostic().in_file(dunlin_data::ProjectFile::NAME));
         self.schema_problem
             .clone()
             .into_iter()
+            .chain(conflicts)
             .chain(types)
             .chain(faults)
             .chain(self.check_resources())

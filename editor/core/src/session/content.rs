@@ -3,8 +3,8 @@
 use std::{collections::BTreeSet, sync::Arc};
 
 use dunlin_data::{
-    AssetKind, AssetPath, Diagnostic, Entity, EntityId, ProjectFile, Property, PropertyFile,
-    RecordFile, Scene, SceneFile, Value,
+    AssetKind, AssetPath, Diagnostic, Entity, EntityId, Property, PropertyFile, RecordFile, Scene,
+    SceneFile, Value,
     merge::{self, Conflict, Sides},
     schema::Schema,
 };
@@ -41,7 +41,7 @@ impl Content {
                 .map(|(scene, file)| (Self::Scene(scene.into()), Text::Scene(file))),
             AssetKind::Property => PropertyFile::read(bytes)
                 .map(|(record, file)| (Self::Property(Some(record.into())), Text::Property(file))),
-            _ if is_settings(path) => ProjectFile::read(&bytes)
+            _ if is_settings(path) => crate::project::read_settings(&bytes)
                 .and_then(|_| RecordFile::read(bytes))
                 .map(|(record, file)| (Self::Settings(record.into()), Text::Settings(file))),
             _ => return Err(not_a_document(path)),

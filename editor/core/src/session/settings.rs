@@ -4,7 +4,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use dunlin_data::{AssetPath, Diagnostic, ProjectFile, Value, merge::Conflict, text};
+use dunlin_data::{AssetPath, Diagnostic, ProjectFile, Value, text};
 
 use super::{Edit, Op, Session, assets::in_project, content::Content, history::Step};
 use crate::{Result, journal::Entry};
@@ -133,7 +133,7 @@ impl Session {
 
 /// What a record says. Where it lists a conflict, that is our side.
 fn typed(record: &Value) -> Result<ProjectFile> {
-    ProjectFile::read(text::pretty(&Conflict::list_in(record, &[])).as_bytes())
+    crate::project::read_settings(text::pretty(record).as_bytes())
 }
 
 fn spelt(settings: &ProjectFile) -> Result<Value> {

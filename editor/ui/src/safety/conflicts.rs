@@ -46,7 +46,8 @@ fn is_undecided(cx: &Context, document: &AssetPath) -> bool {
 /// The documents with a tab that need a decision, the edited one first, and then the settings.
 fn undecided(cx: &Context) -> impl Iterator<Item = &AssetPath> {
     let documents = cx.edited_document().into_iter().chain(cx.documents.tabs());
-    let settings = cx.unsaved().filter(|it| it.kind() == AssetKind::Other);
+    let open = cx.session.documents().map(|(path, _)| path);
+    let settings = open.filter(|it| it.kind() == AssetKind::Other);
     let documents = documents.chain(settings);
     documents.filter(|document| is_undecided(cx, document))
 }

@@ -185,3 +185,23 @@ fn unsaved_settings_that_the_file_contradicts_wait_for_a_choice() {
         }
     }
 }
+
+#[test]
+fn a_conflict_that_git_left_in_the_settings_is_reported_and_can_be_settled() {
+    for (side, width) in [("ours", 640), ("theirs", 320)] {
+        let mut project = Fixture::with("");
+        project.write(
+            FILE,
+            "Project(name: \"Test\", window: (width: 640), conflicts: [(at: (window, width), ours: 640, theirs: 320)])",
+        );
+        project.reopen();
+        assert_eq!(project.codes(), ["merge_conflict"]);
+        project.ok(
+            "document.resolve",
+            json!({"document": "dunlin.ron", "side": side}),
+        );
+        project.saved();
+        project.reopen();
+        assert_eq!((project.width(), project.codes()), (width, vec![]));
+    }
+}
