@@ -32,7 +32,8 @@ pub(crate) fn plugin(app: &mut App) {
         keep::<Camera>(camera),
         tiled_sprites,
     );
-    app.add_systems(SpawnScene, systems.in_set(DunlinSystems::Derive));
+    app.add_systems(SpawnScene, systems.in_set(DunlinSystems::Derive))
+        .add_observer(mark_sliced);
 }
 
 /// The component has changed already, so Bevy's systems have yet to read it.
@@ -143,11 +144,22 @@ fn tiles(sprite: &Sprite, image: Vec2) -> f32 {
     }
 }
 
-fn tiled_sprites(mut sprites: Query<(NameOrEntity, &mut Sprite)>, images: If<Res<Assets<Image>>>) {
+/// Marks a sprite that is tiled or sliced, so that a frame need not look at the others.
+#[derive(Component)]
+struct Sliced;
+
+fn mark_sliced(inserted: On<Insert, Sprite>, sprites: Query<&Sprite>, mut commands: Commands) {
+    if (sprites.get(inserted.entity)).is_ok_and(|sprite| sprite.image_mode.uses_slices()) {
+        commands.entity(inserted.entity).try_insert(Sliced);
+    }
+}
+
+fn tiled_sprites(
+    mut sprites: Query<(NameOrEntity, &mut Sprite), With<Sliced>>,
+    images: If<Res<Assets<Image>>>,
+) {
     for (name, mut sprite) in &mut sprites {
-        if (sprite.is_changed() || images.is_changed())
-            && sprite.image_mode.uses_slices()
-            && let Some(image) = images.get(&sprite.image)
+        if let Some(image) = images.get(&sprite.image)
             && tiles(&sprite, image.size_f32()) > MOST_TILES
         {
             warn!("the sprite {name} is stretched, because it would take over {MOST_TILES} tiles");
