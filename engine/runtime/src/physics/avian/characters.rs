@@ -1,6 +1,6 @@
 //! Telling each character what it touches, and moving it as its controller says.
 
-use bevy::prelude::*;
+use bevy::{ecs::entity::EntityHashMap, prelude::*};
 
 use super::{
     super::{Body, Character, UNIT, api::prelude::*, from_quat, narrow, to_quat, widen},
@@ -39,9 +39,11 @@ pub(super) fn drive(
     space: Space,
     (gravity, time): (Res<Gravity>, Res<Time>),
     mut strides: ResMut<Strides>,
+    // Each character of the last step, and where it was if something pressed it.
+    mut seen: Local<EntityHashMap<Option<Vec3>>>,
     mut commands: Commands,
 ) {
-    let seconds = time.delta_secs();
+    let (seconds, before) = (time.delta_secs(), std::mem::take(&mut *seen));
     for (
         (entity, character, body, input, dropping),
         (collider, &position, &rotation, &layers),
@@ -60,6 +62,7 @@ pub(super) fn drive(
             },
             layers,
             ground: state.ground(),
+            is_new: !before.contains_key(&entity),
             seconds,
         };
         let (least, most) = probe.bounds();
@@ -68,7 +71,9 @@ pub(super) fn drive(
         let gravity_scale = finite(body.gravity_scale);
 
         let (mut stride, mut asked) = (Stride::default(), Vec3::ZERO);
-        if let Some(shift) = escape::way_out(&probe, &contacts) {
+        let pressed = escape::is_pressed(&probe, &contacts, before.get(&entity).copied().flatten());
+        seen.insert(entity, pressed.then(|| widen(position.0)));
+        if let Some(shift) = escape::way_out(&probe, &contacts, pressed) {
             stride.shift = shift;
             state.arrive();
         } else {

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 
 use super::{
-    super::{AXES, UNIT, api::prelude::*, narrow, shell},
+    super::{AXES, UNIT, api::prelude::*, narrow, shell, widen},
     probe::{Contact, Probe, least},
 };
 
@@ -22,6 +22,8 @@ const WAYS: [Vec3; 10] = [
 ];
 /// How far a way out is looked for, in the character's heights.
 const FARTHEST: f32 = 200.0;
+/// The same for one that something presses against something else.
+const FARTHEST_PRESSED: f32 = 2.1;
 
 /// The depth from which a character is in the ground, and not just pressed against it.
 fn deep(probe: &Probe) -> f32 {
@@ -48,12 +50,27 @@ fn is_in_mesh(probe: &Probe, offset: Vec3) -> bool {
     })
 }
 
-/// The shortest move that frees a character that is in the ground.
-pub(super) fn way_out(probe: &Probe, contacts: &[Contact]) -> Option<Vec3> {
+fn is_in(contact: &Contact, depth: f32) -> bool {
+    contact.touch.fixed && !contact.touch.one_way && contact.touch.gap < -depth
+}
+
+/// Whether something that moves may be pressing a character against something else.
+///
+/// `before` is where it was in the last step, if that was so then. It stays so for as long as it is held there.
+pub(super) fn is_pressed(probe: &Probe, contacts: &[Contact], before: Option<Vec3>) -> bool {
+    let (depth, (least, most)) = (deep(probe), probe.bounds());
+    let here = widen(probe.own.position.0);
+    let was_here = before.is_some_and(|before| before.distance(here) < most.y - least.y);
+    let moves = |contact: &Contact| contact.touch.fixed && contact.touch.velocity != Vec3::ZERO;
+    if contacts.iter().any(|contact| is_in(contact, depth)) {
+        return was_here;
+    }
+    contacts.iter().any(moves) || (was_here && contacts.iter().any(|it| is_in(it, depth / 4.0)))
+}
+
+/// The shortest move that frees a character that is in the ground. One that is `pressed` goes through no wall.
+pub(super) fn way_out(probe: &Probe, contacts: &[Contact], pressed: bool) -> Option<Vec3> {
     let depth = deep(probe);
-    let is_in = |contact: &Contact, depth: f32| {
-        contact.touch.fixed && !contact.touch.one_way && contact.touch.gap < -depth
-    };
     if !contacts.iter().any(|contact| is_in(contact, depth)) && !is_in_mesh(probe, Vec3::ZERO) {
         return None;
     }
@@ -62,13 +79,25 @@ pub(super) fn way_out(probe: &Probe, contacts: &[Contact]) -> Option<Vec3> {
         !contacts.iter().any(|contact| is_in(contact, depth / 100.0)) && !is_in_mesh(probe, offset)
     };
     let (least_corner, most_corner) = probe.bounds();
-    let farthest = FARTHEST * (most_corner.y - least_corner.y);
+    let size = most_corner - least_corner;
+    let farthest = size.y * if pressed { FARTHEST_PRESSED } else { FARTHEST };
+    // It may slip past what presses it, but through nothing that stands still.
+    let slips = |offset: Vec3| {
+        let way = offset.normalize_or_zero();
+        let blocks = |it: &Contact| {
+            is_in(it, 0.0) && it.touch.velocity == Vec3::ZERO && it.touch.normal.dot(way) < -0.1
+        };
+        let parts = (0..16_u8).map(|part| offset * f32::from(part) / 16.0);
+        !parts
+            .flat_map(|part| probe.contacts(part, 0.0))
+            .any(|it| blocks(&it))
+    };
     let distances = std::iter::successors(Some(depth), |distance| Some(distance * 1.25));
     let ways = || WAYS.into_iter().filter(|way| *way * AXES == *way);
     let (way, distance) = (distances
         .take(64)
         .take_while(|distance| *distance < farthest))
     .flat_map(|distance| ways().map(move |way| (way, distance)))
-    .find(|(way, distance)| is_free(*way * *distance))?;
+    .find(|(way, distance)| is_free(*way * *distance) && (!pressed || slips(*way * *distance)))?;
     Some(way * least(distance, |distance| is_free(way * distance)))
 }

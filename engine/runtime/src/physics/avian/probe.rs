@@ -59,6 +59,8 @@ pub(super) struct Probe<'a, 'w, 's> {
     pub layers: CollisionLayers,
     /// What it stood on in the last step.
     pub ground: Option<Touch>,
+    /// Whether physics has only just found it, by when a lift under it may have risen.
+    pub is_new: bool,
     pub seconds: f32,
 }
 
@@ -136,6 +138,8 @@ impl Probe<'_, '_, '_> {
             .is_some_and(|ground| ground.one_way && ground.collider == collider)
         {
             HELD_DEPTH
+        } else if self.is_new {
+            HELD_DEPTH / 2.0
         } else {
             0.0
         };

@@ -455,3 +455,49 @@ fn a_character_takes_bevelled_steps_and_stands_still_on_the_edge_of_one() {
         run.check_near(edge, run.feet(edge), perched, 0.002);
     }
 }
+
+#[test]
+fn a_character_rides_a_one_way_lift_from_its_start_and_is_pressed_through_no_wall() {
+    let mut stage = Stage::default();
+    let ledge = r#""WorldShape": (outline: [(-100, -10), (100, -10), (100, 0), (-100, 0)]),
+        "WorldShapeSolid": (edges: [(index: 2, one_way: true)])"#;
+    let lifts = [200, 600].map(|speed| {
+        let lane = stage.lane(Dim::Two, speed);
+        let mover = format!(r#""Mover": (path: [(0, 200, 0)], speed: {speed}, mode: Once)"#);
+        stage.add(&lane, "lift", [0.0; 2], &format!("{ledge}, {mover}"));
+        stage.hero(&lane, [0.0; 2]);
+        lane
+    });
+    let pistons = DIMS.map(|dim| {
+        let lane = stage.lane(dim, "piston");
+        stage.block(&lane, "floor", [-5.0, -1.0, 5.0, 0.0]);
+        stage.block(&lane, "wall", [1.0, 0.0, 1.2, 4.0]);
+        let way = dim.vector(Vec3::X * 1.8);
+        let way = if dim.unit() > 1.0 {
+            "(180, 0, 0)"
+        } else {
+            &way
+        };
+        let mover = format!(
+            r#""Mover": (path: [{way}], speed: {}, mode: Once)"#,
+            2.0 * dim.unit()
+        );
+        stage.add(
+            &lane,
+            "piston",
+            [-1.5, 2.0],
+            &format!("{}, {mover}", dim.cuboid(1.0, 4.0, 4.0)),
+        );
+        stage.hero(&lane, [0.0; 2]);
+        lane
+    });
+    let mut run = stage.start(Clock::Lockstep);
+    run.wait(2.0);
+    for lane in &lifts {
+        run.check_near(lane, run.feet(lane), Vec3::Y * 2.0, 0.02);
+    }
+    for lane in &pistons {
+        let feet = run.feet(lane);
+        run.check(lane, feet.x < 1.2 && feet.y < 2.0, feet);
+    }
+}
