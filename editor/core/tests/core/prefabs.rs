@@ -26,7 +26,10 @@ fn level() -> Fixture {
 
 /// The dump with each id replaced by the names that lead to it, so that two scenes can be compared whatever their ids.
 fn by_name(project: &mut Fixture) -> Vec<String> {
-    let dump = project.dump();
+    with_names(&project.dump())
+}
+
+fn with_names(dump: &Json) -> Vec<String> {
     let entities = dump.as_array().unwrap();
     let named = |id: &Json| {
         let chain = std::iter::successors(entities.iter().find(|e| e["id"] == *id), |e| {

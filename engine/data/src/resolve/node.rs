@@ -269,15 +269,10 @@ impl<'a> Node<'a> {
         let mut entity = json!({ "id": self.id(), "name": self.name(), "parent": self.view().parent(self.id()) });
         entity["components"] = listed
             .map(|slot| {
-                let (ty, mut value) = (slot.component.ty(), slot.value());
-                // A reference may use a former id, which the dump lists no entity under.
-                if slot.component.refers() {
-                    value = schema.map_references(ty, &value, |ty, target, _| {
-                        let id = target.as_str().filter(|_| *ty == Type::Entity)?;
-                        Some(Value::from(&self.view().canonical(&id.parse().ok()?)?))
-                    });
-                }
-                (slot.component.name().as_str(), schema.to_json(ty, &value))
+                (
+                    slot.component.name().as_str(),
+                    schema.to_json(slot.component.ty(), &slot.value()),
+                )
             })
             .collect();
         entity

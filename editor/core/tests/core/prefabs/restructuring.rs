@@ -2,7 +2,7 @@
 
 use serde_json::{Value as Json, json};
 
-use super::by_name;
+use super::with_names;
 use crate::support::{Fixture, MAIN, scene};
 
 const HOUSE: &str = "house.scene.ron";
@@ -38,7 +38,16 @@ fn town() -> Fixture {
 /// All that the level means, whatever its ids.
 fn meaning(project: &mut Fixture) -> Vec<String> {
     let wires = project.ok("connection.list", json!({}))["connections"].take();
-    let mut found = by_name(project);
+    let mut dump = project.dump();
+    // A dump lists a reference as it is written, which may be by a former id.
+    for entity in dump.as_array_mut().unwrap() {
+        for field in ["near", "far", "all/0"] {
+            if let Some(target) = entity.pointer_mut(&format!("/components/Link/{field}")) {
+                *target = project.ok("entity.get", json!({"entity": target}))["id"].take();
+            }
+        }
+    }
+    let mut found = with_names(&dump);
     for wire in wires.as_array().unwrap() {
         let [from, to] = ["from", "to"].map(|end| {
             project.ok("entity.get", json!({"entity": wire[end]["entity"]}))["name"].take()
