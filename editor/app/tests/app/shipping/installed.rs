@@ -9,10 +9,9 @@ fn install(project: &Project, source: &str) -> PathBuf {
     let built = PathBuf::from(env!("CARGO_BIN_EXE_dunlin"));
     let editor = project.beside("bin").join(built.file_name().unwrap());
     fs::create_dir(project.beside("bin")).unwrap();
-    if fs::hard_link(&built, &editor).is_err() {
-        // A copy made here would be open for writing in what other tests start meanwhile, and could not run.
-        run(Command::new("cp").arg(&built).arg(&editor), "").ok();
-    }
+    // A hard link would mark the editor as changed for the exports of other tests. A copy made by this process
+    // would be open for writing in what they start meanwhile, and could not run.
+    run(Command::new("cp").arg(&built).arg(&editor), "").ok();
     let version = env!("CARGO_PKG_VERSION");
     let note = format!("[v1]\n\"dunlin {version} (git+{source})\" = [\"dunlin\"]\n");
     fs::write(project.beside(".crates.toml"), note).unwrap();
